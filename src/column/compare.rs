@@ -1,0 +1,75 @@
+//! Ordering rows, as PostgreSQL does under the C locale.
+
+use super::{Column, Data};
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct SortOrder {
+    pub descending: bool,
+    pub nulls_first: bool,
+}
+
+/// NaN equals itself and is above every number; the two zeros are equal.
+#[inline]
+pub fn compare_floats(left: f64, right: f64) -> Ordering {
+    left.partial_cmp(&right).unwrap_or_else(|| left.is_nan().cmp(&right.is_nan()))
+}
+
+impl Column {
+    /// Compares two values of one type, neither of them NULL.
+    #[inline]
+    pub fn compare_values(&self, row: usize, other: &Self, other_row: usize) -> Ordering {
+        match (&self.data, &other.data) {
+            (Data::Bool(left), Data::Bool(right)) => left[row].cmp(&right[other_row]),
+            (Data::I32(left), Data::I32(right)) => left[row].cmp(&right[other_row]),
+            (Data::I64(left), Data::I64(right)) => left[row].cmp(&right[other_row]),
+            (Data::F64(left), Data::F64(right)) => compare_floats(left[row], right[other_row]),
+            (Data::Decimal(left), Data::Decimal(right)) => left[row].cmp(&right[other_row]),
+            (Data::Decimal(left), Data::BigDecimal(right)) => left[row].to_big().cmp(&right[other_row]),
+            (Data::BigDecimal(left), Data::Decimal(right)) => left[row].cmp(&right[other_row].to_big()),
+            (Data::BigDecimal(left), Data::BigDecimal(right)) => left[row].cmp(&right[other_row]),
+            (Data::Text(left), Data::Text(right)) => left.get_bytes(row).cmp(right.get_bytes(other_row)),
+            (Data::Interval(left), Data::Interval(right)) => left[row].span().cmp(&right[other_row].span()),
+            (Data::Uuid(left), Data::Uuid(right)) => left[row].cmp(&right[other_row]),
+            _ => {
+                debug_assert!(false, "cannot compare {} with {}", self.ty, other.ty);
+                Ordering::Less
+            }
+        }
+    }
+
+    /// Compares two rows, with NULL equal to NULL.
+    #[inline]
+    pub fn compare_rows(&self, row: usize, other: &Self, other_row: usize, order: SortOrder) -> Ordering {
+        match (self.is_null(row), other.is_null(other_row)) {
+            (false, false) if order.descending => self.compare_values(row, other, other_row).reverse(),
+            (false, false) => self.compare_values(row, other, other_row),
+            (left, right) if order.nulls_first => right.cmp(&left),
+            (left, right) => left.cmp(&right),
+        }
+    }
+
+    /// `IS NOT DISTINCT FROM`, for two rows.
+    #[inline]
+    pub fn same_at(&self, row: usize, other: &Self, other_row: usize) -> bool {
+        self.compare_rows(row, other, other_row, SortOrder::default()).is_eq()
+    }
+}
+
+/// The first `limit` of `rows` rows in the order of `keys`. Ties keep their order.
+pub fn sorted_rows(keys: &[(Arc<Column>, SortOrder)], rows: usize, limit: usize) -> Vec<u32> {
+    let compare = |left: &u32, right: &u32| {
+        keys.iter()
+            .map(|(key, order)| key.compare_rows(*left as usize, key, *right as usize, *order))
+            .find(|ordering| ordering.is_ne())
+            .unwrap_or_else(|| left.cmp(right))
+    };
+    let mut order: Vec<u32> = (0..rows as u32).collect();
+    if limit < rows {
+        order.select_nth_unstable_by(limit, compare);
+        order.truncate(limit);
+    }
+    order.sort_unstable_by(compare);
+    order
+}

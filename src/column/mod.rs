@@ -1,0 +1,13 @@
+//! Typed vectors, and batches of them: the form in which rows are stored, computed on and moved.
+
+mod batch;
+mod compare;
+mod hash;
+mod strings;
+mod vector;
+
+pub use batch::{BATCH_ROWS, Batch};
+pub use compare::{SortOrder, compare_floats, sorted_rows};
+pub use hash::{hash_rows, mix};
+pub use strings::Strings;
+pub use vector::{Column, Data, NO_ROW};

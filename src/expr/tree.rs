@@ -1,0 +1,213 @@
+use crate::types::{DataType, Value};
+use std::cell::Cell;
+use std::sync::Arc;
+
+/// Identifies a column within one statement, wherever rewrites move it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ColumnId(pub u32);
+
+/// A column of some operator's output.
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub id: ColumnId,
+    /// How plans show it, such as `orders.total`.
+    pub label: Arc<str>,
+    pub ty: DataType,
+}
+
+impl PartialEq for Field {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+/// Hands out the column ids of one statement.
+#[derive(Debug, Default)]
+pub struct FieldFactory(Cell<u32>);
+
+impl FieldFactory {
+    pub fn create(&self, label: impl Into<Arc<str>>, ty: DataType) -> Field {
+        Field { id: ColumnId(self.0.replace(self.0.get() + 1)), label: label.into(), ty }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub ty: DataType,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ExprKind {
+    Column(Field),
+    Literal(Value),
+    /// A literal that the plan cache lifted out, counted from 0. Rewrites do not look inside it.
+    Parameter(usize),
+    /// The arguments already have the types that the function takes.
+    Call(Function, Vec<Expr>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Function {
+    /// Takes any number of arguments, so that a long chain does not nest.
+    And,
+    Or,
+    Not,
+    IsNull,
+    Compare(Comparison),
+    /// `IS NOT DISTINCT FROM`.
+    NotDistinct,
+    /// The first argument is looked for among the rest.
+    InList,
+    Like {
+        case_insensitive: bool,
+    },
+    Arithmetic(Arithmetic),
+    /// Pairs of condition and result, then the ELSE result.
+    Case,
+    Coalesce,
+    /// To the expression's own type. An explicit cast cuts text that is too long; an assignment refuses it.
+    Cast {
+        explicit: bool,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arithmetic {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Modulo,
+}
+
+impl Comparison {
+    /// The comparison that holds with the operands swapped.
+    pub fn flipped(self) -> Self {
+        match self {
+            Self::Less => Self::Greater,
+            Self::LessOrEqual => Self::GreaterOrEqual,
+            Self::Greater => Self::Less,
+            Self::GreaterOrEqual => Self::LessOrEqual,
+            symmetric => symmetric,
+        }
+    }
+}
+
+impl From<&Field> for Expr {
+    fn from(field: &Field) -> Self {
+        Self { kind: ExprKind::Column(field.clone()), ty: field.ty }
+    }
+}
+
+impl Expr {
+    pub fn literal(value: Value, ty: DataType) -> Self {
+        Self { kind: ExprKind::Literal(value), ty }
+    }
+
+    pub fn boolean(value: bool) -> Self {
+        Self::literal(Value::Bool(value), DataType::Boolean)
+    }
+
+    /// A call whose arguments need no coercion. [`super::typing`] builds the others.
+    pub fn call(function: Function, arguments: Vec<Self>, ty: DataType) -> Self {
+        Self { kind: ExprKind::Call(function, arguments), ty }
+    }
+
+    /// A call that yields a boolean.
+    pub fn predicate(function: Function, arguments: Vec<Self>) -> Self {
+        Self::call(function, arguments, DataType::Boolean)
+    }
+
+    /// The conjunction of `terms`, which is true if there are none.
+    pub fn all(mut terms: Vec<Self>) -> Self {
+        match terms.len() {
+            0 => Self::boolean(true),
+            1 => terms.remove(0),
+            _ => Self::predicate(Function::And, terms),
+        }
+    }
+
+    /// The terms that AND joins at the top of this expression.
+    pub fn into_conjuncts(self) -> Vec<Self> {
+        match self.kind {
+            ExprKind::Call(Function::And, terms) => {
+                terms.into_iter().flat_map(Self::into_conjuncts).collect()
+            }
+            ExprKind::Literal(Value::Bool(true)) => Vec::new(),
+            _ => vec![self],
+        }
+    }
+
+    pub fn as_column(&self) -> Option<&Field> {
+        if let ExprKind::Column(field) = &self.kind { Some(field) } else { None }
+    }
+
+    pub fn as_literal(&self) -> Option<&Value> {
+        if let ExprKind::Literal(value) = &self.kind { Some(value) } else { None }
+    }
+
+    pub fn arguments(&self) -> &[Self] {
+        if let ExprKind::Call(_, arguments) = &self.kind { arguments } else { &[] }
+    }
+
+    /// The operands of `left = right`.
+    pub fn as_equality(&self) -> Option<(&Self, &Self)> {
+        match (&self.kind, self.arguments()) {
+            (ExprKind::Call(Function::Compare(Comparison::Equal), _), [left, right]) => Some((left, right)),
+            _ => None,
+        }
+    }
+
+    /// Looks through casts that keep every value as it is, such as integer to bigint.
+    pub fn without_widening(&self) -> &Self {
+        use DataType::{BigInt, Decimal, Double, Int, Real, SmallInt, Text, Varchar};
+        match (&self.kind, self.arguments()) {
+            (ExprKind::Call(Function::Cast { .. }, _), [inner]) => match (inner.ty, self.ty) {
+                (SmallInt, Int | BigInt)
+                | (Int, BigInt)
+                | (Real, Double)
+                | (Decimal(_), Decimal(None))
+                | (Varchar(_) | Text, Varchar(None) | Text) => inner.without_widening(),
+                _ => self,
+            },
+            _ => self,
+        }
+    }
+
+    /// Visits this expression and all below it, parents first.
+    pub fn visit<'a>(&'a self, visitor: &mut dyn FnMut(&'a Self)) {
+        visitor(self);
+        self.arguments().iter().for_each(|argument| argument.visit(visitor));
+    }
+
+    /// Visits this expression and all below it, children first.
+    pub fn rewrite(&mut self, rewriter: &mut dyn FnMut(&mut Self)) {
+        if let ExprKind::Call(_, arguments) = &mut self.kind {
+            arguments.iter_mut().for_each(|argument| argument.rewrite(rewriter));
+        }
+        rewriter(self);
+    }
+
+    /// The columns that it reads, repeats included.
+    pub fn columns(&self) -> Vec<&Field> {
+        let mut columns = Vec::new();
+        self.visit(&mut |expr| columns.extend(expr.as_column()));
+        columns
+    }
+
+    /// Whether `fields` has every column that it reads.
+    pub fn reads_only(&self, fields: &[Field]) -> bool {
+        self.columns().into_iter().all(|column| fields.contains(column))
+    }
+}

@@ -1,0 +1,31 @@
+//! A sharded SQL database that shows its work.
+//!
+//! Rows are really routed, stored and moved among virtual nodes, and every statement returns a
+//! [`trace::Trace`] of what happened and why.
+
+#![allow(dead_code, unused_imports)]
+
+mod catalog;
+mod cluster;
+mod column;
+mod database;
+mod error;
+mod executor;
+mod explain;
+mod expr;
+mod limits;
+mod planner;
+mod profile;
+mod result;
+mod router;
+mod runtime;
+mod settings;
+mod shard;
+mod sql;
+pub mod trace;
+mod types;
+
+pub use cluster::{Cluster, Options};
+pub use error::Error;
+pub use profile::ProfileName;
+pub use result::{Cell, ResultColumn, StatementResult};

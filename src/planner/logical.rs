@@ -1,0 +1,160 @@
+//! What a query computes, before anything is said about where.
+
+use crate::catalog::Table;
+use crate::column::Batch;
+use crate::expr::{AggregateCall, Expr, Field, SortKey, WindowCall};
+use std::sync::Arc;
+
+/// Parents refer to columns by id, so the order of a plan's columns means nothing.
+#[derive(Clone, Debug)]
+pub enum Plan {
+    Scan(Scan),
+    /// Rows that every node can compute. They read no column.
+    Values {
+        fields: Vec<Field>,
+        rows: Vec<Vec<Expr>>,
+    },
+    /// A system view's rows, which the coordinator holds.
+    SystemView {
+        name: String,
+        fields: Vec<Field>,
+        rows: Batch,
+    },
+    /// Repeats each input row once for each element of its series.
+    Series {
+        input: Box<Plan>,
+        series: Box<Series>,
+    },
+    Filter {
+        input: Box<Plan>,
+        predicates: Vec<Expr>,
+    },
+    /// Yields only `columns`. One that passes through keeps its field.
+    Project {
+        input: Box<Plan>,
+        columns: Vec<(Field, Expr)>,
+    },
+    Join {
+        kind: JoinKind,
+        left: Box<Plan>,
+        right: Box<Plan>,
+        condition: Vec<Expr>,
+    },
+    /// With no groups it yields exactly one row; with no aggregates it is DISTINCT.
+    Aggregate {
+        input: Box<Plan>,
+        groups: Vec<(Field, Expr)>,
+        aggregates: Vec<(Field, AggregateCall)>,
+    },
+    /// Adds a column for each call.
+    Window {
+        input: Box<Plan>,
+        window: Window,
+    },
+    /// The order survives the projections, filters and limits above it.
+    Sort {
+        input: Box<Plan>,
+        keys: Vec<SortKey>,
+    },
+    Limit {
+        input: Box<Plan>,
+        limit: Option<u64>,
+        offset: u64,
+    },
+    /// Each input comes with the columns that feed `fields`, which have the same types.
+    UnionAll {
+        fields: Vec<Field>,
+        inputs: Vec<(Plan, Vec<Field>)>,
+    },
+    /// Yields `seed`, then runs `step` on the last round's rows until it yields nothing new.
+    Recursive {
+        id: usize,
+        fields: Vec<Field>,
+        seed: Box<(Plan, Vec<Field>)>,
+        step: Box<(Plan, Vec<Field>)>,
+        distinct: bool,
+    },
+    /// The last round's rows of the enclosing [`Plan::Recursive`] with this id, with all its columns.
+    WorkingTable {
+        id: usize,
+        fields: Vec<Field>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Scan {
+    pub table: Arc<Table>,
+    pub alias: String,
+    /// Each field with its position in the table.
+    pub columns: Vec<(Field, usize)>,
+}
+
+/// The bounds and `field` share a type: integer, bigint, numeric, or timestamp with an interval step.
+#[derive(Clone, Debug)]
+pub struct Series {
+    pub field: Field,
+    pub start: Expr,
+    pub stop: Expr,
+    pub step: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub struct Window {
+    pub partition_by: Vec<Expr>,
+    pub order_by: Vec<SortKey>,
+    pub calls: Vec<(Field, WindowCall)>,
+}
+
+/// A right join is a left join with its sides swapped, and a cross join an inner one with no condition.
+#[derive(Clone, Debug, PartialEq)]
+pub enum JoinKind {
+    Inner,
+    Left,
+    Full,
+    /// The left rows that have a match.
+    Semi,
+    /// The left rows that have none.
+    Anti,
+    /// Every left row, with a boolean that says whether it has a match. It is never NULL.
+    Mark(Field),
+    /// A left join that fails if a row has two matches: a scalar subquery.
+    Single,
+}
+
+impl JoinKind {
+    /// The columns of a join between inputs with the given ones.
+    pub fn fields(&self, mut left: Vec<Field>, right: Vec<Field>) -> Vec<Field> {
+        match self {
+            Self::Inner | Self::Left | Self::Full | Self::Single => left.extend(right),
+            Self::Semi | Self::Anti => {}
+            Self::Mark(mark) => left.push(mark.clone()),
+        }
+        left
+    }
+}
+
+/// The fields of a list of outputs.
+pub fn fields_of<T>(outputs: &[(Field, T)]) -> Vec<Field> {
+    outputs.iter().map(|(field, _)| field.clone()).collect()
+}
+
+impl Plan {
+    pub fn fields(&self) -> Vec<Field> {
+        match self {
+            Self::Scan(scan) => fields_of(&scan.columns),
+            Self::Values { fields, .. }
+            | Self::SystemView { fields, .. }
+            | Self::UnionAll { fields, .. }
+            | Self::Recursive { fields, .. }
+            | Self::WorkingTable { fields, .. } => fields.clone(),
+            Self::Series { input, series } => [input.fields(), vec![series.field.clone()]].concat(),
+            Self::Filter { input, .. } | Self::Sort { input, .. } | Self::Limit { input, .. } => {
+                input.fields()
+            }
+            Self::Project { columns, .. } => fields_of(columns),
+            Self::Join { kind, left, right, .. } => kind.fields(left.fields(), right.fields()),
+            Self::Aggregate { groups, aggregates, .. } => [fields_of(groups), fields_of(aggregates)].concat(),
+            Self::Window { input, window } => [input.fields(), fields_of(&window.calls)].concat(),
+        }
+    }
+}

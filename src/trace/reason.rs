@@ -1,0 +1,111 @@
+//! Why rows moved, or did not have to.
+
+use serde::Serialize;
+use tsify::Tsify;
+
+/// Why a plan has an exchange.
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
+#[serde(tag = "for", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Reason {
+    /// Matching rows are not on the same node.
+    Join { method: JoinMethod, mismatch: Mismatch, other_side: String, fix: Option<Fix> },
+    /// The rows of one group are on several nodes.
+    Grouping,
+    /// The rows of one window partition are on several nodes.
+    Window,
+    /// Each task's partial aggregates have to be combined.
+    FinalAggregate,
+    /// Only one place can put all rows in order, or count off a limit.
+    Ordering,
+    /// The arms of a union are in different places.
+    Union,
+    /// The coordinator keeps the rows that a recursion has found.
+    Recursion,
+    /// The last resort: `operation` cannot be split among nodes.
+    LastResort { operation: String },
+    /// The client gets its rows from the coordinator.
+    Result,
+    /// Rows go to the shards that will store them.
+    Write { table: String },
+}
+
+/// How a join brings matching rows together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum JoinMethod {
+    /// Equal keys are in the same shard.
+    Colocated,
+    /// Every node has all of one side.
+    Reference,
+    /// Both sides are in one place already.
+    Local,
+    Broadcast,
+    /// One side is sent to the other's shards.
+    RepartitionOne,
+    RepartitionBoth,
+    /// The join runs on the coordinator.
+    Gather,
+}
+
+/// Why two inputs are not co-located.
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
+#[serde(tag = "cause", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Mismatch {
+    /// `side` is placed by other columns than it is joined on.
+    Key {
+        side: String,
+        placed_by: Vec<String>,
+        joined_on: Vec<String>,
+    },
+    /// `side` is joined on only a part of its composite key.
+    PartialKey {
+        side: String,
+        placed_by: Vec<String>,
+        joined_on: Vec<String>,
+    },
+    /// `side` is spread by no key.
+    NoKey {
+        side: String,
+    },
+    /// `side` is on the coordinator.
+    OnCoordinator {
+        side: String,
+    },
+    /// Both are joined on their whole keys, but the join pairs other parts than the hash does.
+    KeyOrder,
+    /// The join has no equality to route rows by.
+    NoEquality,
+    /// An outer join keeps the unmatched rows of `side`, which every node would report as its own.
+    ReplicatedOuter {
+        side: String,
+    },
+    Type {
+        left: String,
+        right: String,
+    },
+    ShardCount {
+        left: usize,
+        right: usize,
+    },
+    HashFamily {
+        left: String,
+        right: String,
+    },
+    /// The same rule, but the shards' bounds or nodes differ.
+    Layout,
+    /// The same rule, but the tables were put in different co-location groups.
+    Group,
+}
+
+/// DDL that removes a movement.
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
+#[non_exhaustive]
+pub struct Fix {
+    /// Such as "Distribute orders by customer_id".
+    pub label: String,
+    /// Statements without semicolons.
+    pub statements: Vec<String>,
+}
