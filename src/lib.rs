@@ -9,6 +9,7 @@ mod catalog;
 mod cluster;
 mod column;
 mod database;
+mod ddl;
 mod error;
 mod executor;
 mod explain;
@@ -23,7 +24,9 @@ mod settings;
 mod shard;
 mod sql;
 pub mod trace;
+mod tpch;
 mod types;
+mod write;
 
 pub use cluster::{Cluster, Options};
 pub use error::Error;

@@ -1,5 +1,7 @@
 //! Plans and traces as text.
 
+pub mod polardbx;
+
 use crate::database::Database;
 use crate::planner::QueryPlan;
 use crate::trace::Trace;

@@ -1,5 +1,11 @@
 //! Each imitated system, as data.
 
+pub mod costs;
+pub mod placement;
+pub mod planning;
+pub mod syntax;
+pub mod writes;
+
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 

@@ -1,0 +1,1 @@
+//! PolarDB-X's EXPLAIN.

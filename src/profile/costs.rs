@@ -1,0 +1,1 @@
+//! Each profile's costs.

@@ -1,0 +1,12 @@
+//! The engine's tests, through its public API. They share one binary, which links once.
+
+#![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used, dead_code)]
+
+mod corpus;
+mod expressions;
+mod faces;
+mod golden;
+mod movement;
+mod placement;
+mod support;
+mod writes;
