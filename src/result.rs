@@ -11,6 +11,8 @@ use tsify::Tsify;
 pub struct StatementResult {
     pub columns: Vec<ResultColumn>,
     pub rows: Vec<Vec<Cell>>,
+    /// The rows that the statement yielded, which is more than `rows` holds if the caller set a cap.
+    pub row_count: u64,
     /// The rows that a write changed.
     pub affected: Option<u64>,
     pub notices: Vec<String>,
