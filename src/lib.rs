@@ -14,6 +14,9 @@ mod error;
 mod executor;
 mod explain;
 mod expr;
+mod generate;
+mod import;
+mod inspect;
 mod limits;
 mod planner;
 mod profile;
@@ -26,6 +29,8 @@ mod sql;
 pub mod trace;
 mod tpch;
 mod types;
+mod workload;
+mod workspace;
 mod write;
 
 pub use cluster::{Cluster, Options};

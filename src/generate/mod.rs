@@ -1,0 +1,5 @@
+//! Writes the SQL that defines tables and fills them.
+
+mod wire;
+
+pub use wire::*;

@@ -1,0 +1,235 @@
+/**
+ * The page's side of the engine, which runs in a worker.
+ *
+ * A fault in a statement comes back as data, in its result. Any other failure rejects with an
+ * `EngineError`, and a cancelled call rejects with its signal's reason.
+ */
+
+import type {
+  CsvOptions,
+  CsvPreview,
+  DataForm,
+  FileInfo,
+  FillPlan,
+  ImportReport,
+  KeyJourney,
+  Notes,
+  Options,
+  Overview,
+  RunOptions,
+  RunReport,
+  ShardDetail,
+  SkewReport,
+  StatementResult,
+  TableForm,
+  TextRange,
+  WorkloadReport,
+} from "../generated/engine.js";
+import { Connection, type JobOptions } from "./connection.js";
+import type { Call, Method } from "./protocol.js";
+import type { SavedWorkspace } from "./saved.js";
+
+export type * from "../generated/engine.js";
+export type { JobOptions } from "./connection.js";
+export { EngineError } from "./protocol.js";
+export * from "./saved.js";
+
+export interface EngineOptions {
+  /** For each workspace, in place of the engine's default. */
+  memoryLimitMb?: number;
+}
+
+/** One worker, started on first use. Its workspaces are isolated, and take turns. */
+export class Engine {
+  readonly #connection: Connection;
+
+  constructor(options: EngineOptions = {}) {
+    this.#connection = new Connection(options.memoryLimitMb);
+  }
+
+  /** An empty workspace. */
+  async open(options: Options = {}): Promise<Workspace> {
+    const workspace = new Workspace(this.#connection);
+    await workspace.configure(options);
+    return workspace;
+  }
+
+  /** Ends the worker, and with it every workspace. */
+  close(): void {
+    this.#connection.close();
+  }
+}
+
+/**
+ * A cluster, and the statements that made it.
+ *
+ * Calls that change it run one after another. Each happens whole or, if it is cancelled or the
+ * engine crashes, not at all. Calls that only look are answered meanwhile, from the state before.
+ */
+export class Workspace {
+  readonly #connection: Connection;
+  readonly #id: number;
+
+  constructor(connection: Connection) {
+    this.#connection = connection;
+    this.#id = connection.add();
+  }
+
+  /** Runs a script or a selection of it on the cluster as it is. */
+  run(script: string, options: RunOptions & JobOptions = {}): Promise<RunReport> {
+    const { from_empty = false, keep_going = false, selection = null } = options;
+    return this.#change(["run", script, { from_empty, keep_going, selection }], options);
+  }
+
+  /** Rebuilds from empty, reusing the script's unchanged beginning. */
+  runAll(script: string, options: RunOptions & JobOptions = {}): Promise<RunReport> {
+    return this.run(script, { ...options, from_empty: true });
+  }
+
+  /** Takes back the last statement. */
+  undo(job?: JobOptions): Promise<RunReport> {
+    return this.#change(["undo"], job);
+  }
+
+  /** Empties the cluster and its history. Options and files stay. */
+  reset(): Promise<RunReport> {
+    return this.runAll("");
+  }
+
+  /** Replaces the options, and replays the history under them. */
+  configure(options: Options, job?: JobOptions): Promise<RunReport> {
+    return this.#change(["configure", options], job);
+  }
+
+  /** The result and trace at a position in the history. `rows` is capped, and `row_count` is not. */
+  result(index: number, job?: JobOptions): Promise<StatementResult> {
+    return this.#look(["result", index], job);
+  }
+
+  /** The results of a run's own statements. */
+  async results(report: RunReport): Promise<StatementResult[]> {
+    const results = [];
+    for (let index = report.first; index < report.history.length; index++) {
+      results.push(await this.result(index));
+    }
+    return results;
+  }
+
+  /** All the rows of a result as CSV, in which no text is a spreadsheet formula. */
+  async resultCsv(index: number, job?: JobOptions): Promise<Blob> {
+    return new Blob([await this.#look<string>(["resultCsv", index], job)], { type: "text/csv" });
+  }
+
+  /** Nodes, tables and shards. It also has the names that an editor completes. */
+  overview(): Promise<Overview> {
+    return this.#look(["overview"]);
+  }
+
+  shard(table: string, index: number, offset = 0, limit = 100): Promise<ShardDetail> {
+    return this.#look(["shard", table, index, offset, limit]);
+  }
+
+  /** Where a key goes. `key` has the text of each of its parts, or null for NULL. */
+  locate(table: string, key: (string | null)[]): Promise<KeyJourney> {
+    return this.#look(["locate", table, key]);
+  }
+
+  /** How the table's key spreads it, or how `columns` would. */
+  skew(table: string, columns: string[] = [], job?: JobOptions): Promise<SkewReport> {
+    return this.#look(["skew", table, columns], job);
+  }
+
+  statementRanges(script: string): Promise<TextRange[]> {
+    return this.#look(["statementRanges", script]);
+  }
+
+  /** The CREATE TABLE that a form describes. */
+  tableSql(form: TableForm): Promise<string> {
+    return this.#look(["tableSql", form]);
+  }
+
+  /** A starting point for the data generator, from the table's types, keys and names. */
+  suggestData(table: string): Promise<DataForm> {
+    return this.#look(["suggestData", table]);
+  }
+
+  /** The INSERT that generates the rows. */
+  dataSql(form: DataForm): Promise<string> {
+    return this.#look(["dataSql", form]);
+  }
+
+  /** Row counts to start from, and the relationships that keys, names and the workload suggest. */
+  suggestFill(workload = ""): Promise<FillPlan> {
+    return this.#look(["suggestFill", workload]);
+  }
+
+  /** The INSERTs that fill every table, parents first. */
+  fillSql(plan: FillPlan): Promise<string> {
+    return this.#look(["fillSql", plan]);
+  }
+
+  /** Runs SQL or a pg_stat_statements CSV on a copy of the cluster. */
+  runWorkload(workload: string, job?: JobOptions): Promise<WorkloadReport> {
+    return this.#look(["runWorkload", workload], job);
+  }
+
+  /** Sorts the history from `first` on into loaded, skipped and failed. */
+  importReport(first: number): Promise<ImportReport> {
+    return this.#look(["importReport", first]);
+  }
+
+  /** Makes a file available to `COPY … FROM 'name'`. `encoding` is a label such as "shift_jis". */
+  addFile(name: string, file: Blob, encoding = "utf-8"): Promise<FileInfo> {
+    return this.#connection.addFile(this.#id, name, file, encoding);
+  }
+
+  removeFile(name: string): Promise<void> {
+    return this.#change(["removeFile", name]);
+  }
+
+  files(): Promise<FileInfo[]> {
+    return this.#look(["files"]);
+  }
+
+  previewCsv(name: string, options: CsvOptions = {}, job?: JobOptions): Promise<CsvPreview> {
+    return this.#look(["previewCsv", name, options], job);
+  }
+
+  /** The CREATE TABLE and COPY that load a previewed file into the table that `form` describes. */
+  csvSql(name: string, preview: CsvPreview, form: TableForm): Promise<string> {
+    return this.#look(["csvSql", name, preview.copy_options, form]);
+  }
+
+  /** All that `restore` needs, in a form that IndexedDB can store. */
+  save(notes: Notes): Promise<SavedWorkspace> {
+    return this.#connection.save(this.#id, notes);
+  }
+
+  /** Becomes a saved workspace. With `replay: false` it takes the options and files and runs nothing. */
+  restore(
+    saved: SavedWorkspace,
+    options: { replay?: boolean } & JobOptions = {},
+  ): Promise<{ notes: Notes; options: Options; report: RunReport }> {
+    return this.#connection.restore(this.#id, saved, options.replay ?? true, options);
+  }
+
+  /** An independent copy that shares the rows, so it costs next to nothing. */
+  async fork(): Promise<Workspace> {
+    const copy = new Workspace(this.#connection);
+    await this.#connection.copy(this.#id, copy.#id);
+    return copy;
+  }
+
+  /** Releases its memory. */
+  close(): Promise<void> {
+    return this.#connection.remove(this.#id);
+  }
+
+  #change<T>(call: Call<Method>, job?: JobOptions): Promise<T> {
+    return this.#connection.change(this.#id, call, job);
+  }
+
+  #look<T>(call: Call<Method>, job?: JobOptions): Promise<T> {
+    return this.#connection.look(this.#id, call, job);
+  }
+}
