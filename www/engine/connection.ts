@@ -1,0 +1,209 @@
+/** Talks to the worker, and keeps enough on this side to rebuild every workspace if it crashes. */
+
+import { proxy, wrap, type Remote } from "comlink";
+import type { FileInfo, Notes, Options, Progress, RunReport } from "../generated/engine.js";
+import { EngineError, type Call, type Method, type Reply } from "./protocol.js";
+import type { SavedWorkspace } from "./saved.js";
+import type { Host } from "./worker.js";
+import workerUrl from "./worker.js?worker&url";
+
+export interface JobOptions {
+  signal?: AbortSignal | undefined;
+  onProgress?: ((progress: Progress) => void) | undefined;
+}
+
+interface Tracked {
+  /** The state after the last change, if there has been one. */
+  checkpoint?: SavedWorkspace;
+  /** Settles when the changes asked for so far are over. */
+  queue: Promise<unknown>;
+}
+
+class Crash extends EngineError {
+  /** The job that was running, if one was. */
+  readonly job: number | undefined;
+
+  constructor(detail: string, job?: number) {
+    super({ message: "the engine stopped unexpectedly", detail, hint: "The tables are as they were before." });
+    this.job = job;
+  }
+}
+
+/** One life of the worker. */
+class Thread {
+  readonly host: Remote<Host>;
+  /** Each workspace that this thread has, or is rebuilding. */
+  readonly sessions = new Map<number, Promise<unknown>>();
+  readonly #worker = spawn();
+  readonly #waiting = new Set<(error: Error) => void>();
+  #failure: Error | undefined;
+
+  constructor() {
+    this.host = wrap<Host>(this.#worker);
+    this.#worker.addEventListener("error", (event) => {
+      this.end(new Crash(event.message || "Its script could not be loaded."));
+    });
+  }
+
+  get alive(): boolean {
+    return this.#failure === undefined;
+  }
+
+  /** Waits for a reply, but not beyond the thread's end. */
+  watch<T>(reply: Promise<T>): Promise<T> {
+    return new Promise((resolve, reject) => {
+      if (this.#failure) reject(this.#failure);
+      this.#waiting.add(reject);
+      void reply.then(resolve, reject).finally(() => this.#waiting.delete(reject));
+    });
+  }
+
+  end(failure: Error): void {
+    this.#failure ??= failure;
+    this.#worker.terminate();
+    for (const reject of this.#waiting) reject(failure);
+  }
+}
+
+/** A worker's script must have the page's origin, so one from elsewhere is imported by a stub. */
+function spawn(): Worker {
+  const script = new URL(workerUrl, import.meta.url);
+  if (script.origin === location.origin) return new Worker(script, { type: "module" });
+  const stub = new Blob([`import ${JSON.stringify(script.href)};`], { type: "text/javascript" });
+  return new Worker(URL.createObjectURL(stub), { type: "module" });
+}
+
+export class Connection {
+  readonly #memoryLimitMb: number | undefined;
+  readonly #workspaces = new Map<number, Tracked>();
+  #thread: Thread | undefined;
+  #lastId = 0;
+
+  constructor(memoryLimitMb: number | undefined) {
+    this.#memoryLimitMb = memoryLimitMb;
+  }
+
+  add(): number {
+    this.#workspaces.set(++this.#lastId, { queue: Promise.resolve() });
+    return this.#lastId;
+  }
+
+  async remove(id: number): Promise<void> {
+    this.#workspaces.delete(id);
+    const thread = this.#thread;
+    if (thread?.alive && thread.sessions.delete(id)) await thread.watch(thread.host.close(id));
+  }
+
+  close(): void {
+    this.#workspaces.clear();
+    this.#thread?.end(new EngineError({ message: "the engine is closed" }));
+  }
+
+  look<T>(id: number, call: Call<Method>, options: JobOptions = {}): Promise<T> {
+    return this.#ask(id, options, (host, job, report) => host.run(id, job, call, report));
+  }
+
+  change<T>(id: number, call: Call<Method>, options?: JobOptions): Promise<T> {
+    return this.#changing(id, () => this.look(id, call, options));
+  }
+
+  addFile(id: number, name: string, file: Blob, encoding: string): Promise<FileInfo> {
+    return this.#changing(id, () => this.#ask(id, {}, (host) => host.addFile(id, name, file, encoding)));
+  }
+
+  save(id: number, notes: Notes): Promise<SavedWorkspace> {
+    return this.#ask(id, {}, (host) => host.save(id, notes));
+  }
+
+  restore(
+    id: number,
+    saved: SavedWorkspace,
+    replay: boolean,
+    options: JobOptions,
+  ): Promise<{ notes: Notes; options: Options; report: RunReport }> {
+    return this.#changing(id, () =>
+      this.#ask(id, options, (host, job, report) => host.restore(id, job, saved, replay, report)),
+    );
+  }
+
+  async copy(from: number, to: number): Promise<void> {
+    await this.#tracked(from).queue;
+    await this.#changing(to, async () => {
+      await this.#ready(to);
+      await this.#ask(from, {}, (host) => host.copy(from, to));
+    });
+  }
+
+  #tracked(id: number): Tracked {
+    const tracked = this.#workspaces.get(id);
+    if (!tracked) throw new EngineError({ message: "the workspace is closed" });
+    return tracked;
+  }
+
+  async #changing<T>(id: number, change: () => Promise<T>): Promise<T> {
+    const tracked = this.#tracked(id);
+    const done = tracked.queue.then(async () => {
+      const value = await change();
+      tracked.checkpoint = await this.save(id, {});
+      return value;
+    });
+    tracked.queue = done.catch(() => undefined);
+    return done;
+  }
+
+  /** A thread that has the workspace. After a crash, a new one replays it first. */
+  async #ready(id: number): Promise<Thread> {
+    const tracked = this.#tracked(id);
+    const thread = this.#thread?.alive ? this.#thread : (this.#thread = new Thread());
+    if (!thread.sessions.has(id)) thread.sessions.set(id, this.#revive(thread, id, tracked));
+    await thread.sessions.get(id);
+    return thread;
+  }
+
+  async #revive(thread: Thread, id: number, { checkpoint }: Tracked): Promise<void> {
+    await unwrap(thread, thread.host.open(id, this.#memoryLimitMb));
+    if (checkpoint) await unwrap(thread, thread.host.restore(id, ++this.#lastId, checkpoint, true));
+  }
+
+  async #ask<T>(
+    id: number,
+    options: JobOptions,
+    send: (host: Remote<Host>, job: number, report?: (progress: Progress) => void) => Promise<Reply>,
+  ): Promise<T> {
+    const { signal, onProgress } = options;
+    const thread = await this.#ready(id);
+    signal?.throwIfAborted();
+    const job = ++this.#lastId;
+    const cancel = () => void thread.host.cancel(job);
+    signal?.addEventListener("abort", cancel);
+    try {
+      const report = onProgress && proxy((progress: Progress) => { onProgress(progress); });
+      return (await unwrap(thread, send(thread.host, job, report), signal)) as T;
+    } catch (error) {
+      // Another workspace's job brought the worker down, so this one starts again on the next.
+      if (error instanceof Crash && error.job !== undefined && error.job !== job) {
+        return await this.#ask(id, options, send);
+      }
+      throw error;
+    } finally {
+      signal?.removeEventListener("abort", cancel);
+    }
+  }
+}
+
+async function unwrap(thread: Thread, pending: Promise<Reply>, signal?: AbortSignal): Promise<unknown> {
+  const reply = await thread.watch(pending);
+  switch (reply.status) {
+    case "done":
+      return reply.value;
+    case "failed":
+      throw new EngineError(reply.error);
+    case "cancelled":
+      throw signal?.reason ?? new EngineError({ message: "the workspace is closed" });
+    case "crashed": {
+      const crash = new Crash(reply.message, reply.job);
+      thread.end(crash);
+      throw crash;
+    }
+  }
+}

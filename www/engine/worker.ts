@@ -1,0 +1,107 @@
+/** Holds the engine and its workspaces, off the page's thread. */
+
+import { expose, releaseProxy } from "comlink";
+import init, { Session, type FileInfo, type Job, type Notes, type Progress } from "../generated/engine.js";
+import { drive, isSqlError } from "./drive.js";
+import type { Call, Method, Reply } from "./protocol.js";
+import type { SavedWorkspace } from "./saved.js";
+
+type Report = ((progress: Progress) => unknown) & { [releaseProxy]?: () => void };
+
+const loaded = init({ module_or_path: new URL("../generated/engine_bg.wasm", import.meta.url) });
+const sessions = new Map<number, Session>();
+const running = new Map<number, { session: number; controller: AbortController }>();
+/** Files' text by hash. The page shares these blobs, so saving copies none. */
+const blobs = new Map<string, Blob>();
+/** After a trap the engine's memory cannot be trusted, so nothing more runs. */
+let crash: Reply | undefined;
+
+async function reply(work: () => unknown, job?: number): Promise<Reply> {
+  try {
+    await loaded;
+    return crash ?? { status: "done", value: await work() };
+  } catch (error) {
+    if (isSqlError(error)) return { status: "failed", error };
+    if (error instanceof DOMException && error.name === "AbortError") return crash ?? { status: "cancelled" };
+    crash ??= { status: "crashed", message: String(error), job };
+    for (const { controller } of running.values()) controller.abort();
+    return crash;
+  }
+}
+
+function session(id: number): Session {
+  const found = sessions.get(id);
+  if (!found) throw new DOMException("the workspace is closed", "AbortError");
+  return found;
+}
+
+/** Runs a job that the page can cancel by its number. */
+async function track(id: number, job: number, start: () => Job | Promise<Job>, report?: Report) {
+  const controller = new AbortController();
+  running.set(job, { session: id, controller });
+  const outcome = await reply(async () => drive(await start(), controller.signal, report), job);
+  running.delete(job);
+  report?.[releaseProxy]?.();
+  return outcome;
+}
+
+const host = {
+  open: (id: number, memoryLimitMb?: number) => reply(() => void sessions.set(id, new Session(memoryLimitMb))),
+
+  copy: (from: number, to: number) =>
+    reply(() => {
+      session(to).free();
+      sessions.set(to, session(from).fork());
+    }),
+
+  async close(id: number): Promise<void> {
+    for (const job of running.values()) if (job.session === id) job.controller.abort();
+    await reply(() => {
+      session(id).free();
+      sessions.delete(id);
+    });
+  },
+
+  cancel(job: number): void {
+    running.get(job)?.controller.abort();
+  },
+
+  run(id: number, job: number, [method, ...args]: Call<Method>, report?: Report): Promise<Reply> {
+    const start = () => (session(id)[method] as (...args: unknown[]) => Job)(...args);
+    return track(id, job, start, report);
+  },
+
+  async addFile(id: number, name: string, file: Blob, encoding: string): Promise<Reply> {
+    let text: string;
+    try {
+      text = new TextDecoder(encoding, { fatal: true }).decode(await file.arrayBuffer());
+    } catch {
+      const message = `"${name}" cannot be read as ${encoding} text`;
+      const hint = "Choose the encoding that the file was saved in.";
+      return { status: "failed", error: { message, hint, detail: null, line: null, column: null } };
+    }
+    return reply(async () => (await drive(session(id).addFile(name, text))) as FileInfo);
+  },
+
+  save: (id: number, notes: Notes) =>
+    reply((): SavedWorkspace => {
+      const files: Record<string, Blob> = {};
+      for (const hash of session(id).fileHashes()) {
+        files[hash] = blobs.get(hash) ?? new Blob([session(id).fileText(hash)]);
+        blobs.set(hash, files[hash]);
+      }
+      return { document: session(id).save(notes), files };
+    }),
+
+  restore(id: number, job: number, saved: SavedWorkspace, replay: boolean, report?: Report): Promise<Reply> {
+    const start = async () => {
+      const texts = await Promise.all(Object.values(saved.files).map((file) => file.text()));
+      return session(id).restore(saved.document, texts, replay);
+    };
+    return track(id, job, start, report);
+  },
+};
+
+export type Host = typeof host;
+
+expose(host);
