@@ -1,7 +1,9 @@
 //! From a syntax tree to a distributed plan: bind, rewrite, then distribute by cost.
 
 pub mod bind;
+pub mod distribution;
 pub mod logical;
+pub mod physical;
 mod query;
 pub mod rewrite;
 

@@ -27,6 +27,9 @@ pub enum Destination {
 pub struct QueryPlan {
     /// The result's columns in order, each with its name.
     pub columns: Vec<(Field, String)>,
+    /// Its first fields are the result's columns.
+    pub root: Arc<super::physical::Node>,
+    pub rules: Vec<crate::trace::RuleSnapshot>,
     /// False if it is right only for the parameters that it was planned with.
     pub reusable: bool,
 }
@@ -44,6 +47,11 @@ pub fn plan_query(
 }
 
 impl QueryPlan {
+    /// The tables that it reads, repeats included.
+    pub fn tables(&self) -> impl Iterator<Item = &Arc<crate::catalog::Table>> {
+        self.root.scans().map(|scan| &scan.table)
+    }
+
     /// A cached plan with this run's values in place of its parameters. Shards are pruned when it runs.
     pub fn with_parameters(&self, _values: &[Value], _context: &EvalContext) -> Result<Self> {
         Ok(self.clone())

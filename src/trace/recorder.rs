@@ -20,6 +20,12 @@ impl Recorder {
     /// Counts `rows` rows written to, or removed from, one copy of a shard.
     pub fn write(&mut self, _table: &Table, _shard: usize, _node: NodeId, _rows: usize) {}
 
+    /// Counts `rows` rows read from one copy of a shard, outside any query.
+    pub fn read(&mut self, _table: &Table, _shard: usize, _node: NodeId, _rows: usize) {}
+
+    /// Counts rows of `table` that a write or a change of layout carries from one node to another.
+    pub fn transfer(&mut self, _table: &Table, _from: NodeId, _to: NodeId, _rows: &crate::column::Batch) {}
+
     /// Adds up the totals, applies the time model and tells the story.
     pub fn finish(self) -> Trace {
         self.trace

@@ -1,0 +1,195 @@
+//! What a query computes and where: operators, with an exchange wherever rows have to move.
+
+use super::logical::{JoinKind, Scan, Series, Window};
+use super::distribution::Distribution;
+use crate::column::Batch;
+use crate::expr::{AggregateCall, Expr, Field, SortKey};
+use crate::router::ShardMap;
+use crate::trace::{Decision, JoinMethod, Reason};
+use crate::types::Value;
+use std::sync::Arc;
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    /// Its position in the finished plan, parents first.
+    pub id: usize,
+    pub operator: Operator,
+    pub inputs: Vec<Arc<Node>>,
+    /// Its output columns, in order.
+    pub fields: Vec<Field>,
+    pub distribution: Distribution,
+    /// An estimate, over all partitions. Replicated rows count once.
+    pub rows: f64,
+    /// An estimate in modelled milliseconds, its inputs included.
+    pub cost: f64,
+    /// The choices by cost that led to it.
+    pub decisions: Vec<Decision>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Operator {
+    /// `scan` lists the columns that the predicates read too.
+    Scan { scan: Scan, predicates: Vec<Expr> },
+    /// Fetches the table row whose `keys` columns equal each input row's: the way back from a global index.
+    Lookup { scan: Scan, predicates: Vec<Expr>, keys: Vec<(Field, Field)> },
+    Values(Vec<Vec<Expr>>),
+    SystemView { name: String, rows: Batch },
+    Series(Box<Series>),
+    Filter(Vec<Expr>),
+    /// One expression for each field.
+    Project(Vec<Expr>),
+    Join(Join),
+    /// Yields the groups, then the aggregates.
+    Aggregate(Aggregate),
+    Window(Window),
+    Sort { keys: Vec<SortKey>, limit: Option<u64> },
+    Limit { limit: Option<u64>, offset: u64 },
+    /// `columns` has each input's columns for the fields. If `stacked`, its partitions are its inputs' laid
+    /// end to end; otherwise each of its partitions reads that partition of every input.
+    UnionAll { columns: Vec<Vec<Field>>, stacked: bool },
+    /// Its inputs are the seed and the step, each with exactly its columns.
+    Recursive { id: usize, distinct: bool },
+    WorkingTable { id: usize },
+    Exchange(Exchange),
+}
+
+#[derive(Clone, Debug)]
+pub struct Join {
+    pub kind: JoinKind,
+    pub method: JoinMethod,
+    /// With none, every pair of rows is tried.
+    pub keys: Vec<JoinKey>,
+    /// The rest of the condition.
+    pub residual: Vec<Expr>,
+    /// Whether the hash table holds the left input rather than the right.
+    pub build_left: bool,
+}
+
+/// An equality between the two sides of a join.
+#[derive(Clone, Debug)]
+pub struct JoinKey {
+    pub left: Expr,
+    pub right: Expr,
+    /// `IS NOT DISTINCT FROM` rather than `=`.
+    pub nulls_match: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Aggregate {
+    pub phase: Phase,
+    pub groups: Vec<Expr>,
+    pub calls: Vec<AggregateCall>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    /// Each group's rows are all in one task.
+    Complete,
+    Partial,
+    Final,
+}
+
+#[derive(Clone, Debug)]
+pub struct Exchange {
+    pub route: Route,
+    pub reason: Reason,
+}
+
+#[derive(Clone, Debug)]
+pub enum Route {
+    Gather,
+    Broadcast,
+    /// With no key, rows are dealt out in turn.
+    Repartition { map: Arc<ShardMap>, key: Vec<Expr>, hot: HotKeys },
+}
+
+/// Values of a one-part key that are frequent enough to overload the node that receives them.
+#[derive(Clone, Debug, Default)]
+pub struct HotKeys {
+    pub values: Vec<Value>,
+    pub handling: HotHandling,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum HotHandling {
+    /// They travel like the rest, and are only counted.
+    #[default]
+    Send,
+    /// They stay on their node.
+    Keep,
+    /// They go to every node, to meet the other side's rows that stayed.
+    Copy,
+}
+
+impl Node {
+    /// This operator and all below it, parents first.
+    pub fn descendants(&self) -> Vec<&Self> {
+        let (mut found, mut pending) = (Vec::new(), vec![self]);
+        while let Some(node) = pending.pop() {
+            found.push(node);
+            pending.extend(node.inputs.iter().rev().map(Arc::as_ref));
+        }
+        found
+    }
+
+    /// The scans at or below this operator.
+    pub fn scans(&self) -> impl Iterator<Item = &Scan> {
+        self.descendants().into_iter().filter_map(|node| node.operator.scan())
+    }
+
+    /// The names of the tables whose rows reach this operator, each once.
+    pub fn table_names(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        for scan in self.scans() {
+            if !names.contains(&scan.table.name) {
+                names.push(scan.table.name.clone());
+            }
+        }
+        names
+    }
+
+    pub fn as_exchange(&self) -> Option<&Exchange> {
+        if let Operator::Exchange(exchange) = &self.operator { Some(exchange) } else { None }
+    }
+}
+
+impl Operator {
+    pub fn scan(&self) -> Option<&Scan> {
+        match self {
+            Self::Scan { scan, .. } | Self::Lookup { scan, .. } => Some(scan),
+            _ => None,
+        }
+    }
+
+    pub fn exprs_mut(&mut self) -> Vec<&mut Expr> {
+        match self {
+            Self::Scan { predicates: exprs, .. }
+            | Self::Lookup { predicates: exprs, .. }
+            | Self::Filter(exprs)
+            | Self::Project(exprs)
+            | Self::Exchange(Exchange { route: Route::Repartition { key: exprs, .. }, .. }) => {
+                exprs.iter_mut().collect()
+            }
+            Self::Values(rows) => rows.iter_mut().flatten().collect(),
+            Self::Series(series) => vec![&mut series.start, &mut series.stop, &mut series.step],
+            Self::Join(Join { keys, residual, .. }) => {
+                keys.iter_mut().flat_map(|key| [&mut key.left, &mut key.right]).chain(residual).collect()
+            }
+            Self::Aggregate(Aggregate { groups, calls, .. }) => {
+                groups.iter_mut().chain(calls.iter_mut().flat_map(AggregateCall::exprs_mut)).collect()
+            }
+            Self::Window(Window { partition_by, order_by, calls }) => partition_by
+                .iter_mut()
+                .chain(order_by.iter_mut().map(|key| &mut key.expr))
+                .chain(calls.iter_mut().flat_map(|(_, call)| call.exprs_mut()))
+                .collect(),
+            Self::Sort { keys, .. } => keys.iter_mut().map(|key| &mut key.expr).collect(),
+            Self::SystemView { .. }
+            | Self::Limit { .. }
+            | Self::UnionAll { .. }
+            | Self::Recursive { .. }
+            | Self::WorkingTable { .. }
+            | Self::Exchange(_) => Vec::new(),
+        }
+    }
+}
