@@ -10,9 +10,9 @@ pub const NO_ROW: u32 = u32::MAX;
 #[derive(Clone, Debug)]
 pub enum Data {
     Bool(Vec<bool>),
-    /// smallint, integer and date.
+    /// smallint, integer, date and enums.
     I32(Vec<i32>),
-    /// bigint and timestamp.
+    /// bigint, timestamps and time.
     I64(Vec<i64>),
     /// real and double precision.
     F64(Vec<f64>),
@@ -73,17 +73,17 @@ impl Column {
     }
 
     pub fn empty(ty: DataType) -> Self {
-        let data = match ty {
+        let data = match ty.base() {
             DataType::Boolean => Data::Bool(Vec::new()),
-            DataType::SmallInt | DataType::Int | DataType::Date => Data::I32(Vec::new()),
-            DataType::BigInt | DataType::Timestamp => Data::I64(Vec::new()),
+            DataType::SmallInt | DataType::Int | DataType::Date | DataType::Enum(_) => Data::I32(Vec::new()),
+            DataType::BigInt | DataType::Timestamp | DataType::TimestampTz | DataType::Time => {
+                Data::I64(Vec::new())
+            }
             DataType::Real | DataType::Double => Data::F64(Vec::new()),
             DataType::Decimal(_) => Data::Decimal(Vec::new()),
             DataType::Interval => Data::Interval(Vec::new()),
             DataType::Uuid => Data::Uuid(Vec::new()),
-            DataType::Unknown | DataType::Char(_) | DataType::Varchar(_) | DataType::Text => {
-                Data::Text(Strings::default())
-            }
+            _ => Data::Text(Strings::default()),
         };
         Self::new(ty, data)
     }
@@ -114,10 +114,13 @@ impl Column {
         }
         match &self.data {
             Data::Bool(values) => Value::Bool(values[row]),
-            Data::I32(values) if self.ty == DataType::Date => Value::Date(values[row]),
-            Data::I32(values) => Value::Int(values[row].into()),
-            Data::I64(values) if self.ty == DataType::Timestamp => Value::Timestamp(values[row]),
-            Data::I64(values) => Value::Int(values[row]),
+            Data::I32(values) => match self.ty {
+                DataType::Date => Value::Date(values[row]),
+                DataType::Enum(definition) => Value::Text(definition.label(values[row]).to_owned()),
+                _ => Value::Int(values[row].into()),
+            },
+            Data::I64(values) if self.ty.is_integer() => Value::Int(values[row]),
+            Data::I64(values) => Value::Timestamp(values[row]),
             Data::F64(values) => Value::Float(values[row]),
             Data::Decimal(values) => Value::Decimal(values[row].to_big()),
             Data::BigDecimal(values) => Value::Decimal(values[row].clone()),
@@ -134,6 +137,12 @@ impl Column {
             (Data::Bool(values), Value::Bool(value)) => values.push(*value),
             (Data::I32(values), Value::Int(value)) => values.push(*value as i32),
             (Data::I32(values), Value::Date(value)) => values.push(*value),
+            (Data::I32(values), Value::Text(label)) if let DataType::Enum(definition) = self.ty => {
+                values.push(definition.position(label).unwrap_or_default());
+            }
+            (Data::Decimal(_) | Data::BigDecimal(_), Value::Int(value)) => {
+                return self.push(&Value::Decimal((*value).into()));
+            }
             (Data::I64(values), Value::Int(value) | Value::Timestamp(value)) => values.push(*value),
             (Data::F64(values), Value::Float(value)) => values.push(*value),
             (Data::Decimal(values), Value::Decimal(big)) => match SmallDecimal::from_big(big) {
@@ -157,6 +166,11 @@ impl Column {
         if let Some(nulls) = &mut self.nulls {
             nulls.push(false);
         }
+    }
+
+    /// Appends `text`, read as [`Value::parse`] does.
+    pub fn push_text(&mut self, text: &str) -> crate::error::Result<()> {
+        Value::parse(text, self.ty).map(|value| self.push(&value))
     }
 
     /// The given rows, in the given order.

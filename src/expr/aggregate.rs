@@ -20,6 +20,7 @@ pub enum AggregateFunction {
     Max,
     /// Takes the value and the separator.
     StringAgg,
+    ArrayAgg,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -3,6 +3,8 @@
 mod aggregate;
 mod display;
 mod evaluate;
+mod functions;
+mod properties;
 mod tree;
 pub mod typing;
 
@@ -10,4 +12,4 @@ pub use aggregate::{
     AggregateCall, AggregateFunction, Frame, FrameBound, FrameUnit, SortKey, WindowCall, WindowFunction,
 };
 pub use evaluate::{EvalContext, evaluate, evaluate_constant, select_rows};
-pub use tree::{Arithmetic, ColumnId, Comparison, Expr, ExprKind, Field, FieldFactory, Function};
+pub use tree::{Arithmetic, ColumnId, Comparison, Expr, ExprKind, ExternalFunction, Field, FieldFactory, Function};

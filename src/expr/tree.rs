@@ -1,5 +1,9 @@
+use super::functions::Builtin;
+use crate::column::Column;
+use crate::error::Result;
 use crate::types::{DataType, Value};
 use std::cell::Cell;
+use std::fmt::Debug;
 use std::sync::Arc;
 
 /// Identifies a column within one statement, wherever rewrites move it.
@@ -70,6 +74,24 @@ pub enum Function {
     Cast {
         explicit: bool,
     },
+    /// 64 random bits, decided by the seed, the statement and the arguments, which identify a row.
+    Draw,
+    Builtin(&'static Builtin),
+    External(Arc<dyn ExternalFunction>),
+}
+
+/// A function that another part of the engine supplies, such as `shard_of`.
+pub trait ExternalFunction: Debug {
+    fn name(&self) -> &str;
+
+    /// One value for each of `rows` rows. It sees NULL arguments too.
+    fn evaluate(&self, arguments: &[Arc<Column>], rows: usize) -> Result<Column>;
+}
+
+impl PartialEq for dyn ExternalFunction {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::addr_eq(self, other)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -171,16 +193,10 @@ impl Expr {
 
     /// Looks through casts that keep every value as it is, such as integer to bigint.
     pub fn without_widening(&self) -> &Self {
-        use DataType::{BigInt, Decimal, Double, Int, Real, SmallInt, Text, Varchar};
         match (&self.kind, self.arguments()) {
-            (ExprKind::Call(Function::Cast { .. }, _), [inner]) => match (inner.ty, self.ty) {
-                (SmallInt, Int | BigInt)
-                | (Int, BigInt)
-                | (Real, Double)
-                | (Decimal(_), Decimal(None))
-                | (Varchar(_) | Text, Varchar(None) | Text) => inner.without_widening(),
-                _ => self,
-            },
+            (ExprKind::Call(Function::Cast { .. }, _), [inner]) if inner.ty.widens_to(self.ty) => {
+                inner.without_widening()
+            }
             _ => self,
         }
     }

@@ -76,3 +76,43 @@ pub fn window_function(
 ) -> Result<Option<(WindowFunction, Vec<Expr>, DataType)>> {
     Err(Error::unsupported("typing"))
 }
+
+pub fn column_type(_name: &ast::DataType) -> Result<DataType> {
+    Err(Error::unsupported("typing"))
+}
+
+pub fn condition(_expr: Expr, _construct: &str) -> Result<Expr> {
+    Err(Error::unsupported("typing"))
+}
+
+pub fn case(_branches: Vec<(Expr, Expr)>, _otherwise: Option<Expr>) -> Result<Expr> {
+    Err(Error::unsupported("typing"))
+}
+
+pub fn in_list(_needle: Expr, _list: Vec<Expr>) -> Result<Expr> {
+    Err(Error::unsupported("typing"))
+}
+
+pub fn not_distinct(_left: Expr, _right: Expr) -> Result<Expr> {
+    Err(Error::unsupported("typing"))
+}
+
+pub fn unify(_exprs: Vec<Expr>, _construct: &str) -> Result<Vec<Expr>> {
+    Err(Error::unsupported("typing"))
+}
+
+pub fn quantified(_comparison: Comparison, _left: Expr, _array: Expr, _all: bool) -> Result<Expr> {
+    Err(Error::unsupported("typing"))
+}
+
+pub fn interval(_value: Expr, _unit: Option<&str>) -> Result<Expr> {
+    Err(Error::unsupported("typing"))
+}
+
+pub fn range_offset(_key: DataType, _offset: Expr) -> Result<Expr> {
+    Err(Error::unsupported("typing"))
+}
+
+pub fn is_niladic(_name: &str) -> bool {
+    false
+}

@@ -1,3 +1,4 @@
+use super::named::{EnumType, intern};
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -8,27 +9,125 @@ pub enum DataType {
     SmallInt,
     Int,
     BigInt,
+    /// Another vendor's integer: a range check on its [`base`](Self::base) type, which holds it.
+    Ranged(RangedInt),
     /// With its declared precision and scale, if any. Each value carries its own scale.
     Decimal(Option<(u16, u16)>),
     Real,
     Double,
-    /// Held without its trailing spaces, which only output restores.
+    /// Held without its trailing spaces, which only output restores. A length of 0 means any length.
     Char(u32),
     Varchar(Option<u32>),
     Text,
     Date,
     Timestamp,
+    /// The session's time zone is always UTC, so this is held just as a timestamp is.
+    TimestampTz,
+    /// Held as a timestamp is, but counted from midnight.
+    Time,
     Interval,
     Uuid,
+    /// A column holds each label's position, so that it sorts as declared. A single value is the label.
+    Enum(&'static EnumType),
+    // The rest are held as the text that PostgreSQL prints for them.
+    Json,
+    Jsonb,
+    Inet,
+    Cidr,
+    Bytea,
+    /// Of one dimension.
+    Array(&'static DataType),
+    /// A type that the engine stores and compares for equality, but does not understand.
+    Opaque(&'static str),
+}
+
+/// The integer types of MySQL and Teradata that PostgreSQL lacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct RangedInt {
+    pub bytes: u8,
+    pub unsigned: bool,
 }
 
 impl DataType {
+    pub const NUMERIC: Self = Self::Decimal(None);
+
+    pub fn array_of(element: Self) -> Self {
+        if let Self::Array(_) = element { element } else { Self::Array(intern(element.unconstrained())) }
+    }
+
+    pub fn opaque(name: &str) -> Self {
+        Self::Opaque(intern::<String>(name.to_owned()))
+    }
+
+    pub fn enumeration(name: &str, labels: Vec<String>) -> Self {
+        Self::Enum(intern(EnumType { name: name.to_owned(), labels }))
+    }
+
+    /// The PostgreSQL type that holds another vendor's integer. Any other type is its own base.
+    pub fn base(self) -> Self {
+        let Self::Ranged(RangedInt { bytes, unsigned }) = self else { return self };
+        match bytes + u8::from(unsigned) {
+            ..=2 => Self::SmallInt,
+            3..=4 => Self::Int,
+            5..=8 => Self::BigInt,
+            _ => Self::Decimal(Some((20, 0))),
+        }
+    }
+
+    /// The type without its length, precision or range, as operators see it.
+    pub fn unconstrained(self) -> Self {
+        match self.base() {
+            Self::Decimal(_) => Self::NUMERIC,
+            Self::Char(_) => Self::Char(0),
+            Self::Varchar(_) => Self::Varchar(None),
+            other => other,
+        }
+    }
+
+    /// Whether every value stays as it is in `wider`, and compares and hashes alike there.
+    pub fn widens_to(self, wider: Self) -> bool {
+        match (self.unconstrained(), wider) {
+            (Self::SmallInt, Self::Int | Self::BigInt)
+            | (Self::Int, Self::BigInt)
+            | (Self::Real, Self::Double)
+            | (Self::Char(_) | Self::Varchar(_) | Self::Text, Self::Varchar(None) | Self::Text)
+            | (Self::Timestamp | Self::TimestampTz, Self::Timestamp | Self::TimestampTz) => true,
+            (unconstrained, _) => unconstrained == wider,
+        }
+    }
+
+    /// The least and the greatest value of an integer type.
+    pub fn integer_range(self) -> Option<(i128, i128)> {
+        let (bytes, unsigned) = match self {
+            Self::SmallInt => (2, false),
+            Self::Int => (4, false),
+            Self::BigInt => (8, false),
+            Self::Ranged(RangedInt { bytes, unsigned }) => (bytes, unsigned),
+            _ => return None,
+        };
+        let count = 1_i128 << (8 * bytes);
+        Some(if unsigned { (0, count - 1) } else { (-count / 2, count / 2 - 1) })
+    }
+
+    /// Whether it is held as an integer, which `bigint unsigned` is too wide to be.
     pub fn is_integer(self) -> bool {
-        matches!(self, Self::SmallInt | Self::Int | Self::BigInt)
+        matches!(self.base(), Self::SmallInt | Self::Int | Self::BigInt)
+    }
+
+    pub fn is_float(self) -> bool {
+        matches!(self, Self::Real | Self::Double)
+    }
+
+    pub fn is_number(self) -> bool {
+        self.is_integer() || self.is_float() || matches!(self.base(), Self::Decimal(_))
     }
 
     pub fn is_text(self) -> bool {
         matches!(self, Self::Char(_) | Self::Varchar(_) | Self::Text)
+    }
+
+    pub fn is_timestamp(self) -> bool {
+        matches!(self, Self::Timestamp | Self::TimestampTz)
     }
 }
 
@@ -40,18 +139,43 @@ impl fmt::Display for DataType {
             Self::SmallInt => "smallint",
             Self::Int => "integer",
             Self::BigInt => "bigint",
+            Self::Ranged(ranged) => return ranged.fmt(f),
             Self::Decimal(None) => "numeric",
             Self::Decimal(Some((precision, scale))) => return write!(f, "numeric({precision},{scale})"),
             Self::Real => "real",
             Self::Double => "double precision",
+            Self::Char(0) => "bpchar",
             Self::Char(length) => return write!(f, "character({length})"),
             Self::Varchar(None) => "character varying",
             Self::Varchar(Some(length)) => return write!(f, "character varying({length})"),
             Self::Text => "text",
             Self::Date => "date",
             Self::Timestamp => "timestamp",
+            Self::TimestampTz => "timestamp with time zone",
+            Self::Time => "time",
             Self::Interval => "interval",
             Self::Uuid => "uuid",
+            Self::Enum(definition) => &definition.name,
+            Self::Json => "json",
+            Self::Jsonb => "jsonb",
+            Self::Inet => "inet",
+            Self::Cidr => "cidr",
+            Self::Bytea => "bytea",
+            Self::Array(element) => return write!(f, "{element}[]"),
+            Self::Opaque(name) => name,
         })
+    }
+}
+
+impl fmt::Display for RangedInt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = match self.bytes {
+            1 => "tinyint",
+            2 => "smallint",
+            3 => "mediumint",
+            4 => "int",
+            _ => "bigint",
+        };
+        write!(f, "{name}{}", if self.unsigned { " unsigned" } else { "" })
     }
 }

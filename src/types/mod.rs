@@ -3,9 +3,10 @@
 mod data_type;
 mod decimal;
 mod interval;
+mod named;
 mod value;
 
-pub use data_type::DataType;
+pub use data_type::{DataType, RangedInt};
 pub use decimal::SmallDecimal;
 pub use interval::Interval;
 pub use value::Value;

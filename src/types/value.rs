@@ -23,6 +23,11 @@ impl Value {
         matches!(self, Self::Null)
     }
 
+    /// Reads `text` as PostgreSQL's input function for `ty` does, with its checks of length and range.
+    pub fn parse(_text: &str, _ty: DataType) -> crate::error::Result<Self> {
+        Err(crate::error::Error::unsupported("parsing"))
+    }
+
     /// The value as PostgreSQL prints one of type `ty`. NULL prints as `NULL`.
     pub fn to_text(&self, _ty: DataType) -> String {
         match self {
