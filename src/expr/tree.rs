@@ -81,7 +81,7 @@ pub enum Function {
 }
 
 /// A function that another part of the engine supplies, such as `shard_of`.
-pub trait ExternalFunction: Debug {
+pub trait ExternalFunction: Debug + Send + Sync {
     fn name(&self) -> &str;
 
     /// One value for each of `rows` rows. It sees NULL arguments too.
