@@ -6,3 +6,11 @@ pub const MAX_SHARDS: usize = 4096;
 pub const MAX_SERIES_ROWS: u64 = 1_000_000_000;
 /// Rounds of a recursive common table expression.
 pub const MAX_RECURSION_ROUNDS: usize = 100_000;
+/// The text of one statement, without the data of a COPY.
+pub const MAX_STATEMENT_BYTES: usize = 16 << 20;
+/// Parentheses, brackets and CASE expressions within one another.
+pub const MAX_NESTING: usize = 64;
+/// Operators, or arms of a UNION, that lie on one path through a statement's syntax tree.
+pub const MAX_CHAIN: usize = 1000;
+pub const MAX_COLUMNS: usize = 1600;
+pub const MAX_GLOBAL_INDEXES: usize = 32;

@@ -1,52 +1,26 @@
 //! What the coordinator knows: tables, their placements, and the nodes.
 
+mod names;
+mod sequence;
 pub mod statistics;
+mod table;
+
+pub use names::{qualified_name, split_name};
+pub use sequence::Sequence;
+pub use table::{
+    Check, ColumnDefault, ForeignKey, GlobalIndex, Index, Placement, SequenceUse, ShardNaming, Table,
+    TableColumn, TableId, UniqueKey,
+};
 
 use crate::column::Batch;
-use crate::database::Database;
 use crate::error::{Error, Result};
-use crate::router::{NodeId, ShardMap};
-use crate::types::DataType;
+use crate::router::NodeId;
 use sqlparser::ast;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct TableId(pub u32);
-
-#[derive(Clone, Debug)]
-pub struct Table {
-    pub id: TableId,
-    pub name: String,
-    pub columns: Vec<TableColumn>,
-    pub placement: Placement,
-    /// The primary key's columns; empty if there is none.
-    pub primary_key: Vec<usize>,
-}
-
-#[derive(Clone, Debug)]
-pub struct TableColumn {
-    pub name: String,
-    pub ty: DataType,
-    pub not_null: bool,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Placement {
-    /// One shard, on the coordinator.
-    Local,
-    /// One shard, with a copy on every worker.
-    Replicated,
-    /// `key` has the positions of the key's columns, and is empty if rows are dealt out in turn.
-    Sharded { map: Arc<ShardMap>, key: Vec<usize> },
-}
-
-impl Table {
-    /// The name of a shard's physical table.
-    pub fn shard_name(&self, shard: usize) -> String {
-        format!("{}_{shard}", self.name)
-    }
-}
+/// Where Citus starts to number shards.
+const FIRST_SHARD_ID: u64 = 102_008;
 
 #[derive(Clone, Debug)]
 pub struct View {
@@ -54,6 +28,8 @@ pub struct View {
     /// Names for the first columns, where the definition gave them.
     pub column_names: Vec<String>,
     pub query: Arc<ast::Query>,
+    /// The tables and views that it reads, and that cannot be dropped without it.
+    pub reads: Vec<String>,
 }
 
 pub enum Relation {
@@ -62,27 +38,122 @@ pub enum Relation {
     SystemView { name: String, column_names: Vec<String>, rows: Batch },
 }
 
+/// A worker's address. It is only a label: nothing is ever sent there.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Node {
+    pub host: String,
+    pub port: u16,
+}
+
+/// Its parts are shared between snapshots until one of them changes.
 #[derive(Clone, Debug, Default)]
 pub struct Catalog {
-    tables: BTreeMap<String, Arc<Table>>,
-    nodes: usize,
+    tables: Arc<BTreeMap<String, Arc<Table>>>,
+    views: Arc<BTreeMap<String, Arc<View>>>,
+    sequences: Arc<BTreeMap<String, Sequence>>,
+    nodes: Arc<[Node]>,
+    /// Whether a script has added a node by its address, which replaced the default ones.
+    pub nodes_named: bool,
+    /// Set by `citus_set_coordinator_host`, which lists the coordinator among the nodes.
+    pub coordinator_address: Option<Node>,
+    version: u64,
+    tables_created: u32,
+    shards_created: u64,
+    groups_created: u32,
 }
 
 impl Catalog {
+    /// Grows with every change to tables, views or nodes. A rollback takes it back with the rest.
+    pub fn version(&self) -> u64 {
+        self.version
+    }
+
     /// The number of workers.
     pub fn node_count(&self) -> usize {
-        self.nodes
+        self.nodes.len()
     }
 
     pub fn coordinator(&self) -> NodeId {
         self.node_count()
     }
 
-    pub fn table(&self, name: &str) -> Result<&Arc<Table>> {
-        self.tables.get(name).ok_or_else(|| Error::new(format!("relation \"{name}\" does not exist")))
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes
     }
 
+    /// Replaces the workers. The caller sees to the shards.
+    pub fn set_nodes(&mut self, nodes: Vec<Node>) {
+        self.nodes = nodes.into();
+        self.version += 1;
+    }
+
+    /// The present workers, cut off or made up to `count` with addresses that are still free.
+    pub fn resized_nodes(&self, count: usize) -> Vec<Node> {
+        let unused = (9701..=u16::MAX).map(|port| Node { host: "localhost".into(), port });
+        let unused = unused.filter(|node| !self.nodes.contains(node));
+        self.nodes.iter().cloned().chain(unused).take(count).collect()
+    }
+
+    /// The table with exactly this name. [`crate::database::Database::table`] resolves one from SQL.
+    pub fn table(&self, name: &str) -> Result<&Arc<Table>> {
+        self.tables.get(name).ok_or_else(|| self.missing(name))
+    }
+
+    /// In order of name, without the tables of global indexes.
     pub fn tables(&self) -> impl Iterator<Item = &Arc<Table>> {
         self.tables.values()
+    }
+
+    /// Adds a table, or replaces the one of the same name.
+    pub fn put_table(&mut self, table: Arc<Table>) {
+        Arc::make_mut(&mut self.tables).insert(table.name.clone(), table);
+        self.version += 1;
+    }
+
+    pub fn view(&self, name: &str) -> Option<&Arc<View>> {
+        self.views.get(name)
+    }
+
+    pub fn views(&self) -> impl Iterator<Item = &Arc<View>> {
+        self.views.values()
+    }
+
+    pub fn put_view(&mut self, view: View) {
+        Arc::make_mut(&mut self.views).insert(view.name.clone(), Arc::new(view));
+        self.version += 1;
+    }
+
+    /// Forgets the table or view called `name`.
+    pub fn remove(&mut self, name: &str) {
+        Arc::make_mut(&mut self.tables).remove(name);
+        Arc::make_mut(&mut self.views).remove(name);
+        self.version += 1;
+    }
+
+    /// Whether a table, view or sequence has this name.
+    pub fn contains(&self, name: &str) -> bool {
+        self.tables.contains_key(name) || self.views.contains_key(name) || self.sequences.contains_key(name)
+    }
+
+    /// The error for a name that stands for nothing.
+    pub fn missing(&self, name: &str) -> Error {
+        Error::new(format!("relation \"{name}\" does not exist"))
+            .suggesting(name, self.tables.keys().chain(self.views.keys()))
+    }
+
+    pub fn new_table_id(&mut self) -> TableId {
+        self.tables_created += 1;
+        TableId(self.tables_created)
+    }
+
+    pub fn new_shard_ids(&mut self, count: usize) -> Arc<[u64]> {
+        let first = FIRST_SHARD_ID + self.shards_created;
+        self.shards_created += count as u64;
+        (first..first + count as u64).collect()
+    }
+
+    pub fn new_colocation_group(&mut self) -> u32 {
+        self.groups_created += 1;
+        self.groups_created
     }
 }

@@ -1,8 +1,25 @@
 //! From text to syntax trees: sqlparser, and the placement clauses that it lacks.
+//!
+//! A [`Splitter`] finds one statement at a time, [`Source::tokens`] cuts it into tokens, and [`parse`]
+//! makes a [`Statement`] of them.
 
-use sqlparser::ast::Ident;
+mod dialect;
+mod name;
+mod script;
+mod statement;
+mod tokens;
 
-/// The name that an identifier stands for: in lower case unless it is quoted.
-pub fn name_of(ident: &Ident) -> String {
-    if ident.quote_style.is_some() { ident.value.clone() } else { ident.value.to_ascii_lowercase() }
+pub use dialect::Lexing;
+pub use name::{Name, name_of, quote_identifier, quote_literal, quote_table, span_of};
+pub use script::{Source, Splitter};
+pub use statement::*;
+
+use crate::error::{Error, Result};
+use sqlparser::tokenizer::TokenWithSpan;
+
+pub fn parse(_tokens: Vec<TokenWithSpan>) -> Result<Statement> {
+    Err(Error::unsupported("parsing"))
 }
+
+#[derive(Clone, Debug)]
+pub enum Ddl {}

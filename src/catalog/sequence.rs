@@ -1,0 +1,74 @@
+//! Counters for the whole cluster, which the coordinator hands out.
+
+use super::{Catalog, TableId};
+use crate::error::{Error, Result};
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sequence {
+    pub start: i64,
+    pub increment: i64,
+    pub min: i64,
+    pub max: i64,
+    /// The value drawn last, if any was.
+    pub last: Option<i64>,
+    /// The table with which it is dropped.
+    pub owner: Option<TableId>,
+}
+
+impl Sequence {
+    pub fn starting_at(start: i64) -> Self {
+        Self { start, increment: 1, min: start.min(1), max: i64::MAX, last: None, owner: None }
+    }
+
+    fn next(&self) -> i128 {
+        self.last.map_or(self.start.into(), |last| i128::from(last) + i128::from(self.increment))
+    }
+}
+
+impl Catalog {
+    pub fn sequences(&self) -> impl Iterator<Item = (&String, &Sequence)> {
+        self.sequences.iter()
+    }
+
+    pub fn sequence(&self, name: &str) -> Option<&Sequence> {
+        self.sequences.get(name)
+    }
+
+    /// Changing a sequence leaves the catalog's version alone, since no plan depends on one.
+    pub fn sequence_mut(&mut self, name: &str) -> Result<&mut Sequence> {
+        let missing = || Error::new(format!("relation \"{name}\" does not exist"));
+        Arc::make_mut(&mut self.sequences).get_mut(name).ok_or_else(missing)
+    }
+
+    pub fn put_sequence(&mut self, name: String, sequence: Sequence) {
+        Arc::make_mut(&mut self.sequences).insert(name, sequence);
+    }
+
+    pub fn retain_sequences(&mut self, keep: impl Fn(&str, &Sequence) -> bool) {
+        Arc::make_mut(&mut self.sequences).retain(|name, sequence| keep(name, sequence));
+    }
+
+    /// The next `count` values of a sequence.
+    pub fn draw(&mut self, name: &str, count: usize) -> Result<Vec<i64>> {
+        let sequence = self.sequence_mut(name)?;
+        let (first, step) = (sequence.next(), i128::from(sequence.increment));
+        let values = (0..count as i128).map(|nth| first + nth * step);
+        if let Some(last) = values.clone().next_back() {
+            if !(i128::from(sequence.min)..=i128::from(sequence.max)).contains(&last) {
+                let (end, bound) = if step > 0 { ("maximum", sequence.max) } else { ("minimum", sequence.min) };
+                return Err(Error::new(format!("nextval: reached {end} value of sequence \"{name}\" ({bound})")));
+            }
+            sequence.last = Some(last as i64);
+        }
+        Ok(values.map(|value| value as i64).collect())
+    }
+
+    /// Makes sure that the sequence will not hand out `value`, which a row was given explicitly.
+    pub fn advance_past(&mut self, name: &str, value: i64) -> Result<()> {
+        if self.sequence(name).is_some_and(|sequence| sequence.next() <= value.into()) {
+            self.sequence_mut(name)?.last = Some(value);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,74 @@
+//! Identifiers: how they are read, and how they are written back.
+
+use crate::catalog::split_name;
+use sqlparser::ast::{Ident, ObjectName};
+use sqlparser::tokenizer::Span;
+use std::fmt;
+
+/// The words that PostgreSQL does not take as a column's name, and those that start a clause of ours.
+const RESERVED: &str = "all analyze and any array as asc between both case cast check collate column constraint \
+    create cross current_date current_time current_timestamp current_user default desc distinct do else end \
+    except exists false fetch for foreign from full grant group having ilike in index inner intersect interval \
+    into is join key lateral leading left like limit localtime localtimestamp natural not null offset on only or \
+    order outer primary references returning right select session_user similar some table then to top trailing \
+    true union unique user using values when where window with";
+
+/// The name of a table, view or sequence, as a statement gives it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Name {
+    pub schema: Option<String>,
+    pub name: String,
+    pub span: Span,
+}
+
+impl From<&ObjectName> for Name {
+    fn from(object: &ObjectName) -> Self {
+        // A third part would be the database, of which there is only one.
+        let mut parts = object.0.iter().rev().filter_map(|part| part.as_ident()).map(name_of);
+        Self { name: parts.next().unwrap_or_default(), schema: parts.next(), span: span_of(object) }
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.schema {
+            Some(schema) => write!(f, "{schema}.{}", self.name),
+            None => f.write_str(&self.name),
+        }
+    }
+}
+
+/// The name that an identifier stands for: in lower case unless it is in double quotes.
+/// MySQL's backticks only escape reserved words, and leave a column's name case-insensitive.
+pub fn name_of(ident: &Ident) -> String {
+    if ident.quote_style == Some('"') { ident.value.clone() } else { ident.value.to_ascii_lowercase() }
+}
+
+pub fn span_of(name: &ObjectName) -> Span {
+    name.0.first().and_then(|part| part.as_ident()).map_or(Span::empty(), |ident| ident.span)
+}
+
+/// `name` as SQL has to spell it.
+pub fn quote_identifier(name: &str) -> String {
+    let is_letter = |c: char| c == '_' || (c.is_alphabetic() && !c.is_ascii_uppercase());
+    let plain = name.starts_with(is_letter) && name.chars().all(|c| is_letter(c) || c.is_ascii_digit());
+    if plain && !RESERVED.split(' ').any(|word| word == name) {
+        name.to_owned()
+    } else {
+        format!("\"{}\"", name.replace('"', "\"\""))
+    }
+}
+
+/// A name from the catalog, which may have a schema, as SQL has to spell it.
+pub fn quote_table(name: &str) -> String {
+    match split_name(name) {
+        (schema, short) if short != name => format!("{}.{}", quote_identifier(schema), quote_identifier(short)),
+        _ => quote_identifier(name),
+    }
+}
+
+/// `text` as a string literal that reads the same in every profile.
+pub fn quote_literal(text: &str) -> String {
+    let quoted = text.replace('\'', "''");
+    if text.contains('\\') { format!("E'{}'", quoted.replace('\\', "\\\\")) } else { format!("'{quoted}'") }
+}

@@ -1,0 +1,85 @@
+//! What a statement says. Queries and writes keep sqlparser's trees.
+
+use super::Ddl;
+use crate::catalog::Node;
+use sqlparser::ast;
+use sqlparser::tokenizer::TokenWithSpan;
+
+#[derive(Clone, Debug)]
+pub enum Statement {
+    Query(Box<ast::Query>),
+    /// With REPLACE, INSERT IGNORE and both kinds of upsert.
+    Insert(Box<ast::Insert>),
+    Update(Box<ast::Update>),
+    Delete(Box<ast::Delete>),
+    Copy(Box<CopyFrom>),
+    Explain { options: ExplainOptions, statement: Box<Self> },
+    /// PolarDB-X's `TRACE statement`.
+    Trace(Box<Self>),
+    ShowTrace,
+    Transaction(Transaction),
+    /// The body stays tokens, so that it takes the same way through the plan cache as any other statement.
+    Prepare { name: String, types: Vec<ast::DataType>, body: Vec<TokenWithSpan> },
+    Execute { name: String, arguments: Vec<ast::Expr> },
+    /// `None` stands for ALL.
+    Deallocate(Option<String>),
+    Grow(Grow),
+    /// Whatever defines, sets or shows something, and CALL: see [`crate::ddl::execute`].
+    Ddl(Box<Ddl>),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ExplainOptions {
+    pub kind: ExplainKind,
+    pub analyze: bool,
+    pub verbose: bool,
+    /// `COSTS OFF`.
+    pub hide_costs: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ExplainKind {
+    #[default]
+    Plan,
+    /// PolarDB-X's `EXPLAIN COST`.
+    Cost,
+    Sharding,
+    Optimizer,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Transaction {
+    Begin,
+    Commit,
+    Rollback,
+    Savepoint(String),
+    Release(String),
+    RollbackTo(String),
+}
+
+/// `COPY … FROM`, or psql's `\copy`.
+#[derive(Clone, Debug)]
+pub struct CopyFrom {
+    pub table: ast::ObjectName,
+    /// Empty for all of them.
+    pub columns: Vec<ast::Ident>,
+    /// `None` stands for STDIN, whose rows are the statement's [`super::Source::data`].
+    pub file: Option<String>,
+    /// Otherwise it is PostgreSQL's text format.
+    pub csv: bool,
+    pub header: bool,
+    pub delimiter: Option<char>,
+    pub quote: Option<char>,
+    pub escape: Option<char>,
+    pub null: Option<String>,
+    pub encoding: Option<String>,
+}
+
+/// A change to where shards are. Citus's functions for these become the same.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Grow {
+    /// Adds a worker that has no shards yet, but a copy of each replicated table.
+    AddNode(Option<Node>),
+    DrainNode(usize),
+    Rebalance,
+}

@@ -1,0 +1,92 @@
+//! Cuts a statement into tokens.
+
+use super::dialect::SqlDialect;
+use super::{Lexing, Source};
+use crate::error::{Error, Result};
+use crate::limits::MAX_STATEMENT_BYTES;
+use sqlparser::keywords::Keyword;
+use sqlparser::tokenizer::{Location, Token, TokenWithSpan, Tokenizer};
+
+impl Source {
+    /// The statement's tokens, placed in the whole script, without blanks and comments.
+    /// Each `?` placeholder comes as `$1`, `$2` and so on.
+    pub fn tokens(&self, script: &str) -> Result<Vec<TokenWithSpan>> {
+        let text = &script[self.range.clone()];
+        if text.len() > MAX_STATEMENT_BYTES {
+            let limit = MAX_STATEMENT_BYTES >> 20;
+            return Err(Error::new(format!("statement is longer than the limit of {limit} MB"))
+                .with_hint("Split it into several statements, or load the rows with COPY.")
+                .at(self.start.span_to(self.start)));
+        }
+        // Only `\copy` has SQL's tokens after its name.
+        let is_copy = text.get(..5).is_some_and(|name| name.eq_ignore_ascii_case("\\copy"));
+        let name = text.split_whitespace().next().filter(|name| name.starts_with('\\') && !is_copy);
+        tokenize(name.unwrap_or(text), self.lexing, self.start)
+    }
+}
+
+pub(super) fn tokenize(text: &str, lexing: Lexing, start: Location) -> Result<Vec<TokenWithSpan>> {
+    let in_script = |at: Location| match at.line {
+        0 | 1 => Location::new(start.line, start.column + at.column.saturating_sub(1)),
+        line => Location::new(start.line + line - 1, at.column),
+    };
+    let mut tokens = Tokenizer::new(&SqlDialect(lexing), text).tokenize_with_location().map_err(|error| {
+        let at = in_script(error.location);
+        lexing_error(&error.message, text, lexing).at(at.span_to(at))
+    })?;
+    tokens.retain(|token| !matches!(token.token, Token::Whitespace(_)));
+    for token in &mut tokens {
+        token.span = in_script(token.span.start).span_to(in_script(token.span.end));
+    }
+    read_question_marks(&mut tokens);
+    Ok(tokens)
+}
+
+fn lexing_error(message: &str, text: &str, lexing: Lexing) -> Error {
+    if message.starts_with("Unterminated string") {
+        let hint = match (text.contains("\\'"), lexing.backslash_escapes) {
+            (true, false) => "Write a quote in a string as ''. For MySQL's \\', use SET shardlab.profile = 'polardbx'.",
+            (true, true) => "In MySQL's strings a backslash escapes the quote after it; write \\\\ for a backslash.",
+            (false, _) => "Close it with ', and write a quote inside it as ''.",
+        };
+        Error::new("unterminated quoted string").with_hint(hint)
+    } else if message.starts_with("Expected close delimiter") {
+        Error::new("unterminated quoted identifier")
+    } else if message.contains("multi-line comment") {
+        Error::new("unterminated /* comment")
+    } else {
+        Error::new(format!("syntax error: {}", message.to_lowercase()))
+    }
+}
+
+/// A `?` between two operands is jsonb's operator, and any other is a placeholder.
+fn read_question_marks(tokens: &mut [TokenWithSpan]) {
+    let mut placeholders = 0;
+    for at in 1..tokens.len() {
+        if !matches!(&tokens[at].token, Token::Placeholder(mark) if mark == "?") {
+            continue;
+        }
+        let before_key = match tokens.get(at + 1).map(|next| &next.token) {
+            Some(Token::SingleQuotedString(_) | Token::Placeholder(_)) => true,
+            Some(Token::Word(word)) => word.keyword == Keyword::NoKeyword,
+            _ => false,
+        };
+        tokens[at].token = if before_key && ends_operand(&tokens[at - 1].token) {
+            Token::Question
+        } else {
+            placeholders += 1;
+            Token::Placeholder(format!("${placeholders}"))
+        };
+    }
+}
+
+fn ends_operand(token: &Token) -> bool {
+    use Keyword::{AND, BETWEEN, BY, DISTINCT, ELSE, INTERVAL, LIKE, LIMIT, NOT, OFFSET, OR, SELECT, THEN, TOP, WHEN};
+    match token {
+        Token::Word(word) => !matches!(
+            word.keyword,
+            AND | BETWEEN | BY | DISTINCT | ELSE | INTERVAL | LIKE | LIMIT | NOT | OFFSET | OR | SELECT | THEN | TOP | WHEN
+        ),
+        token => matches!(token, Token::RParen | Token::RBracket | Token::SingleQuotedString(_)),
+    }
+}
