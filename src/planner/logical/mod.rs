@@ -1,5 +1,14 @@
 //! What a query computes, before anything is said about where.
 
+mod build;
+mod copy;
+mod display;
+mod traverse;
+
+pub use build::{comparison, disjunction, integer, is_null, negation, null, passed_through};
+pub use copy::Renaming;
+pub use traverse::{node_count, substitute};
+
 use crate::catalog::Table;
 use crate::column::Batch;
 use crate::expr::{AggregateCall, Expr, Field, SortKey, WindowCall};
@@ -34,6 +43,7 @@ pub enum Plan {
         input: Box<Plan>,
         columns: Vec<(Field, Expr)>,
     },
+    /// Until the rule phase has run, `right` may read the columns of `left`.
     Join {
         kind: JoinKind,
         left: Box<Plan>,
@@ -79,6 +89,30 @@ pub enum Plan {
         id: usize,
         fields: Vec<Field>,
     },
+    /// Marks a nested query as it was written, and yields its input. Copies of one query share an id.
+    /// The rule phase removes all but those in the role of [`Role::Subplan`].
+    Subquery {
+        input: Box<Plan>,
+        id: usize,
+        role: Role,
+    },
+}
+
+/// The part that a nested query plays in the one around it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// A subquery or a view in FROM.
+    Derived,
+    /// A use of a common table expression. `materialized` is what its definition asked for, if anything.
+    Cte { materialized: Option<bool> },
+    /// An operand of UNION, INTERSECT or EXCEPT.
+    SetOperand,
+    /// One of the groupings of ROLLUP, CUBE or GROUPING SETS.
+    GroupingSet,
+    /// A subquery in an expression.
+    Expression,
+    /// Runs first and on its own. The coordinator collects its rows and hands them to whoever reads them.
+    Subplan,
 }
 
 #[derive(Clone, Debug)]
@@ -148,9 +182,10 @@ impl Plan {
             | Self::Recursive { fields, .. }
             | Self::WorkingTable { fields, .. } => fields.clone(),
             Self::Series { input, series } => [input.fields(), vec![series.field.clone()]].concat(),
-            Self::Filter { input, .. } | Self::Sort { input, .. } | Self::Limit { input, .. } => {
-                input.fields()
-            }
+            Self::Filter { input, .. }
+            | Self::Sort { input, .. }
+            | Self::Limit { input, .. }
+            | Self::Subquery { input, .. } => input.fields(),
             Self::Project { columns, .. } => fields_of(columns),
             Self::Join { kind, left, right, .. } => kind.fields(left.fields(), right.fields()),
             Self::Aggregate { groups, aggregates, .. } => [fields_of(groups), fields_of(aggregates)].concat(),
