@@ -51,5 +51,9 @@ export function formatCell(cell: string | number | bigint | boolean | null | und
 
 /** In traces the number after the last worker's is the coordinator's. */
 export function nodeName(node: number, workers: number): string {
-  return node >= workers ? "coordinator" : `node ${String(node)}`;
+  return node >= workers ? "coordinator" : `node ${node}`;
+}
+
+export function stageName(stage: number): string {
+  return `Stage ${stage + 1}`;
 }

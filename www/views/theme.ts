@@ -238,5 +238,5 @@ const TABLE_COLORS = 8;
 /** The CSS colour of the table called `name`, from its place among the cluster's `tables`. */
 export function tableColor(tables: readonly { name: string }[], name: string | null | undefined): string {
   const index = tables.findIndex((table) => table.name === name);
-  return index < 0 ? "var(--sl-line-strong)" : `var(--sl-table-${String(index % TABLE_COLORS)})`;
+  return index < 0 ? "var(--sl-line-strong)" : `var(--sl-table-${index % TABLE_COLORS})`;
 }

@@ -1,0 +1,252 @@
+import { html, nothing, svg, type PropertyValues } from "lit";
+import { customElement, property, state } from "lit/decorators.js";
+import type { KeyJourney, Overview, Step, Trace } from "../../engine/client.ts";
+import { formatBytes, formatCell, formatCount, nodeName, plural } from "../format.ts";
+import { animated } from "../parts/animated.ts";
+import { largest, pointerIn, rectangle, sum } from "../parts/drawing.ts";
+import "../parts/figure.ts";
+import { icon } from "../parts/icons.ts";
+import { onSlide } from "../parts/keys.ts";
+import { emptyState, facts } from "../parts/widgets.ts";
+import { View } from "../view.ts";
+import { Geometry, type Bar, type Lane } from "./geometry.ts";
+import "./key-finder.ts";
+import { drawGroups, drawLane, drawLoad, drawNodes, drawOutline, drawTooltip } from "./nodes.ts";
+import "./player.ts";
+import { laneTables, restingScene, sceneNumbers, stepScene, type Scene } from "./scene.ts";
+import "./shard-detail.ts";
+import { routedRows, rowLabel, story, totals } from "./story.ts";
+import { clusterStyles } from "./styles.ts";
+import { drawParcels, Traffic, type Parcel } from "./traffic.ts";
+
+/** More tables than this wait behind a button, unless the statement uses them. */
+const USUAL_LANES = 5;
+const MAX_PARCELS = 64;
+
+/** What the visitor has opened in place of the statement's story. */
+type Panel = { kind: "key"; journey?: KeyJourney } | { kind: "shard"; table: string; shard: number };
+
+/** Where the rows live, and how a statement moves them, step by step. */
+@customElement("shardlab-cluster")
+export class ClusterView extends View {
+  static override styles = [View.styles, clusterStyles];
+
+  /** A table to single out. */
+  @property() table?: string;
+  @state() private panel?: Panel;
+  @state() private hovered?: Bar;
+  @state() private showsAllTables = false;
+  /** A new object starts the animation again, and none holds it still. */
+  @state() private take?: object;
+
+  // These are worked out only when their inputs change, since the pointer redraws the picture too.
+  private geometry?: Geometry;
+  private scene?: Scene;
+  private traffic?: Traffic;
+
+  private get currentStep(): Step | undefined {
+    return this.result?.trace.steps[this.stepIndex];
+  }
+
+  override willUpdate(changed: PropertyValues): void {
+    super.willUpdate(changed);
+    if (changed.has("result") || changed.has("step")) {
+      this.panel = undefined;
+      this.take = {};
+    }
+    if (this.cluster && [...changed.keys()].some((name) => name !== "hovered")) this.arrange(this.cluster);
+  }
+
+  override updated(changed: PropertyValues): void {
+    if (changed.has("result") && this.currentStep) this.announceStep(this.stepIndex);
+  }
+
+  private arrange(cluster: Overview): void {
+    const { panel, currentStep: step } = this;
+    const trace = this.result?.trace;
+    const used = trace?.stages.flatMap(({ tables }) => tables.map(({ table }) => table)) ?? [];
+    const wanted = new Set([...used, this.table, panel?.kind === "key" ? panel.journey?.table : undefined]);
+    const tables = laneTables(cluster.tables, wanted, this.showsAllTables ? Infinity : USUAL_LANES);
+    // An earlier statement may have run on more nodes than there are now.
+    this.geometry = new Geometry(this.width, Math.max(cluster.workers.length, trace?.nodes ?? 0, 1), tables);
+    this.scene = trace && step && !panel ? stepScene(trace, step) : restingScene(cluster);
+    this.traffic = this.scene.exchange && new Traffic(this.scene.exchange, this.geometry);
+    this.hovered = undefined;
+  }
+
+  override render() {
+    const { cluster, geometry, scene } = this;
+    if (!cluster || !geometry || !scene) return emptyState("The cluster is starting.");
+    const trace = this.currentStep && this.result?.trace;
+    const hidden = cluster.tables.length - geometry.lanes.length;
+    return html`<div class="stack">
+      <shardlab-figure name="Cluster" .numbers=${() => sceneNumbers(cluster, scene)}>
+        <div slot="heading">${trace ? totals(trace, this.width < 480) : holdings(cluster)}</div>
+        ${
+          trace && hasKeys(cluster)
+            ? html`<button
+                slot="tools"
+                class="quiet"
+                aria-pressed=${this.panel?.kind === "key"}
+                @click=${this.toggleKeyFinder}
+              >
+                ${icon("search")} Find a key
+              </button>`
+            : nothing
+        }
+        ${this.picture(geometry, scene)}
+      </shardlab-figure>
+      ${
+        hidden > 0 || this.showsAllTables
+          ? html`<button class="quiet more" @click=${() => (this.showsAllTables = !this.showsAllTables)}>
+              ${hidden > 0 ? `Show ${plural(hidden, "more table")}` : "Show fewer tables"}
+            </button>`
+          : nothing
+      }
+      ${this.caption(cluster, scene, trace)}
+    </div>`;
+  }
+
+  private picture(geometry: Geometry, scene: Scene) {
+    const { panel, traffic, hovered, take } = this;
+    const color = traffic ? this.exchangeColor(traffic.exchange) : "";
+    const parcels = this.parcels(geometry, scene);
+    return html`<svg
+      class="picture"
+      width=${geometry.width}
+      height=${geometry.height}
+      role="group"
+      aria-label="Cluster"
+    >
+      ${traffic?.drawArcs(color)} ${drawNodes(geometry)}
+      ${geometry.lanes.map((lane) => this.lane(lane, scene))} ${drawGroups(geometry)}
+      ${drawLoad(geometry, scene.load)}
+      ${panel?.kind === "shard" ? geometry.find(panel.table, panel.shard).map(drawOutline) : nothing}
+      ${traffic ? svg`<text class="quiet" x="0" y="19">${traffic.legend}</text>` : nothing}
+      ${traffic ? animated(take, (seconds) => traffic.drawDots(color, seconds)) : nothing}
+      ${parcels.length > 0 ? animated(take, (seconds) => drawParcels(parcels, geometry, seconds)) : nothing}
+      ${hovered ? [drawOutline(hovered), drawTooltip(hovered, geometry)] : nothing}
+    </svg>`;
+  }
+
+  /** A lane is one control, a slider over its table's shards, so thousands of shards are one tab stop. */
+  private lane(lane: Lane, { touched }: Scene) {
+    const { table, box, bars } = lane;
+    const count = largest(table.shards.map(({ index }) => index)) + 1;
+    const current = this.panel?.kind === "shard" && this.panel.table === table.name ? this.panel.shard : 0;
+    const { node = 0, rows = 0 } = table.shards.find(({ index }) => index === current) ?? {};
+    const open = (shard: number) => (this.panel = { kind: "shard", table: table.name, shard });
+    const nearest = (event: MouseEvent) => {
+      const distance = ({ slot }: Bar) => Math.abs(slot.x + slot.width / 2 - x);
+      const { x } = pointerIn(event);
+      return bars.reduce<Bar | undefined>(
+        (best, bar) => (best && distance(best) <= distance(bar) ? best : bar),
+        undefined,
+      );
+    };
+    return svg`<g tabindex="0" role="slider" aria-label="Shards of ${table.name}"
+      aria-valuemin="0" aria-valuemax=${count - 1} aria-valuenow=${current}
+      aria-valuetext="shard ${current} on ${nodeName(node, this.cluster?.workers.length ?? 0)}, ${plural(rows, "row")}"
+      @keydown=${onSlide(current, count, open)}
+      @click=${(event: MouseEvent) => open(nearest(event)?.fullest.index ?? 0)}>
+      ${table.name === this.table ? rectangle({ ...box, x: 17, width: box.x - 17 }, "highlight", 6) : nothing}
+      ${drawLane(lane, this.color(table.name), touched && (touched.get(table.name) ?? new Set()))}
+      <g @pointermove=${(event: PointerEvent) => (this.hovered = nearest(event))} @pointerleave=${() => (this.hovered = undefined)}>
+        ${rectangle(box, "target")}
+      </g>
+    </g>`;
+  }
+
+  private parcels(geometry: Geometry, { routed }: Scene): Parcel[] {
+    const journey = this.panel?.kind === "key" ? this.panel.journey : undefined;
+    const rows = journey
+      ? [{ ...journey, label: journey.key.map(formatCell).join(", ") }]
+      : routed.map((row) => ({ ...row, label: rowLabel(row) }));
+    return rows
+      .flatMap(({ table, shard, label }) =>
+        geometry.find(table, shard).map((bar) => ({ label, bar, color: this.color(table) })),
+      )
+      .slice(0, MAX_PARCELS);
+  }
+
+  private caption(cluster: Overview, { routed }: Scene, trace?: Trace) {
+    const { panel, currentStep: step } = this;
+    if (panel?.kind === "shard") {
+      return this.closable(
+        html`<shardlab-shard-detail
+          .cluster=${cluster}
+          .inspector=${this.inspector}
+          .table=${panel.table}
+          .shard=${panel.shard}
+        ></shardlab-shard-detail>`,
+      );
+    }
+    if (cluster.tables.length === 0 && !step) return emptyState("Create a table to see where its rows go.");
+    if (!trace || !step) return this.keyFinder();
+    if (panel) return this.closable(this.keyFinder());
+    const colors = trace.steps.map(({ exchange }) => {
+      const moving = exchange === null ? undefined : trace.exchanges[exchange];
+      return moving ? this.exchangeColor(moving) : "var(--sl-muted)";
+    });
+    return html`
+      <shardlab-player
+        .steps=${trace.steps}
+        .colors=${colors}
+        .step=${this.stepIndex}
+        @seek=${this.seek}
+        @pause=${() => (this.take = undefined)}
+      ></shardlab-player>
+      ${story(step, (fix) => this.requestFix(fix))}
+      ${routed.length > 0 ? routedRows(routed, trace.nodes) : nothing}
+    `;
+  }
+
+  private keyFinder() {
+    const follow = ({ detail }: CustomEvent<KeyJourney | null>) => {
+      if (this.panel?.kind === "shard" || (this.currentStep && !this.panel)) return;
+      this.panel = { kind: "key", journey: detail ?? undefined };
+      this.take = {};
+    };
+    return html`<shardlab-key-finder
+      .cluster=${this.cluster}
+      .inspector=${this.inspector}
+      .table=${this.table}
+      @located=${follow}
+    ></shardlab-key-finder>`;
+  }
+
+  private closable(content: unknown) {
+    const close = () => {
+      this.panel = undefined;
+      this.renderRoot.querySelector<SVGElement>("[role=slider]")?.focus({ preventScroll: true });
+    };
+    return html`<div class="panel" @keydown=${(event: KeyboardEvent) => event.key === "Escape" && close()}>
+      ${content}
+      <button class="quiet" @click=${close}>${icon("close")} Close</button>
+    </div>`;
+  }
+
+  private seek({ detail }: CustomEvent<number>): void {
+    this.take = {};
+    this.goToStep(detail);
+  }
+
+  private async toggleKeyFinder(): Promise<void> {
+    this.panel = this.panel?.kind === "key" ? undefined : { kind: "key" };
+    await this.updateComplete;
+    this.renderRoot.querySelector<HTMLElement>("shardlab-key-finder")?.focus();
+  }
+}
+
+function hasKeys({ tables }: Overview): boolean {
+  return tables.some(({ kind }) => kind === "keyed");
+}
+
+function holdings({ workers, tables, bytes }: Overview) {
+  return facts([
+    [formatCount(workers.length), workers.length === 1 ? "node" : "nodes"],
+    [formatCount(tables.length), tables.length === 1 ? "table" : "tables"],
+    [formatCount(sum(tables.map(({ rows }) => rows))), "rows"],
+    [formatBytes(bytes), "stored"],
+  ]);
+}

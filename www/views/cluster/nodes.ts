@@ -1,0 +1,143 @@
+/** The still parts of the cluster picture: the coordinator, the nodes, their shards and their load. */
+
+import { nothing, svg, type SVGTemplateResult } from "lit";
+import type { TableOverview } from "../../engine/client.ts";
+import { formatCompact, formatCount, nodeName, plural } from "../format.ts";
+import {
+  boxPath,
+  clamp,
+  fit,
+  labelStride,
+  largest,
+  path,
+  range,
+  rectangle,
+  standingBar,
+  textWidth,
+} from "../parts/drawing.ts";
+import type { Bar, Geometry, Lane } from "./geometry.ts";
+
+/** Lanes' names start here, to the right of the brackets that mark co-location. */
+const INDENT = 22;
+
+/** A number for each worker, shown at the foot of its card. */
+export interface Load {
+  label: string;
+  rows: number[];
+  straggler?: number | null;
+}
+
+export function drawNodes(geometry: Geometry): SVGTemplateResult {
+  const { coordinator, pitch, workers, roomy, cardTop } = geometry;
+  const stride = labelStride(pitch, workers > 100 ? 28 : 20);
+  const cards = range(workers).map((node) => rectangle(geometry.card(node), "card", Math.min(10, pitch / 7)));
+  const names = range(workers).map((node) => {
+    const { x, width } = geometry.card(node);
+    if (roomy)
+      return svg`<text class="strong middle" x=${x + width / 2} y=${cardTop + 18}>${nodeName(node, workers)}</text>`;
+    return node % stride === 0
+      ? svg`<text class="quiet middle" x=${x + width / 2} y=${cardTop + 17}>${node}</text>`
+      : nothing;
+  });
+  return svg`
+    ${rectangle(coordinator, "card", 14)}
+    <text class="strong middle" x=${coordinator.x + coordinator.width / 2} y=${coordinator.y + 18}>coordinator</text>
+    ${cards} ${names}
+    ${roomy ? nothing : svg`<text class="quiet" x=${INDENT} y=${cardTop + 17}>${plural(workers, "node")}</text>`}`;
+}
+
+/** A table's name and shards. If `touched` is given, the other shards are faded. */
+export function drawLane(
+  { table, box, bars }: Lane,
+  color: string,
+  touched?: Set<number>,
+): SVGTemplateResult {
+  const lit = (bar: Bar) => !touched || bar.shards.some(({ index }) => touched.has(index));
+  // An empty shard is still a shard, so it keeps a foot.
+  const shape = ({ slot, filled }: Bar) =>
+    boxPath(filled.height > 0 ? filled : { ...slot, y: filled.y - 1, height: 1 });
+  const copies = table.kind === "replicated";
+  const middle = box.y + box.height / 2;
+  const room = box.x - INDENT - 2;
+  return svg`
+    <title>${table.name}: ${plural(table.rows, "row")}, ${table.placement}</title>
+    <rect x=${INDENT} y=${middle - 11} width="9" height="9" rx="2.5" fill=${color} />
+    <text class="strong" font-size=${room < 90 ? 11 : 13} x=${INDENT + 13} y=${middle - 2}>${fit(table.name, room - 13, room < 90 ? 10.5 : 13)}</text>
+    <text class="quiet" x=${INDENT} y=${middle + 13}>${subtitle(table, room)}</text>
+    <path d=${bars.filter(lit).map(shape).join("")} fill=${color} fill-opacity=${copies ? 0.42 : 1} />
+    <path d=${bars
+      .filter((bar) => !lit(bar))
+      .map(shape)
+      .join("")} fill=${color} fill-opacity=${copies ? 0.14 : 0.26} />
+    ${copies ? bars.map(({ slot }) => (slot.width < 60 ? nothing : svg`<text class="middle" font-size="11" x=${slot.x + slot.width / 2} y=${middle + 5}>full copy</text>`)) : nothing}
+    ${table.kind === "local" ? svg`<text class="quiet middle halo" x=${box.x + box.width / 2} y=${middle + 5}>${plural(table.rows, "row")} on the coordinator only</text>` : nothing}`;
+}
+
+function subtitle({ kind, key, rows }: TableOverview, room: number): string {
+  const placement = kind === "keyed" ? `by ${key.join(", ")}` : kind;
+  const full = `${placement} · ${formatCompact(rows)}`;
+  return textWidth(full, 11) <= room ? full : fit(placement, room, 10.5);
+}
+
+/** A bracket beside each run of lanes whose tables are co-located. */
+export function drawGroups({ lanes }: Geometry): SVGTemplateResult[] {
+  const groups = new Set(lanes.map(({ table }) => table.colocation_group).filter((group) => group !== null));
+  return [...groups].flatMap((group) => {
+    const [first, ...others] = lanes.filter(({ table }) => table.colocation_group === group);
+    const last = others.at(-1);
+    if (!first || !last) return [];
+    const [top, bottom] = [first.box.y + 6, last.box.y + last.box.height - 4];
+    // They are co-located only for joins on their keys, so the key is named where they share its name.
+    const key = first.table.key.join(", ");
+    const label = `co-located on ${others.every(({ table }) => table.key.join(", ") === key) ? key : "keys"}`;
+    return svg`
+      <path class="line" d=${path`M18 ${top}h-4V${bottom}h4`} />
+      <text class="quiet middle" transform="translate(9 ${(top + bottom) / 2}) rotate(-90)">${textWidth(label, 10) <= bottom - top + 14 ? label : "co-located"}</text>`;
+  });
+}
+
+export function drawLoad(geometry: Geometry, { label, rows, straggler }: Load): SVGTemplateResult {
+  const { meter, roomy, workers } = geometry;
+  const most = largest(rows.slice(0, workers)) || 1;
+  const floor = meter.y + meter.height - 8;
+  const meters = range(workers).map((node) => {
+    const { x, width } = geometry.inside(node);
+    const count = rows[node] ?? 0;
+    const slow = node === straggler;
+    const paint = slow ? "alert" : "neutral";
+    if (!roomy) return rectangle(standingBar(x, width, floor + 4, (28 * count) / most), paint);
+    const text = width < 70 ? formatCompact(count) : formatCount(count);
+    return svg`
+      <text class=${slow ? "alert strong" : ""} x=${x} y=${floor - 10}>${text}${slow && width >= 130 ? " · straggler" : ""}</text>
+      <rect x=${x} y=${floor - 4} width=${width} height="4" rx="2" fill="var(--sl-line)" />
+      ${rectangle({ x, y: floor - 4, width: count > 0 ? Math.max(2, (width * count) / most) : 0, height: 4 }, paint, 2)}`;
+  });
+  const caption = geometry.gutter < 110 ? label.replace("rows ", "") : label;
+  return svg`
+    <text class="quiet" x=${INDENT} y=${floor - 10}>${caption}</text>
+    ${roomy ? nothing : svg`<text class="quiet" x=${INDENT} y=${floor + 4}>max ${formatCompact(largest(rows.slice(0, workers)))}</text>`}
+    ${meters}`;
+}
+
+export function drawOutline({ slot }: Bar): SVGTemplateResult {
+  return rectangle(
+    { x: slot.x - 2, y: slot.y - 2, width: slot.width + 4, height: slot.height + 4 },
+    "chosen",
+    3,
+  );
+}
+
+/** What a bar stands for, above it. */
+export function drawTooltip(
+  { slot, fullest, shards }: Bar,
+  { width: room, workers }: Geometry,
+): SVGTemplateResult {
+  const among = shards.length > 1 ? `, fullest of ${shards.length} here` : "";
+  const text = `shard ${fullest.index} on ${nodeName(fullest.node, workers)}: ${plural(fullest.rows, "row")}${among}`;
+  const width = textWidth(text, 11.5) + 14;
+  const x = clamp(slot.x + (slot.width - width) / 2, 0, room - width);
+  return svg`<g pointer-events="none">
+    <rect x=${x} y=${slot.y - 28} width=${width} height="23" rx="6" />
+    <text class="middle" fill="var(--sl-surface)" x=${x + width / 2} y=${slot.y - 12}>${text}</text>
+  </g>`;
+}

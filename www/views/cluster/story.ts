@@ -1,0 +1,63 @@
+/** The words under the cluster picture. */
+
+import { html, nothing, type TemplateResult } from "lit";
+import type { Fix, RoutedRow, Step, Trace } from "../../engine/client.ts";
+import { formatCell, formatCount, formatMs, nodeName, plural } from "../format.ts";
+import { sheet } from "../parts/grid.ts";
+import { facts } from "../parts/widgets.ts";
+
+export function totals(trace: Trace, narrow: boolean): TemplateResult {
+  return facts([
+    [formatCount(trace.rows_moved), "rows moved"],
+    [formatCount(trace.rows_gathered), narrow ? "gathered" : "rows gathered"],
+    [formatCount(trace.shards_touched), narrow ? "shards" : "shards touched"],
+    [formatMs(trace.modelled_ms), narrow ? "modelled" : "modelled time"],
+  ]);
+}
+
+export function story(
+  { title, sentence, cause, warning, fix }: Step,
+  apply: (fix: Fix) => void,
+): TemplateResult {
+  return html`<div class="story">
+    <div class="prose" role="status">
+      <h3>${title}</h3>
+      <p>${sentence}</p>
+    </div>
+    ${
+      cause || warning || fix
+        ? html`<div class="remarks">
+            ${warning ? html`<p class="callout warn">${warning}</p>` : nothing}
+            ${cause ? html`<p class="small prose"><strong>Why not co-located?</strong> ${cause}</p>` : nothing}
+            ${
+              fix
+                ? html`<button class="primary" title=${fix.statements.join(";\n")} @click=${() => apply(fix)}>
+                    Fix: ${fix.label}
+                  </button>`
+                : nothing
+            }
+          </div>`
+        : nothing
+    }
+  </div>`;
+}
+
+/** A row is known by its key or, in a table without one, by its first value. */
+export function rowLabel({ key, values }: RoutedRow): string {
+  return (key.length > 0 ? key : values.slice(0, 1)).map(formatCell).join(", ");
+}
+
+export function routedRows(routed: RoutedRow[], workers: number): TemplateResult {
+  const rows = routed.map(({ table, values, key, hash, shard, nodes }) => [
+    table,
+    key.map(formatCell).join(", "),
+    hash ?? "",
+    shard,
+    nodes.length > 2 ? plural(nodes.length, "node") : nodes.map((node) => nodeName(node, workers)).join(", "),
+    values.map(formatCell).join(", "),
+  ]);
+  return html`<shardlab-grid
+    label="Where the first rows went"
+    .sheet=${sheet(["Table", "Key", "Hash", "Shard", "Node", "Row"], rows)}
+  ></shardlab-grid>`;
+}

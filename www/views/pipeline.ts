@@ -1,0 +1,160 @@
+import { css, html, nothing, svg, type PropertyValues } from "lit";
+import { customElement, state } from "lit/decorators.js";
+import type { PipelineStep, Trace } from "../engine/client.ts";
+import { formatCell, nodeName } from "./format.ts";
+import { fit, path, rectangle, textWidth } from "./parts/drawing.ts";
+import "./parts/figure.ts";
+import { sheet } from "./parts/grid.ts";
+import { icon } from "./parts/icons.ts";
+import { onActivate } from "./parts/keys.ts";
+import { codeBlock, emptyState, facts } from "./parts/widgets.ts";
+import { View } from "./view.ts";
+
+const NARROWEST_STATION = 70;
+const LINE_HEIGHT = 64;
+
+/** A statement's way from text to result, with what each phase made of it. */
+@customElement("shardlab-pipeline")
+export class PipelineView extends View {
+  static override styles = [
+    View.styles,
+    css`
+      pre {
+        max-height: 320px;
+        white-space: pre-wrap;
+        overflow-wrap: anywhere;
+      }
+      .phase {
+        display: flex;
+        align-items: start;
+        gap: 4px;
+      }
+      .phase button {
+        flex: none;
+        width: 32px;
+        padding: 0;
+      }
+      .phase .prose {
+        margin-inline-start: 10px;
+      }
+      .facts dd {
+        font-size: var(--sl-text-md);
+      }
+    `,
+  ];
+
+  @state() private phase = 0;
+
+  override willUpdate(changed: PropertyValues): void {
+    super.willUpdate(changed);
+    if (changed.has("result")) this.phase = 0;
+  }
+
+  override render() {
+    const trace = this.result?.trace;
+    const current = trace?.pipeline[this.phase];
+    if (!trace || !current) return emptyState("Run a query or a write to follow it through the engine.");
+    const { pipeline, strategy, physical } = trace;
+    const figures: [string, string][] = [[trace.plan_cache_hit ? "Hit" : "Miss", "plan cache"]];
+    if (strategy) figures.push([strategy, "write strategy"]);
+    const go = (phase: number) => (this.phase = pipeline[phase] ? phase : this.phase);
+    return html`<div class="stack">
+      <shardlab-figure
+        name="Pipeline"
+        .numbers=${() =>
+          sheet(
+            ["Phase", "What it did"],
+            pipeline.map(({ name, summary }) => [name, summary]),
+          )}
+      >
+        <div slot="heading">${facts(figures)}</div>
+        ${this.track(pipeline)}
+      </shardlab-figure>
+      <div class="phase">
+        <button
+          aria-label="Previous phase"
+          aria-disabled=${this.phase === 0}
+          @click=${() => go(this.phase - 1)}
+        >
+          ${icon("previous")}
+        </button>
+        <button
+          aria-label="Next phase"
+          aria-disabled=${this.phase === pipeline.length - 1}
+          @click=${() => go(this.phase + 1)}
+        >
+          ${icon("next")}
+        </button>
+        <div class="prose" role="status">
+          <h3>${current.name} ${current.skipped ? html`<span class="badge">skipped</span>` : nothing}</h3>
+          <p class="small">${current.summary}</p>
+        </div>
+      </div>
+      ${current.output.length > 0 ? codeBlock(`Output of ${current.name}`, current.output.join("\n")) : nothing}
+      ${physical.length > 0 ? physicalStatements(trace) : nothing}
+    </div>`;
+  }
+
+  /** Stations on a line, which wraps like text. */
+  private track(pipeline: PipelineStep[]) {
+    const lines = Math.ceil(pipeline.length / Math.max(1, Math.floor(this.width / NARROWEST_STATION)));
+    const perLine = Math.ceil(pipeline.length / lines);
+    const pitch = this.width / perLine;
+    const stations = pipeline.map(({ name, skipped }, index) => {
+      const box = {
+        x: (index % perLine) * pitch,
+        y: Math.floor(index / perLine) * LINE_HEIGHT,
+        width: pitch,
+        height: LINE_HEIGHT,
+      };
+      const [x, y] = [box.x + pitch / 2, box.y + 15];
+      const current = index === this.phase;
+      const reached = index <= this.phase && !skipped;
+      const rail = (to: number, passed: boolean) =>
+        svg`<path class=${passed ? "chosen" : "hairline"} d=${path`M${x} ${y}H${to}`} />`;
+      const select = () => (this.phase = index);
+      return svg`<g tabindex="0" role="button" aria-pressed=${current} aria-label="${name}${skipped ? ", skipped" : ""}" @click=${select} @keydown=${onActivate(select)}>
+        ${rectangle(box, "target")}
+        ${index > 0 ? rail(box.x, index <= this.phase) : nothing}
+        ${index < pipeline.length - 1 ? rail(box.x + pitch, index < this.phase) : nothing}
+        <circle class=${skipped ? "dashed" : ""} cx=${x} cy=${y} r=${current ? 12 : 10} fill="var(${reached ? "--sl-ink" : "--sl-surface"})" stroke="var(${reached ? "--sl-ink" : "--sl-line-strong"})" />
+        <text class="middle" font-size="11" fill="var(${reached ? "--sl-surface" : "--sl-muted"})" x=${x} y=${y + 4}>${index + 1}</text>
+        ${twoLines(name, pitch - 4).map((text, line) => svg`<text class="middle ${current ? "strong" : skipped ? "quiet" : ""}" font-size="11" x=${x} y=${y + 27 + 13 * line}>${text}</text>`)}
+      </g>`;
+    });
+    return html`<svg
+      class="picture"
+      width=${this.width}
+      height=${lines * LINE_HEIGHT}
+      role="group"
+      aria-label="Phases"
+    >
+      ${stations}
+    </svg>`;
+  }
+}
+
+/** Breaks at the last space or capital letter that fits. */
+function twoLines(name: string, width: number): string[] {
+  if (textWidth(name, 11) <= width) return [name];
+  const breaks = [...name.matchAll(/ |(?<=[a-z])[A-Z]/g)].map(({ index }) => index);
+  const at = breaks.findLast((index) => textWidth(name.slice(0, index), 11) <= width) ?? name.length;
+  return [name.slice(0, at), name.slice(at).trim()].map((text) => fit(text, width, 10.5));
+}
+
+function physicalStatements({ physical, nodes }: Trace) {
+  const rows = physical.map(({ node, shard, template, params, sql }) => [
+    nodeName(node, nodes),
+    shard,
+    template,
+    params.map(formatCell).join(", "),
+    sql,
+  ]);
+  return html`
+    <h3>Physical statements</h3>
+    <shardlab-grid
+      label="Physical statements"
+      .sheet=${sheet(["Node", "Shard", "Template", "Parameters", "As GlueSQL ran it"], rows)}
+    ></shardlab-grid>
+  `;
+}

@@ -1,0 +1,179 @@
+import { css, html, nothing, type PropertyValues } from "lit";
+import { customElement, state } from "lit/decorators.js";
+import type { PlanNode, Trace } from "../../engine/client.ts";
+import { formatCount, plural, stageName } from "../format.ts";
+import "../parts/figure.ts";
+import { sheet, type Sheet } from "../parts/grid.ts";
+import { codeBlock, emptyState } from "../parts/widgets.ts";
+import { View } from "../view.ts";
+import { planPicture } from "./graph.ts";
+import { layOutPlan, type PlanLayout } from "./layout.ts";
+import { decision, snapshots } from "./optimizer.ts";
+
+/** The plan as a graph and as text, and how the optimizer chose it. */
+@customElement("shardlab-plan")
+export class PlanView extends View {
+  static override styles = [
+    View.styles,
+    css`
+      .picture {
+        margin-inline: auto;
+      }
+      pre > * {
+        display: block;
+        width: max-content;
+        min-width: 100%;
+      }
+      .explain span {
+        cursor: pointer;
+      }
+      mark {
+        background: var(--sl-accent-soft);
+        box-shadow: -3px 0 var(--sl-accent);
+        color: inherit;
+      }
+      .decision {
+        width: 100%;
+        max-width: 760px;
+      }
+      .decision tr > :first-child {
+        padding-inline-start: 0;
+        overflow-wrap: anywhere;
+      }
+      .decision .number {
+        width: 6em;
+        padding-inline: 0;
+        white-space: nowrap;
+      }
+      .cost {
+        width: 24%;
+      }
+      .cost span {
+        display: block;
+        min-width: 2px;
+        height: 6px;
+        border-radius: 3px;
+        background: var(--sl-line-strong);
+      }
+      .chosen .cost span {
+        background: var(--sl-good);
+      }
+    `,
+  ];
+
+  /** The operator that the visitor chose. Otherwise the step chooses. */
+  @state() private picked?: { id: number; step: number };
+  @state() private rule?: number;
+  private layout?: PlanLayout;
+
+  override willUpdate(changed: PropertyValues): void {
+    super.willUpdate(changed);
+    if (changed.has("result")) this.picked = this.rule = undefined;
+    if (changed.has("result") || changed.has("width")) {
+      const plan = this.result?.trace.plan;
+      this.layout = plan?.length ? layOutPlan(plan, this.width) : undefined;
+    }
+  }
+
+  override render() {
+    const trace = this.result?.trace;
+    if (!trace || !this.layout) return emptyState("Run a query to see its plan.");
+    const selected = this.selected(trace);
+    const node = trace.plan[selected];
+    const picture = planPicture(trace, this.layout, {
+      currentStage: node?.stage,
+      selected,
+      color: (node) => this.nodeColor(trace, node),
+      select: (id) => this.select(trace, id),
+    });
+    return html`<div class="stack loose">
+      <div class="stack">
+        <shardlab-figure name="Plan" .numbers=${() => numbers(trace)}>
+          <p slot="heading" class="muted small">
+            ${plural(this.layout.cards.length, "stage")}. Rows change node only between them.
+          </p>
+          <div class="scrolls">${picture}</div>
+        </shardlab-figure>
+        ${node ? describe(node) : nothing} ${this.explain(trace, node)}
+      </div>
+      ${
+        trace.decisions.length > 0
+          ? html`<div class="stack">
+              <h3>What the optimizer weighed</h3>
+              ${trace.decisions.map(decision)}
+            </div>`
+          : nothing
+      }
+      ${
+        trace.rules.length > 0
+          ? html`<div class="stack">
+              <h3>The plan after each rule</h3>
+              ${snapshots(trace.rules, this.rule ?? trace.rules.length - 1, (rule) => (this.rule = rule))}
+            </div>`
+          : nothing
+      }
+    </div>`;
+  }
+
+  private selected({ plan, steps }: Trace): number {
+    if (this.picked?.step === this.stepIndex) return this.picked.id;
+    const step = steps[this.stepIndex];
+    return plan.findIndex(({ stage, exchange }) => stage === step?.stage && exchange === step.exchange);
+  }
+
+  private select({ plan, steps }: Trace, id: number): void {
+    const node = plan[id];
+    const step = steps.findIndex(
+      ({ stage, exchange }) => stage === node?.stage && exchange === node.exchange,
+    );
+    if (step >= 0) this.goToStep(step);
+    else if (node) this.goToStage(node.stage);
+    this.picked = { id, step: this.stepIndex };
+  }
+
+  private nodeColor({ exchanges }: Trace, { exchange, table }: PlanNode): string {
+    const moving = exchange === null ? undefined : exchanges[exchange];
+    return moving ? this.exchangeColor(moving) : this.color(table);
+  }
+
+  /** A line belongs to the last operator that starts on or before it. */
+  private explain(trace: Trace, selected?: PlanNode) {
+    const starts = trace.plan.map(({ explain_line: line }) => line);
+    let owner = -1;
+    const lines = trace.explain.map((text, line) => {
+      const id = (owner = starts.includes(line) ? starts.indexOf(line) : owner);
+      const select = () => this.select(trace, id);
+      return selected && trace.plan[id] === selected
+        ? html`<mark>${text}</mark>`
+        : html`<span @click=${select}>${text || " "}</span>`;
+    });
+    return html`<div class="explain">${codeBlock("EXPLAIN", lines)}</div>`;
+  }
+}
+
+function describe({
+  operator,
+  detail,
+  distribution,
+  estimated_rows: estimated,
+  actual_rows: actual,
+}: PlanNode) {
+  return html`<p class="small prose" role="status">
+    <strong>${operator}</strong> ${detail}
+    <span class="muted"
+      >· ${plural(actual, "row")} (${formatCount(estimated)} estimated) · ${distribution}</span
+    >
+  </p>`;
+}
+
+function numbers({ plan }: Trace): Sheet {
+  const rows = plan.map((node) => [
+    stageName(node.stage),
+    node.operator,
+    Math.round(node.estimated_rows),
+    node.actual_rows,
+    node.detail,
+    node.distribution,
+  ]);
+  return sheet(["Stage", "Operator", "Estimated rows", "Actual rows", "Detail", "Output"], rows);
+}

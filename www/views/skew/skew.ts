@@ -1,0 +1,67 @@
+import { html, nothing } from "lit";
+import { customElement, property } from "lit/decorators.js";
+import type { Trace } from "../../engine/client.ts";
+import { formatCell, formatShare, plural } from "../format.ts";
+import "../parts/figure.ts";
+import { View } from "../view.ts";
+import "./stored.ts";
+import { timelineNumbers, timelinePicture } from "./timeline.ts";
+
+/** Skew in the stored rows, and skew that exists only while a statement runs. */
+@customElement("shardlab-skew")
+export class SkewView extends View {
+  /** The table to show first. */
+  @property() table?: string;
+
+  override render() {
+    const trace = this.result?.trace;
+    const running = trace?.stages.length ? this.duringStatement(trace) : nothing;
+    // A straggler after an exchange comes first, since the stored rows would not explain it.
+    const urgent = trace?.stages.some(
+      ({ straggler, tables }, index) => straggler !== null && (index > 0 || tables.length === 0),
+    );
+    return html`<div class="stack loose">
+      ${urgent ? running : nothing}
+      <shardlab-stored-skew
+        .cluster=${this.cluster}
+        .result=${this.result}
+        .inspector=${this.inspector}
+        .table=${this.table}
+      ></shardlab-stored-skew>
+      ${urgent ? nothing : running}
+    </div>`;
+  }
+
+  private duringStatement(trace: Trace) {
+    const picture = timelinePicture(trace, {
+      width: this.width,
+      current: trace.steps[this.stepIndex]?.stage,
+
+      select: (stage) => this.goToStage(stage),
+    });
+    const warnings = new Set(trace.steps.map(({ warning }) => warning).filter(Boolean));
+    return html`<div class="stack">
+      <shardlab-figure name="Timeline" .numbers=${() => timelineNumbers(trace)}>
+        <div slot="heading">
+          <h3>While the statement runs</h3>
+          <p class="muted small">Modelled time, not a clock's. Each stage waits for its slowest node.</p>
+        </div>
+        ${picture}
+      </shardlab-figure>
+      ${[...warnings].map((warning) => html`<p class="callout warn prose">${warning}</p>`)} ${hotKeys(trace)}
+    </div>`;
+  }
+}
+
+function hotKeys({ exchanges }: Trace) {
+  return exchanges.flatMap(({ hot_keys: hot, keys, rows_sent: total }) =>
+    hot.map(
+      ({ value, rows, kept_in_place: kept }) =>
+        html`<p class="small prose">
+          <strong>Hot key</strong> <code>${keys.join(", ")} = ${formatCell(value)}</code>:
+          ${plural(rows, "row")}, ${formatShare(rows / (total || 1))} of those sent.
+          ${kept ? "They stayed where they were." : "They all went to one node."}
+        </p>`,
+    ),
+  );
+}

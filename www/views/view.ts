@@ -1,0 +1,96 @@
+import { LitElement, type CSSResultGroup, type PropertyValues } from "lit";
+import { property, state } from "lit/decorators.js";
+import type { Exchange, Fix, Overview, StatementResult, Trace, Workspace } from "../engine/client.ts";
+import { viewStyles } from "./parts/styles.ts";
+import { controls, tableColor } from "./theme.ts";
+
+/** The calls that only look at a cluster. */
+export type Inspector = Pick<Workspace, "shard" | "locate" | "skew">;
+
+declare global {
+  interface HTMLElementEventMap {
+    /** The visitor went to this position in the trace's steps. */
+    "shardlab-step": CustomEvent<number>;
+    /** The visitor wants this DDL applied, and the statement run again. */
+    "shardlab-fix": CustomEvent<Fix>;
+  }
+}
+
+/** What every view takes and emits. Views only draw: their host runs statements and keeps them in step. */
+export abstract class View extends LitElement {
+  static override styles: CSSResultGroup = [controls, viewStyles];
+
+  @property({ attribute: false }) cluster?: Overview;
+  @property({ attribute: false }) result?: StatementResult;
+  @property({ attribute: false }) inspector?: Inspector;
+  /** A position in the trace's steps. Without one, a view shows the step that says most. */
+  @property({ attribute: false }) step?: number;
+
+  /** Pictures are laid out for the room that they have, so that their text is never scaled. */
+  @state() protected width = 0;
+  private readonly resizes = new ResizeObserver(() => {
+    // Drawing changes the height, which an observer may not do while it is being called.
+    requestAnimationFrame(() => (this.width = this.clientWidth || this.width));
+  });
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.resizes.observe(this);
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.resizes.disconnect();
+  }
+
+  override willUpdate(changed: PropertyValues): void {
+    this.width ||= this.clientWidth || 640;
+    if (changed.has("result") && !changed.has("step")) this.step = undefined;
+  }
+
+  protected get stepIndex(): number {
+    const trace = this.result?.trace;
+    if (!trace) return 0;
+    return this.step !== undefined && trace.steps[this.step] ? this.step : tellingStep(trace);
+  }
+
+  protected goToStep(step: number): void {
+    this.step = step;
+    this.announceStep(step);
+  }
+
+  /** Goes to the first step of a stage. */
+  protected goToStage(stage: number): void {
+    const step = this.result?.trace.steps.findIndex((step) => step.stage === stage) ?? -1;
+    if (step >= 0) this.goToStep(step);
+  }
+
+  protected announceStep(step: number): void {
+    this.dispatchEvent(new CustomEvent("shardlab-step", { detail: step, bubbles: true, composed: true }));
+  }
+
+  protected requestFix(fix: Fix): void {
+    this.dispatchEvent(new CustomEvent("shardlab-fix", { detail: fix, bubbles: true, composed: true }));
+  }
+
+  protected color(table: string | null | undefined): string {
+    return tableColor(this.cluster?.tables ?? [], table);
+  }
+
+  /** Rows that are made from several tables belong to none of them. */
+  protected exchangeColor({ tables }: Exchange): string {
+    return this.color(tables.length === 1 ? tables[0] : null);
+  }
+}
+
+/** A step with a remedy, or else the largest movement, or else one with skew, or else the write. */
+function tellingStep({ steps, exchanges, routed }: Trace): number {
+  const scores = steps.map(({ exchange, fix, warning, kind }) => {
+    const movement = exchange === null ? undefined : exchanges[exchange];
+    const moved = movement?.kind === "gather" ? 0 : (movement?.rows_moved ?? 0);
+    // A few rows are best seen one by one, on their way to their shards.
+    if (kind === "write" && moved === 0 && routed.length > 0) return 3;
+    return (moved > 0 ? 2 + moved / (moved + 1) : 0) + (fix ? 4 : 0) + (warning ? 1.5 : 0);
+  });
+  return Math.max(0, scores.indexOf(Math.max(...scores)));
+}
