@@ -1,0 +1,86 @@
+/** The one engine that all of a page's examples share. */
+
+import {
+  encodeLink,
+  Engine,
+  type JobOptions,
+  type Options,
+  type Overview,
+  type RunReport,
+  type StatementResult,
+  type Workspace,
+} from "../engine/client.ts";
+
+let engine: Engine | undefined;
+let users = 0;
+
+/** Keeps the worker until the returned function is called. Only ending it gives its memory back. */
+export function holdEngine(): () => void {
+  users++;
+  return () => {
+    if (--users > 0) return;
+    engine?.close();
+    engine = undefined;
+  };
+}
+
+function open(options: Options): Promise<Workspace> {
+  return (engine ??= new Engine()).open(options);
+}
+
+export interface Script {
+  options: Options;
+  setup: string[];
+  sql: string;
+}
+
+/** A finished run. Its owner closes the workspace. */
+export interface Outcome {
+  script: Script;
+  workspace: Workspace;
+  report: RunReport;
+  results: StatementResult[];
+  overview: Overview;
+}
+
+/** Runs on a copy of `base`, or on an empty cluster, so that running again starts from the same place. */
+export async function runScript(
+  script: Script,
+  base: Workspace | undefined,
+  job: JobOptions,
+): Promise<Outcome> {
+  const workspace = await (base?.fork() ?? open(script.options));
+  try {
+    for (const sql of script.setup) {
+      const { history, first } = await workspace.run(sql, job);
+      const error = history.slice(first).at(-1)?.error;
+      if (error) throw new Error(`this example's set-up failed: ${error.message}`);
+    }
+    const report = await workspace.run(script.sql, job);
+    const [results, overview] = await Promise.all([workspace.results(report), workspace.overview()]);
+    job.signal?.throwIfAborted();
+    return { script, workspace, report, results, overview };
+  } catch (error) {
+    void workspace.close();
+    throw error;
+  }
+}
+
+/** An address that opens `scripts` in the playground, as one. */
+export async function playgroundLink(playground: URL, options: Options, scripts: string[]): Promise<string> {
+  // On a line of its own, a semicolon is safe from a comment that ends the script.
+  const ended = scripts
+    .filter(Boolean)
+    .map((sql, index, all) => (sql.endsWith(";") || index === all.length - 1 ? sql : `${sql}\n;`));
+  const workspace = await open(options);
+  try {
+    const saved = await workspace.save({
+      name: document.title || "Example",
+      script: ended.join("\n\n"),
+      page: {},
+    });
+    return new URL(`#workspace=${await encodeLink(saved)}`, playground).href;
+  } finally {
+    void workspace.close();
+  }
+}

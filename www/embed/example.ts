@@ -1,0 +1,183 @@
+import { Task } from "@lit/task";
+import { html, LitElement, nothing } from "lit";
+import { customElement, state } from "lit/decorators.js";
+import { guard } from "lit/directives/guard.js";
+import { live } from "lit/directives/live.js";
+import type { Fix, HistoryEntry } from "../engine/client.ts";
+import "../playground/editor/sql-editor.ts";
+import { formatList, plural } from "../views/format.ts";
+import { icon } from "../views/parts/icons.ts";
+import { failure } from "../views/parts/widgets.ts";
+import { controls, tokens } from "../views/theme.ts";
+import { playgroundLink, type Outcome } from "./engine.ts";
+import type { ShardLab } from "./loader.ts";
+import { pageTheme } from "./page-theme.ts";
+import { PICTURES } from "./pictures.ts";
+import { Runner } from "./runner.ts";
+import { clusterOptions, playgroundUrl } from "./source.ts";
+import { exampleStyles } from "./styles.ts";
+
+/** What `<shard-lab>` shows once it is in view: an editor, a result and a picture. */
+@customElement("shardlab-example")
+export class Example extends LitElement {
+  static override styles = [tokens, controls, exampleStyles];
+
+  readonly runner: Runner;
+  @state() private view: string;
+  @state() private theme: string;
+  /** The statement and step that the visitor chose, which a new outcome forgets. */
+  @state() private choice?: { outcome?: Outcome; statement: number; step?: number };
+
+  private readonly link = new Task(this, {
+    args: () => [JSON.stringify(this.runner.scripts)],
+    task: () => playgroundLink(playgroundUrl(this.lab), clusterOptions(this.lab), this.runner.scripts),
+  });
+
+  constructor(private readonly lab: ShardLab) {
+    super();
+    this.runner = new Runner(this, lab);
+    this.view = lab.getAttribute("view") ?? "result";
+    this.theme = pageTheme(lab);
+    // Docs tools have shortcuts of their own, such as arrow keys that turn the page.
+    for (const type of ["keydown", "keypress"])
+      this.addEventListener(type, (event) => event.stopPropagation());
+  }
+
+  override firstUpdated(): void {
+    if (this.lab.hasAttribute("autorun")) void this.runner.run({ again: false });
+  }
+
+  override render() {
+    const { sql, outcome, failure: reason } = this.runner;
+    const theme = { light: "light", dark: "dark" }[this.lab.getAttribute("theme") ?? ""] ?? this.theme;
+    const current = outcome?.script.sql === sql ? outcome : undefined;
+    return html`
+      <span class="sensor" @transitionend=${() => (this.theme = pageTheme(this.lab))}></span>
+      <div
+        class="frame"
+        role="group"
+        aria-label="Runnable SQL example"
+        .style=${`color-scheme: ${theme}`}
+        @shardlab-step=${this.followStep}
+        @shardlab-fix=${this.applyFix}
+      >
+        <shardlab-editor
+          .value=${live(sql)}
+          .tables=${outcome?.overview.tables}
+          .problems=${guard([current], () => problems(current))}
+          @editor-change=${this.edit}
+          @editor-run=${() => this.runner.run()}
+        ></shardlab-editor>
+        ${this.actions()}
+        ${reason ? html`<section>${failure(reason)}</section>` : outcome ? this.output(outcome) : nothing}
+      </div>
+    `;
+  }
+
+  private actions() {
+    const { runner } = this;
+    const rows = runner.progress?.rows;
+    return html`<div class="bar">
+      <button
+        class="primary"
+        title="Ctrl+Enter"
+        @click=${() => (runner.busy ? undefined : runner.run())}
+        aria-disabled=${runner.busy}
+      >
+        ${icon("play")} Run
+      </button>
+      ${
+        runner.busy
+          ? html`<button class="quiet" @click=${() => runner.cancel()}>Cancel</button>`
+          : html`<button class="quiet" @click=${() => runner.reset()}>Reset</button>`
+      }
+      <span class="muted small" role="status">${runner.busy ? "Running…" : ""}</span>
+      <span class="muted small">${rows ? plural(rows, "row") : ""}</span>
+      ${this.link.value ? html`<a href=${this.link.value} target="_blank" rel="noopener">Open in playground</a>` : nothing}
+    </div>`;
+  }
+
+  private output(outcome: Outcome) {
+    const { statement, step } = this.chosen(outcome);
+    const result = outcome.results[statement];
+    if (!result) return nothing;
+    const picture = PICTURES[this.view]?.render({
+      cluster: outcome.overview,
+      inspector: outcome.workspace,
+      result,
+      step,
+    });
+    const views = formatList(["result", ...Object.keys(PICTURES)]);
+    return html`
+      <section>
+        ${outcome.results.length > 1 ? this.statementChooser(outcome, statement) : nothing}
+        <shardlab-result class=${picture ? "brief" : ""} .result=${result}></shardlab-result>
+        ${picture || this.view === "result" ? nothing : failure(`There is no view called "${this.view}". The views are ${views}.`)}
+      </section>
+      ${result.error ? nothing : html`${this.viewChooser()} ${picture ? html`<section>${picture}</section>` : nothing}`}
+    `;
+  }
+
+  private statementChooser(outcome: Outcome, chosen: number) {
+    const choose = (event: Event) =>
+      (this.choice = { outcome, statement: (event.target as HTMLSelectElement).selectedIndex });
+    return html`<select aria-label="Statement" @change=${choose}>
+      ${statements(outcome).map(({ sql }, index) => html`<option .selected=${live(index === chosen)}>${index + 1}. ${sql.slice(0, 90)}</option>`)}
+    </select>`;
+  }
+
+  private viewChooser() {
+    return html`<div class="bar views" role="group" aria-label="Views">
+      ${Object.entries(PICTURES).map(
+        ([name, picture]) =>
+          html`<button
+            class="quiet"
+            aria-pressed=${name === this.view}
+            @click=${() => (this.view = name === this.view ? "result" : name)}
+          >
+            ${picture.label}
+          </button>`,
+      )}
+    </div>`;
+  }
+
+  private chosen(outcome: Outcome): { statement: number; step?: number } {
+    return this.choice?.outcome === outcome ? this.choice : { statement: outcome.results.length - 1 };
+  }
+
+  private edit({ detail }: CustomEvent<string>): void {
+    this.runner.sql = detail;
+    this.requestUpdate();
+  }
+
+  private followStep({ detail }: CustomEvent<number>): void {
+    const { outcome } = this.runner;
+    if (outcome) this.choice = { outcome, statement: this.chosen(outcome).statement, step: detail };
+  }
+
+  /** Writes the fix into the editor, before the statement that it is for. */
+  private applyFix({ detail }: CustomEvent<Fix>): void {
+    const { runner } = this;
+    const { outcome, sql } = runner;
+    if (!outcome) return;
+    const entry = statements(outcome)[this.chosen(outcome).statement];
+    const ddl = detail.statements.map((statement) => `${statement};\n`).join("");
+    const query = entry?.range && outcome.script.sql.slice(entry.range.from, entry.range.to);
+    const at = query && entry.command !== "CREATE TABLE" ? sql.lastIndexOf(query) : -1;
+    runner.sql =
+      at < 0
+        ? `${sql}${sql.trimEnd().endsWith(";") ? "" : "\n;"}\n${ddl}`
+        : sql.slice(0, at) + ddl + sql.slice(at);
+    void runner.run();
+  }
+}
+
+function statements({ report }: Outcome): HistoryEntry[] {
+  return report.history.slice(report.first);
+}
+
+function problems(outcome?: Outcome) {
+  return (outcome ? statements(outcome) : []).flatMap(({ error, error_range: range }) =>
+    error && range ? { ...error, ...range } : [],
+  );
+}

@@ -1,0 +1,63 @@
+/** The pictures that an example can show beside its result. */
+
+import { html, nothing, type TemplateResult } from "lit";
+import type { Overview, StatementResult, Workspace } from "../engine/client.ts";
+import "../views/index.ts";
+
+export interface Shown {
+  cluster: Overview;
+  result: StatementResult;
+  inspector: Workspace;
+  step?: number;
+}
+
+export const PICTURES: Record<string, { label: string; render: (shown: Shown) => TemplateResult }> = {
+  placement: {
+    label: "Placement",
+    // Only a write's steps are about placement. After anything else the picture is of the cluster at rest.
+    render: ({ cluster, result, inspector }) =>
+      html`<shardlab-cluster
+        .cluster=${cluster}
+        .inspector=${inspector}
+        .result=${result.trace.routed.length > 0 ? result : undefined}
+      ></shardlab-cluster>`,
+  },
+  movement: {
+    label: "Movement",
+    render: ({ cluster, result, inspector, step }) => html`
+      <shardlab-cluster
+        .cluster=${cluster}
+        .result=${result}
+        .inspector=${inspector}
+        .step=${step}
+      ></shardlab-cluster>
+      ${
+        result.trace.exchanges.length > 0
+          ? html`<details>
+              <summary>Rows by sender and receiver</summary>
+              <shardlab-movement .cluster=${cluster} .result=${result} .step=${step}></shardlab-movement>
+            </details>`
+          : nothing
+      }
+    `,
+  },
+  skew: {
+    label: "Skew",
+    render: ({ cluster, result, inspector, step }) =>
+      html`<shardlab-skew
+        .cluster=${cluster}
+        .result=${result}
+        .inspector=${inspector}
+        .step=${step}
+      ></shardlab-skew>`,
+  },
+  plan: {
+    label: "Plan",
+    render: ({ cluster, result, step }) =>
+      html`<shardlab-plan .cluster=${cluster} .result=${result} .step=${step}></shardlab-plan>`,
+  },
+  pipeline: {
+    label: "Pipeline",
+    render: ({ result }) => html`<shardlab-pipeline .result=${result}></shardlab-pipeline>`,
+  },
+};
