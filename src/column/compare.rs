@@ -1,6 +1,7 @@
 //! Ordering rows, as PostgreSQL does under the C locale.
 
 use super::{Column, Data};
+use crate::types::{DataType, Network, array, compare_floats, json};
 use std::cmp::Ordering;
 use std::sync::Arc;
 
@@ -8,12 +9,6 @@ use std::sync::Arc;
 pub struct SortOrder {
     pub descending: bool,
     pub nulls_first: bool,
-}
-
-/// NaN equals itself and is above every number; the two zeros are equal.
-#[inline]
-pub fn compare_floats(left: f64, right: f64) -> Ordering {
-    left.partial_cmp(&right).unwrap_or_else(|| left.is_nan().cmp(&right.is_nan()))
 }
 
 impl Column {
@@ -29,6 +24,9 @@ impl Column {
             (Data::Decimal(left), Data::BigDecimal(right)) => left[row].to_big().cmp(&right[other_row]),
             (Data::BigDecimal(left), Data::Decimal(right)) => left[row].cmp(&right[other_row].to_big()),
             (Data::BigDecimal(left), Data::BigDecimal(right)) => left[row].cmp(&right[other_row]),
+            (Data::Text(left), Data::Text(right)) if self.ty.is_structured() => {
+                compare_structured(self.ty, left.get(row), right.get(other_row))
+            }
             (Data::Text(left), Data::Text(right)) => left.get_bytes(row).cmp(right.get_bytes(other_row)),
             (Data::Interval(left), Data::Interval(right)) => left[row].span().cmp(&right[other_row].span()),
             (Data::Uuid(left), Data::Uuid(right)) => left[row].cmp(&right[other_row]),
@@ -55,6 +53,19 @@ impl Column {
     pub fn same_at(&self, row: usize, other: &Self, other_row: usize) -> bool {
         self.compare_rows(row, other, other_row, SortOrder::default()).is_eq()
     }
+}
+
+/// Orders the values that are held as text but do not sort as text. Only equal texts are equal.
+fn compare_structured(ty: DataType, left: &str, right: &str) -> Ordering {
+    if left == right {
+        return Ordering::Equal;
+    }
+    let by_parts = match ty {
+        DataType::Array(element) => array::compare(left, right, *element),
+        DataType::Jsonb => json::compare(left, right),
+        _ => Network::parse(left).cmp(&Network::parse(right)),
+    };
+    by_parts.then_with(|| left.cmp(right))
 }
 
 /// The first `limit` of `rows` rows in the order of `keys`. Ties keep their order.

@@ -4,10 +4,12 @@ mod batch;
 mod compare;
 mod hash;
 mod strings;
+mod text;
 mod vector;
 
+pub use crate::types::compare_floats;
 pub use batch::{BATCH_ROWS, Batch};
-pub use compare::{SortOrder, compare_floats, sorted_rows};
+pub use compare::{SortOrder, sorted_rows};
 pub use hash::{hash_rows, mix};
 pub use strings::Strings;
 pub use vector::{Column, Data, NO_ROW};

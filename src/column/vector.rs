@@ -96,7 +96,12 @@ impl Column {
     }
 
     pub fn repeat(ty: DataType, value: &Value, rows: usize) -> Self {
-        Self::from_values(ty, [value]).take(&vec![0; rows])
+        Self::from_values(ty, [value]).repeat_first(rows)
+    }
+
+    /// The first value, `rows` times over.
+    pub fn repeat_first(&self, rows: usize) -> Self {
+        self.take(&vec![0; rows])
     }
 
     pub fn len(&self) -> usize {
@@ -140,6 +145,9 @@ impl Column {
             (Data::I32(values), Value::Text(label)) if let DataType::Enum(definition) = self.ty => {
                 values.push(definition.position(label).unwrap_or_default());
             }
+            (Data::Decimal(values), Value::Int(value)) if let Some(small) = SmallDecimal::new(*value, 0) => {
+                values.push(small);
+            }
             (Data::Decimal(_) | Data::BigDecimal(_), Value::Int(value)) => {
                 return self.push(&Value::Decimal((*value).into()));
             }
@@ -166,11 +174,6 @@ impl Column {
         if let Some(nulls) = &mut self.nulls {
             nulls.push(false);
         }
-    }
-
-    /// Appends `text`, read as [`Value::parse`] does.
-    pub fn push_text(&mut self, text: &str) -> crate::error::Result<()> {
-        Value::parse(text, self.ty).map(|value| self.push(&value))
     }
 
     /// The given rows, in the given order.

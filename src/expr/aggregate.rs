@@ -15,12 +15,26 @@ pub struct SortKey {
 pub enum AggregateFunction {
     /// With no argument, it counts rows.
     Count,
+    /// Adds up its first argument. Any other only tells rows apart under DISTINCT.
     Sum,
     Min,
     Max,
     /// Takes the value and the separator.
     StringAgg,
     ArrayAgg,
+}
+
+impl AggregateFunction {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Count => "count",
+            Self::Sum => "sum",
+            Self::Min => "min",
+            Self::Max => "max",
+            Self::StringAgg => "string_agg",
+            Self::ArrayAgg => "array_agg",
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -66,6 +80,25 @@ pub enum WindowFunction {
     FirstValue,
     LastValue,
     NthValue,
+}
+
+impl WindowFunction {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Aggregate(function) => function.name(),
+            Self::RowNumber => "row_number",
+            Self::Rank => "rank",
+            Self::DenseRank => "dense_rank",
+            Self::PercentRank => "percent_rank",
+            Self::CumeDist => "cume_dist",
+            Self::Ntile => "ntile",
+            Self::Lag => "lag",
+            Self::Lead => "lead",
+            Self::FirstValue => "first_value",
+            Self::LastValue => "last_value",
+            Self::NthValue => "nth_value",
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -5,6 +5,7 @@ mod display;
 mod evaluate;
 mod functions;
 mod properties;
+mod random;
 mod tree;
 pub mod typing;
 
@@ -12,4 +13,6 @@ pub use aggregate::{
     AggregateCall, AggregateFunction, Frame, FrameBound, FrameUnit, SortKey, WindowCall, WindowFunction,
 };
 pub use evaluate::{EvalContext, evaluate, evaluate_constant, select_rows};
-pub use tree::{Arithmetic, ColumnId, Comparison, Expr, ExprKind, ExternalFunction, Field, FieldFactory, Function};
+pub use tree::{
+    Arithmetic, ColumnId, Comparison, Expr, ExprKind, ExternalFunction, Field, FieldFactory, Function,
+};

@@ -1,7 +1,7 @@
 //! What the planner may assume about an expression without running it.
 
 use super::{Arithmetic, Expr, ExprKind, Field, Function};
-use crate::types::{DataType, Value};
+use crate::types::{DataType, Value, relative_moment};
 
 impl Expr {
     fn any(&self, test: &dyn Fn(&Self) -> bool) -> bool {
@@ -13,8 +13,21 @@ impl Expr {
         self.any(&|expr| match &expr.kind {
             ExprKind::Call(Function::Draw, _) => true,
             ExprKind::Call(Function::Builtin(builtin), _) => builtin.reads_clock,
+            ExprKind::Call(Function::Cast { .. }, inner) => {
+                inner.iter().any(|text| text.names_a_moment(expr.ty))
+            }
             _ => false,
         })
+    }
+
+    /// Whether it is a word such as `'today'`, which needs the clock to become a `ty`.
+    pub(super) fn names_a_moment(&self, ty: DataType) -> bool {
+        ty.is_moment()
+            && matches!(self.as_literal(), Some(Value::Text(text)) if relative_moment(text, 0).is_some())
+    }
+
+    pub(super) fn reads_a_column(&self) -> bool {
+        self.any(&|expr| expr.as_column().is_some())
     }
 
     /// Whether it has the same value in every row and statement, so that it can be folded.

@@ -3,6 +3,7 @@ use crate::column::Column;
 use crate::error::Result;
 use crate::types::{DataType, Value};
 use std::cell::Cell;
+use std::cmp::Ordering;
 use std::fmt::Debug;
 use std::sync::Arc;
 
@@ -124,6 +125,52 @@ impl Comparison {
             symmetric => symmetric,
         }
     }
+
+    /// The comparison that is true where this one is false.
+    pub fn negated(self) -> Self {
+        match self {
+            Self::Equal => Self::NotEqual,
+            Self::NotEqual => Self::Equal,
+            Self::Less => Self::GreaterOrEqual,
+            Self::LessOrEqual => Self::Greater,
+            Self::Greater => Self::LessOrEqual,
+            Self::GreaterOrEqual => Self::Less,
+        }
+    }
+
+    pub fn accepts(self, ordering: Ordering) -> bool {
+        match self {
+            Self::Equal => ordering.is_eq(),
+            Self::NotEqual => ordering.is_ne(),
+            Self::Less => ordering.is_lt(),
+            Self::LessOrEqual => ordering.is_le(),
+            Self::Greater => ordering.is_gt(),
+            Self::GreaterOrEqual => ordering.is_ge(),
+        }
+    }
+
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Equal => "=",
+            Self::NotEqual => "<>",
+            Self::Less => "<",
+            Self::LessOrEqual => "<=",
+            Self::Greater => ">",
+            Self::GreaterOrEqual => ">=",
+        }
+    }
+}
+
+impl Arithmetic {
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Add => "+",
+            Self::Subtract => "-",
+            Self::Multiply => "*",
+            Self::Divide => "/",
+            Self::Modulo => "%",
+        }
+    }
 }
 
 impl From<&Field> for Expr {
@@ -139,6 +186,14 @@ impl Expr {
 
     pub fn boolean(value: bool) -> Self {
         Self::literal(Value::Bool(value), DataType::Boolean)
+    }
+
+    pub fn integer(value: i64) -> Self {
+        Self::literal(Value::Int(value), DataType::BigInt)
+    }
+
+    pub fn text(value: impl Into<String>) -> Self {
+        Self::literal(Value::Text(value.into()), DataType::Text)
     }
 
     /// A call whose arguments need no coercion. [`super::typing`] builds the others.

@@ -63,6 +63,11 @@ impl DataType {
         Self::Enum(intern(EnumType { name: name.to_owned(), labels }))
     }
 
+    /// The type of an array's elements. Any other type is its own element.
+    pub fn element(self) -> Self {
+        if let Self::Array(element) = self { *element } else { self }
+    }
+
     /// The PostgreSQL type that holds another vendor's integer. Any other type is its own base.
     pub fn base(self) -> Self {
         let Self::Ranged(RangedInt { bytes, unsigned }) = self else { return self };
@@ -124,6 +129,17 @@ impl DataType {
 
     pub fn is_text(self) -> bool {
         matches!(self, Self::Char(_) | Self::Varchar(_) | Self::Text)
+    }
+
+    /// Whether it is held as text whose bytes do not give its order.
+    #[inline]
+    pub fn is_structured(self) -> bool {
+        matches!(self, Self::Array(_) | Self::Jsonb | Self::Inet | Self::Cidr)
+    }
+
+    /// Whether it is a date, a time or both.
+    pub fn is_moment(self) -> bool {
+        matches!(self, Self::Date | Self::Time) || self.is_timestamp()
     }
 
     pub fn is_timestamp(self) -> bool {

@@ -2,6 +2,30 @@
 
 use bigdecimal::{BigDecimal, ToPrimitive};
 use std::cmp::Ordering;
+use std::fmt;
+
+const POWERS_OF_TEN: [i64; 19] = {
+    let mut powers = [1; 19];
+    let mut exponent = 1;
+    while exponent < powers.len() {
+        powers[exponent] = powers[exponent - 1] * 10;
+        exponent += 1;
+    }
+    powers
+};
+
+/// `checked_mul`, which in wasm is a slow call, after a quick test that most operands pass.
+#[inline]
+pub fn multiply(left: i64, right: i64) -> Option<i64> {
+    let spare_bits = left.unsigned_abs().leading_zeros() + right.unsigned_abs().leading_zeros();
+    if spare_bits > 64 { Some(left.wrapping_mul(right)) } else { multiply_large(left, right) }
+}
+
+#[cold]
+#[inline(never)]
+fn multiply_large(left: i64, right: i64) -> Option<i64> {
+    left.checked_mul(right)
+}
 
 /// `units / 10^scale`, with 59 bits of units above 5 bits of scale.
 #[derive(Clone, Copy, Debug, Default)]
@@ -9,7 +33,6 @@ pub struct SmallDecimal(i64);
 
 impl SmallDecimal {
     const SCALE_BITS: u32 = 5;
-    /// Two values can always be brought to one scale within an `i128`.
     pub const MAX_SCALE: u32 = 18;
 
     #[inline]
@@ -50,6 +73,78 @@ impl SmallDecimal {
         }
         (units, scale)
     }
+
+    /// Reads plain digits with an optional point and minus sign, which is how most input looks.
+    pub fn parse(text: &str) -> Option<Self> {
+        let digits = text.strip_prefix('-').unwrap_or(text);
+        let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+        if !(1..=18).contains(&(whole.len() + fraction.len())) {
+            return None;
+        }
+        let add =
+            |units: i64, digit: u8| digit.is_ascii_digit().then(|| units * 10 + i64::from(digit - b'0'));
+        let units = whole.bytes().chain(fraction.bytes()).try_fold(0, add)?;
+        Self::new(if digits.len() < text.len() { -units } else { units }, fraction.len() as u32)
+    }
+
+    /// The units at another scale, with halves rounded away from zero.
+    #[inline]
+    pub fn units_at(self, scale: u32) -> Option<i64> {
+        let units = self.units();
+        match scale.checked_sub(self.scale()) {
+            Some(0) => Some(units),
+            Some(added) => multiply(units, *POWERS_OF_TEN.get(added as usize)?),
+            None => {
+                let divisor = POWERS_OF_TEN[(self.scale() - scale) as usize];
+                Some((units + units.signum() * (divisor / 2)) / divisor)
+            }
+        }
+    }
+
+    #[inline]
+    pub fn rescaled(self, scale: u32) -> Option<Self> {
+        Self::new(self.units_at(scale)?, scale)
+    }
+
+    /// The value as a `numeric(precision, scale)`, if it fits both that and one word.
+    #[inline]
+    pub fn constrained(self, (precision, scale): (u16, u16)) -> Option<Self> {
+        let limit = POWERS_OF_TEN.get(usize::from(precision));
+        self.rescaled(scale.into()).filter(|value| limit.is_none_or(|&limit| value.units().abs() < limit))
+    }
+
+    /// Applies `operation` to the units of both, brought to the larger scale.
+    #[inline]
+    pub fn aligned(self, other: Self, operation: impl Fn(i64, i64) -> Option<i64>) -> Option<Self> {
+        if self.scale() == other.scale() {
+            return Self::new(operation(self.units(), other.units())?, self.scale());
+        }
+        let scale = self.scale().max(other.scale());
+        Self::new(operation(self.units_at(scale)?, other.units_at(scale)?)?, scale)
+    }
+
+    #[inline]
+    pub fn times(self, other: Self) -> Option<Self> {
+        Self::new(multiply(self.units(), other.units())?, self.scale() + other.scale())
+    }
+
+    /// The nearest float, if one division gives it.
+    #[inline]
+    pub fn to_f64(self) -> Option<f64> {
+        let exact = self.units().abs() < 1 << f64::MANTISSA_DIGITS;
+        exact.then(|| self.units() as f64 / POWERS_OF_TEN[self.scale() as usize] as f64)
+    }
+}
+
+impl fmt::Display for SmallDecimal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (units, width) = (self.units(), self.scale() as usize);
+        if width == 0 {
+            return write!(f, "{units}");
+        }
+        let (sign, one) = (if units < 0 { "-" } else { "" }, POWERS_OF_TEN[width]);
+        write!(f, "{sign}{}.{:0width$}", units.abs() / one, units.abs() % one)
+    }
 }
 
 impl Ord for SmallDecimal {
@@ -59,8 +154,12 @@ impl Ord for SmallDecimal {
             return self.0.cmp(&other.0);
         }
         let scale = self.scale().max(other.scale());
-        let widen = |value: &Self| i128::from(value.units()) * i128::from(10_i64.pow(scale - value.scale()));
-        widen(self).cmp(&widen(other))
+        match (self.units_at(scale), other.units_at(scale)) {
+            (Some(left), Some(right)) => left.cmp(&right),
+            // Only the one with the smaller scale can overflow, and then it is the further from zero.
+            (None, _) => self.units().cmp(&0),
+            (_, None) => 0.cmp(&other.units()),
+        }
     }
 }
 

@@ -1,12 +1,25 @@
 //! SQL's types and single values, with PostgreSQL's meaning.
 
+pub mod array;
+pub mod bytea;
+pub mod calendar;
 mod data_type;
+mod datetime_text;
 mod decimal;
+pub mod input;
 mod interval;
+mod interval_text;
+pub mod json;
 mod named;
+mod network;
+pub mod numeric;
+mod output;
 mod value;
 
 pub use data_type::{DataType, RangedInt};
-pub use decimal::SmallDecimal;
+pub use datetime_text::{relative_moment, zone_offset};
+pub use decimal::{SmallDecimal, multiply};
 pub use interval::Interval;
-pub use value::Value;
+pub use network::Network;
+pub use output::append;
+pub use value::{Value, compare_floats};

@@ -1,5 +1,6 @@
-use super::{DataType, Interval};
+use super::Interval;
 use bigdecimal::BigDecimal;
+use std::cmp::Ordering;
 
 /// One value, for literals and the edges of the engine. Loops over rows use columns instead.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,18 +24,26 @@ impl Value {
         matches!(self, Self::Null)
     }
 
-    /// Reads `text` as PostgreSQL's input function for `ty` does, with its checks of length and range.
-    pub fn parse(_text: &str, _ty: DataType) -> crate::error::Result<Self> {
-        Err(crate::error::Error::unsupported("parsing"))
-    }
-
-    /// The value as PostgreSQL prints one of type `ty`. NULL prints as `NULL`.
-    pub fn to_text(&self, _ty: DataType) -> String {
-        match self {
-            Self::Null => "NULL".into(),
-            Self::Int(value) => value.to_string(),
-            Self::Text(value) => value.clone(),
-            other => format!("{other:?}"),
+    /// Orders two values of one type, with NULL last.
+    pub fn compare(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Self::Bool(left), Self::Bool(right)) => left.cmp(right),
+            (Self::Int(left), Self::Int(right)) | (Self::Timestamp(left), Self::Timestamp(right)) => {
+                left.cmp(right)
+            }
+            (Self::Float(left), Self::Float(right)) => compare_floats(*left, *right),
+            (Self::Decimal(left), Self::Decimal(right)) => left.cmp(right),
+            (Self::Text(left), Self::Text(right)) => left.cmp(right),
+            (Self::Date(left), Self::Date(right)) => left.cmp(right),
+            (Self::Interval(left), Self::Interval(right)) => left.span().cmp(&right.span()),
+            (Self::Uuid(left), Self::Uuid(right)) => left.cmp(right),
+            _ => self.is_null().cmp(&other.is_null()),
         }
     }
+}
+
+/// NaN equals itself and is above every number; the two zeros are equal.
+#[inline]
+pub fn compare_floats(left: f64, right: f64) -> Ordering {
+    left.partial_cmp(&right).unwrap_or_else(|| left.is_nan().cmp(&right.is_nan()))
 }

@@ -1,0 +1,13 @@
+//! Builds typed expressions: picks each operator's and function's form, and casts its arguments.
+
+mod aggregates;
+mod calls;
+mod coercion;
+mod operators;
+mod type_names;
+
+pub use aggregates::{aggregate, is_aggregate, range_offset, window_function};
+pub use calls::{function, is_niladic};
+pub use coercion::{Coercion, cast, common_type, condition, interval, number, unify};
+pub use operators::{arithmetic, case, compare, in_list, not_distinct, quantified};
+pub use type_names::{column_type, data_type};
