@@ -22,6 +22,7 @@ export default defineConfig({
     baseURL: process.env.SHARDLAB_SITE,
     viewport: { width: 1440, height: 900 },
     reducedMotion: "reduce",
+    serviceWorkers: "block",
     launchOptions: { executablePath: findChromium() },
   },
 });

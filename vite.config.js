@@ -1,10 +1,13 @@
 import { defineConfig } from "vite";
+import embed from "./www/embed/vite-plugin.js";
+import offline from "./www/offline/vite-plugin.js";
 
 export default defineConfig({
   root: "www",
   // Relative addresses let the site work under any sub-path.
   base: "./",
   build: { outDir: "../dist/site", emptyOutDir: true, target: "es2023", reportCompressedSize: false },
+  plugins: [embed(), offline()],
   worker: { format: "es" },
   server: { host: "127.0.0.1" },
   preview: { host: "127.0.0.1" },

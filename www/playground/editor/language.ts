@@ -44,7 +44,8 @@ function bareColumns(tables: readonly TableOverview[]) {
     const word = context.matchBefore(NAME);
     if (!word || (!word.text && !context.explicit) || /^\d/.test(word.text)) return null;
     const qualified = context.state.sliceDoc(word.from - 1, word.from) === ".";
-    if (qualified || context.tokenBefore(["String", "LineComment", "BlockComment"])?.to === context.pos) return null;
+    if (qualified || context.tokenBefore(["String", "LineComment", "BlockComment"])?.to === context.pos)
+      return null;
     return { from: word.from, options, validFor: new RegExp(`^${NAME.source}$`, "u") };
   };
 }
@@ -53,7 +54,10 @@ export function sqlLanguage(tables: readonly TableOverview[]): Extension {
   const schema = Object.fromEntries(
     tables.map((table) => [
       table.name,
-      { self: { label: table.name, apply: table.sql_name, detail: "table", boost: 2 }, children: columnsOf(table) },
+      {
+        self: { label: table.name, apply: table.sql_name, detail: "table", boost: 2 },
+        children: columnsOf(table),
+      },
     ]),
   );
   return [

@@ -30,7 +30,9 @@ const shownLines = StateField.define({
     if (!effect.value) return Decoration.none;
     const first = newDoc.lineAt(effect.value.from).number;
     const length = Math.min(newDoc.lineAt(effect.value.to).number - first + 1, MAX_SHOWN_LINES);
-    return Decoration.set(Array.from({ length }, (_, line) => shownLine.range(newDoc.line(first + line).from)));
+    return Decoration.set(
+      Array.from({ length }, (_, line) => shownLine.range(newDoc.line(first + line).from)),
+    );
   },
   provide: (field) => EditorView.decorations.from(field),
 });

@@ -1,0 +1,27 @@
+import { createHash } from "node:crypto";
+import { join } from "node:path";
+
+const WORKER = "service-worker.js";
+
+/** Builds the service worker, and gives it the list of the site's files. */
+export default function offline() {
+  return {
+    name: "shardlab-offline",
+    apply: "build",
+    buildStart() {
+      this.emitFile({ type: "chunk", id: join(import.meta.dirname, "service-worker.ts"), fileName: WORKER });
+    },
+    generateBundle: {
+      order: "post",
+      handler(_, bundle) {
+        const files = Object.keys(bundle)
+          .filter((name) => name !== WORKER)
+          .sort();
+        const hash = createHash("sha256");
+        for (const name of files) hash.update(bundle[name].code ?? bundle[name].source);
+        const site = { version: hash.digest("hex").slice(0, 16), files };
+        bundle[WORKER].code = `const SITE = ${JSON.stringify(site)};\n${bundle[WORKER].code}`;
+      },
+    },
+  };
+}

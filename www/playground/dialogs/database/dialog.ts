@@ -1,0 +1,104 @@
+/** From a schema dump and a query log to a populated cluster and a running workload. */
+
+import { css, html, type TemplateResult } from "lit";
+import { customElement, state } from "lit/decorators.js";
+import { tabs, tabStyles } from "../../widgets/tabs.ts";
+import { Dialog } from "../dialog.ts";
+import { KeysStep } from "./keys.ts";
+import { queriesStep } from "./queries.ts";
+import { ReportStep } from "./report.ts";
+import { RowsStep } from "./rows.ts";
+import { SchemaStep } from "./schema.ts";
+import type { Host, Step } from "./step.ts";
+
+const TITLES = {
+  schema: "1 Schema",
+  queries: "2 Queries",
+  rows: "3 Rows",
+  keys: "4 Keys",
+  report: "5 Report",
+};
+type Name = keyof typeof TITLES;
+const ORDER = Object.keys(TITLES) as Name[];
+
+@customElement("shardlab-database-dialog")
+export class DatabaseDialog extends Dialog {
+  static override styles = [
+    Dialog.styles,
+    tabStyles,
+    css`
+      :host {
+        --width: 980px;
+      }
+      ul {
+        margin: 0;
+        padding-inline-start: 18px;
+        overflow-wrap: anywhere;
+      }
+      .end {
+        display: flex;
+        gap: 4px;
+      }
+      .end select {
+        width: 124px;
+      }
+      .statement {
+        min-width: 240px;
+        overflow-wrap: anywhere;
+      }
+      .figure {
+        white-space: nowrap;
+      }
+      .failed {
+        color: var(--sl-bad);
+      }
+    `,
+  ];
+
+  protected readonly heading = "Your own database";
+
+  @state() private step: Name = "schema";
+
+  readonly #host: Host = {
+    run: (work) => this.act(async () => await work()),
+    close: () => this.close(),
+  };
+  readonly #steps: Record<Name, Step> = {
+    schema: new SchemaStep(this.#host),
+    queries: queriesStep(this.#host),
+    rows: new RowsStep(this.#host),
+    keys: new KeysStep(),
+    report: new ReportStep(this.#host),
+  };
+
+  protected override start(): Promise<void> {
+    return this.#turnTo("schema");
+  }
+
+  async #turnTo(name: Name): Promise<void> {
+    this.step = name;
+    await this.#steps[name].enter?.();
+  }
+
+  protected override async submit(): Promise<void> {
+    const next = ORDER[ORDER.indexOf(this.step) + 1];
+    if (!(await this.#steps[this.step].submit())) return;
+    if (next) await this.#turnTo(next);
+    else this.close();
+  }
+
+  protected body(): TemplateResult {
+    return html`
+      ${tabs("Steps", TITLES, this.step, (name) => this.act(() => this.#turnTo(name)))}
+      <div id="panel" class="stack" role="tabpanel" aria-labelledby="tab-${this.step}">
+        ${this.#steps[this.step].render()}
+      </div>
+    `;
+  }
+
+  protected override buttons(): unknown {
+    return html`<button class="primary" aria-disabled=${this.working}>
+      ${this.#steps[this.step].action}
+    </button>`;
+  }
+}

@@ -1,0 +1,85 @@
+/** Runs the query log on a copy of the cluster, and shows what ran and what moved. */
+
+import { html, nothing, type TemplateResult } from "lit";
+import type { StatementReport, WorkloadReport } from "../../../engine/client.ts";
+import { formatCount, formatMs } from "../../../views/format.ts";
+import { perform } from "../../state/jobs.ts";
+import { append, asScript } from "../../state/running.ts";
+import { state, workspace } from "../../state/store.ts";
+import { grid } from "../fields.ts";
+import type { Host, Step } from "./step.ts";
+
+const MAX_ROWS = 200;
+const HEADINGS = ["Statement", "Calls", "Shards", "Rows moved", "Rows gathered", "Modelled time", ""];
+
+export class ReportStep implements Step {
+  readonly action = "Done";
+  readonly #host: Host;
+  #report: WorkloadReport | undefined;
+
+  constructor(host: Host) {
+    this.#host = host;
+  }
+
+  async enter(): Promise<void> {
+    this.#report = undefined;
+    if (!state.workload.trim()) return;
+    this.#report = await perform("Running the queries", (job) =>
+      workspace().runWorkload(state.workload, job),
+    );
+  }
+
+  submit(): Promise<boolean> {
+    return Promise.resolve(true);
+  }
+
+  render(): TemplateResult {
+    if (!state.workload.trim()) return html`<p>There are no queries to run. Add some under Queries.</p>`;
+    if (!this.#report) return html``;
+    const { summary, share_ran, statements } = this.#report;
+    const failed = (statement: StatementReport) => Number(statement.error !== null);
+    const cost = (statement: StatementReport) => statement.weight * statement.modelled_ms;
+    const worst = statements
+      .toSorted((a, b) => failed(b) - failed(a) || cost(b) - cost(a))
+      .slice(0, MAX_ROWS);
+    return html`
+      <p class="callout ${share_ran < 1 ? "warn" : "good"}">${summary}</p>
+      <p class="muted">
+        Each figure is the mean for one call. Failures come first, then what costs most in all.
+        ${statements.length > MAX_ROWS ? `These are the first ${MAX_ROWS} of ${formatCount(statements.length)}.` : ""}
+      </p>
+      ${grid(
+        "Statements",
+        HEADINGS,
+        worst.map((statement) => this.#row(statement)),
+      )}
+    `;
+  }
+
+  #row(statement: StatementReport): TemplateResult {
+    const { sql, error, weight, example, draws, failed_draws } = statement;
+    const ran = draws > failed_draws;
+    const counts = [statement.shards_touched, statement.rows_moved, statement.rows_gathered];
+    const figures = [...counts.map(formatCount), formatMs(statement.modelled_ms)];
+    const watch = async () => {
+      await append(asScript([example]));
+      this.#host.close();
+    };
+    const button = html`<button
+      type="button"
+      title="Add it to the script and run it"
+      @click=${() => this.#host.run(watch)}
+    >
+      Watch
+    </button>`;
+    return html`<tr>
+      <td class="statement">
+        <code>${sql}</code>
+        ${error && html`<p class="failed">${error.message} ${error.hint}</p>`}
+      </td>
+      <td>${formatCount(weight)}</td>
+      ${figures.map((figure) => html`<td class="figure">${ran ? figure : "–"}</td>`)}
+      <td>${ran ? button : nothing}</td>
+    </tr>`;
+  }
+}

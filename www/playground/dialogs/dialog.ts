@@ -1,0 +1,89 @@
+/** The frame of every dialog: a heading, a form, its failure and progress, and its buttons. */
+
+import { html, nothing, type CSSResultGroup, type TemplateResult } from "lit";
+import { state } from "lit/decorators.js";
+import { controls } from "../../views/theme.ts";
+import { describe, wasCancelled } from "../state/messages.ts";
+import { StateElement } from "../state/store.ts";
+import { icon } from "../widgets/icons.ts";
+import "../widgets/progress.ts";
+import { dialogStyles } from "./styles.ts";
+
+export abstract class Dialog extends StateElement {
+  static override styles: CSSResultGroup = [controls, dialogStyles];
+
+  @state() protected failure: string | undefined;
+  @state() protected working = false;
+
+  protected abstract readonly heading: string;
+  protected abstract body(): unknown;
+
+  protected buttons(): unknown {
+    return html`<button type="button" @click=${this.close}>Close</button>`;
+  }
+
+  /** Loads what the dialog shows. */
+  protected async start?(): Promise<void>;
+  protected async submit?(): Promise<void>;
+  /** A field has changed. */
+  protected edited?(): void;
+  protected closed?(): void;
+
+  async open(): Promise<void> {
+    document.body.append(this);
+    await this.updateComplete;
+    this.renderRoot.querySelector("dialog")?.showModal();
+    if (this.start) this.act(this.start);
+  }
+
+  protected close(): void {
+    this.renderRoot.querySelector("dialog")?.close();
+  }
+
+  /** Does some work, and shows its failure in the dialog. */
+  protected act(work: () => Promise<unknown>): void {
+    this.failure = undefined;
+    this.working = true;
+    work
+      .call(this)
+      .catch((error: unknown) => {
+        if (!wasCancelled(error)) this.failure = describe(error);
+      })
+      .finally(() => (this.working = false));
+  }
+
+  protected override render(): TemplateResult {
+    return html`<dialog aria-labelledby="heading" aria-busy=${this.working} @close=${this.#onClose}>
+      <form @submit=${this.#onSubmit} @input=${this.refresh}>
+        <div class="head">
+          <h2 id="heading">${this.heading}</h2>
+          <button type="button" class="quiet" aria-label="Close this dialog" @click=${this.close}>
+            ${icon("close")}
+          </button>
+        </div>
+        <div class="body">${this.body()}</div>
+        <div class="foot">
+          ${this.failure ? html`<p class="callout bad" role="alert">${this.failure}</p>` : nothing}
+          <shardlab-progress></shardlab-progress>
+          ${this.buttons()}
+        </div>
+      </form>
+    </dialog>`;
+  }
+
+  /** Fields write straight into the dialog's model, so this follows every change to it. */
+  protected refresh(): void {
+    this.requestUpdate();
+    this.edited?.();
+  }
+
+  #onSubmit(event: Event): void {
+    event.preventDefault();
+    if (this.submit && !this.working) this.act(this.submit);
+  }
+
+  #onClose(): void {
+    this.remove();
+    this.closed?.();
+  }
+}

@@ -1,0 +1,118 @@
+/** The workspace as a link, or as an example for another page. */
+
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement, state as local } from "lit/decorators.js";
+import { iframeSnippet, scriptSnippet, type Snippet } from "../../embed/snippets.ts";
+import { encodeLink } from "../../engine/client.ts";
+import { formatBytes, formatCount } from "../../views/format.ts";
+import { currentNotes, exportFile } from "../state/autosave.ts";
+import { state, workspace } from "../state/store.ts";
+import { commentStart, TAB_TITLES } from "../state/tour.ts";
+import { tabs, tabStyles } from "../widgets/tabs.ts";
+import "./copyable.ts";
+import { Dialog } from "./dialog.ts";
+import { checkField, choiceField } from "./fields.ts";
+
+/** Many mail and chat programs cut a link that is longer. */
+const COMFORTABLE_LENGTH = 8000;
+/** Chromium opens no address that is longer. */
+const MAX_LENGTH = 2 ** 21;
+
+const WAYS = { link: "Link", script: "Embed", iframe: "Iframe" };
+const SNIPPETS = {
+  script: { write: scriptSnippet, purpose: "Paste this into any page." },
+  iframe: { write: iframeSnippet, purpose: "This is for sites that allow no scripts." },
+};
+const VIEWS = { ...TAB_TITLES, placement: "Placement" };
+
+@customElement("shardlab-share-dialog")
+export class ShareDialog extends Dialog {
+  static override styles = [Dialog.styles, tabStyles];
+
+  protected readonly heading = "Share";
+
+  @local() private way: keyof typeof WAYS = "link";
+  @local() private example: Snippet | undefined;
+  #view: keyof typeof VIEWS = state.tab === "result" ? "movement" : state.tab;
+  @local() private link = "";
+  /** Imported files may be private, so they travel only when asked to. */
+  #withData = false;
+
+  protected override async start(): Promise<void> {
+    this.link = "";
+    this.example = await currentExample();
+    const packed = await encodeLink(await workspace().save(currentNotes()), { data: this.#withData });
+    const link = `${location.origin}${location.pathname}#workspace=${packed}`;
+    if (link.length > MAX_LENGTH) {
+      throw new Error("this is more than a browser takes in a link; leave the data out, or export a file");
+    }
+    this.link = link;
+  }
+
+  protected body(): TemplateResult {
+    return html`
+      ${tabs("Ways to share", WAYS, this.way, (way) => (this.way = way))}
+      <div id="panel" class="stack" role="tabpanel" aria-labelledby="tab-${this.way}">
+        ${this.way === "link" ? this.#linkPanel() : this.#snippetPanel(this.way)}
+      </div>
+    `;
+  }
+
+  #snippetPanel(way: keyof typeof SNIPPETS): TemplateResult {
+    const { write, purpose } = SNIPPETS[way];
+    const text = this.example
+      ? write(new URL(".", location.href), { ...this.example, view: this.#view })
+      : "";
+    return html`
+      <p class="muted">
+        ${purpose} Readers can edit and run the statement on show. Those before it run unseen.
+      </p>
+      <div class="fields">${choiceField("Picture", VIEWS, this.#view, (view) => (this.#view = view))}</div>
+      ${state.files.length > 0 ? html`<p class="callout warn">A snippet does not carry imported files.</p>` : nothing}
+      <shardlab-copyable label="Snippet" rows="9" .text=${text}></shardlab-copyable>
+    `;
+  }
+
+  #linkPanel(): TemplateResult {
+    const { length } = this.link;
+    return html`
+      <p class="muted">
+        The whole workspace is in the link, and nothing is uploaded. Whoever opens it gets a copy of their
+        own, with the same rows and the same statement on show.
+      </p>
+      ${state.files.length > 0 ? this.#dataField() : nothing}
+      <shardlab-copyable label="Link" .text=${this.link}></shardlab-copyable>
+      ${
+        length > COMFORTABLE_LENGTH
+          ? html`<p class="callout warn">
+              At ${formatCount(length)} characters, mail and chat programs may cut this link. A file is safer.
+            </p>`
+          : nothing
+      }
+    `;
+  }
+
+  #dataField(): TemplateResult {
+    const bytes = state.files.reduce((sum, file) => sum + file.bytes, 0);
+    return checkField(`Include the imported data (${formatBytes(bytes)})`, this.#withData, (checked) => {
+      this.#withData = checked;
+      this.act(this.start);
+    });
+  }
+
+  protected override buttons(): unknown {
+    return [
+      html`<button type="button" @click=${() => this.act(exportFile)}>Export as a file</button>`,
+      super.buttons(),
+    ];
+  }
+}
+
+/** The statement on show with the script before it, or else the whole script. */
+async function currentExample(): Promise<Snippet> {
+  const { script, selected = -1, options } = state;
+  const range = (await workspace().historyRanges(script))[selected];
+  if (!range) return { ...options, sql: script.trim() };
+  const setup = script.slice(0, commentStart(script, range.from)).trim();
+  return { ...options, setup, sql: script.slice(range.from, range.to) };
+}

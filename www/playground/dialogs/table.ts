@@ -1,0 +1,85 @@
+/** Defines a table without its syntax. */
+
+import { html, type TemplateResult } from "lit";
+import { customElement } from "lit/decorators.js";
+import type { ColumnForm } from "../../engine/client.ts";
+import { say } from "../state/messages.ts";
+import { state, workspace } from "../state/store.ts";
+import { icon } from "../widgets/icons.ts";
+import { checkField, grid, textField } from "./fields.ts";
+import { dialogs } from "./index.ts";
+import { SqlDialog } from "./sql-dialog.ts";
+import { newDraft, placementFields, toForm, typeField } from "./table-draft.ts";
+
+@customElement("shardlab-table-dialog")
+export class TableDialog extends SqlDialog {
+  protected readonly heading = "New table";
+  protected readonly action = "Create table";
+
+  readonly #draft = newDraft(
+    "events",
+    [
+      { name: "id", type: "bigint" },
+      { name: "user_id", type: "int" },
+      { name: "day", type: "date" },
+    ],
+    "id",
+  );
+
+  protected override firstUpdated(): void {
+    this.refresh();
+  }
+
+  protected async writeSql(): Promise<string> {
+    return workspace().tableSql(toForm(this.#draft));
+  }
+
+  protected override async submit(): Promise<void> {
+    await super.submit();
+    const table = state.cluster?.tables.at(-1)?.name;
+    if (table) say("info", `Created ${table}.`, { label: "Generate rows", run: () => dialogs.data(table) });
+  }
+
+  protected body(): TemplateResult {
+    const draft = this.#draft;
+    const rows = draft.columns.map((column, index) => this.#column(column, index + 1));
+    return html`
+      <div class="fields">${textField("Table name", draft, "name")}</div>
+      <div class="stack close">
+        ${grid("Columns", ["Column", "Type", "Not null", "Primary key", ""], rows)}
+        <div>
+          <button type="button" class="quiet" @click=${this.#add}>${icon("plus")} Add a column</button>
+        </div>
+      </div>
+      ${placementFields(draft)} ${this.sqlPreview()}
+    `;
+  }
+
+  #column(column: ColumnForm, position: number): TemplateResult {
+    const flag = (key: "not_null" | "primary_key", meaning: string) => {
+      const label = { hidden: `Column ${position} is ${meaning}` };
+      return checkField(label, column[key] ?? false, (checked) => (column[key] = checked));
+    };
+    const remove = () => {
+      this.#draft.columns.splice(position - 1, 1);
+      this.refresh();
+    };
+    return html`<tr>
+      <td>${textField({ hidden: `Name of column ${position}` }, column, "name")}</td>
+      <td>${typeField(column, position)}</td>
+      <td>${flag("not_null", "never null")}</td>
+      <td>${flag("primary_key", "in the primary key")}</td>
+      <td>
+        <button type="button" class="quiet" aria-label="Remove column ${position}" @click=${remove}>
+          ${icon("close")}
+        </button>
+      </td>
+    </tr>`;
+  }
+
+  #add(): void {
+    const { columns } = this.#draft;
+    columns.push({ name: `column_${columns.length + 1}`, type: "text" });
+    this.refresh();
+  }
+}

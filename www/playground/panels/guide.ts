@@ -1,0 +1,160 @@
+/** Names the statement on show, says what to notice in it, and offers the next thing to do. */
+
+import { css, html, nothing, type TemplateResult } from "lit";
+import { customElement } from "lit/decorators.js";
+import type { SqlError, Trace } from "../../engine/client.ts";
+import { formatCount, formatMs, plural } from "../../views/format.ts";
+import { controls } from "../../views/theme.ts";
+import { EXAMPLES } from "../examples.ts";
+import { attempt } from "../state/messages.ts";
+import { openExample } from "../state/opening.ts";
+import { edit, runAll, setKeepGoing } from "../state/running.ts";
+import { select } from "../state/selection.ts";
+import { state, StateElement, type State } from "../state/store.ts";
+import { icon } from "../widgets/icons.ts";
+
+@customElement("shardlab-guide")
+export class Guide extends StateElement {
+  static override styles = [
+    controls,
+    css`
+      :host {
+        display: block;
+        border-bottom: 1px solid var(--sl-line);
+      }
+      .statement {
+        display: flex;
+        gap: 2px;
+        align-items: center;
+        height: 40px;
+        padding-inline: 8px 16px;
+        white-space: nowrap;
+      }
+      code {
+        min-width: 0;
+        margin-inline-start: 8px;
+        overflow: hidden;
+        color: var(--sl-muted);
+        text-overflow: ellipsis;
+      }
+      .caption {
+        display: flex;
+        flex-wrap: wrap;
+        gap: 8px;
+        align-items: center;
+        padding: 0 16px 12px;
+      }
+      .caption:not(:has(p)) {
+        display: none;
+      }
+      p {
+        flex: 1 1 320px;
+        margin-inline-end: 12px;
+        line-height: 1.45;
+        overflow-wrap: anywhere;
+      }
+      strong {
+        font-weight: 620;
+      }
+      .error strong {
+        color: var(--sl-bad);
+      }
+    `,
+  ];
+
+  protected override render(): TemplateResult {
+    return html`
+      <div class="statement">${statement()}</div>
+      <div aria-live="polite"><div class="caption">${caption()}</div></div>
+    `;
+  }
+}
+
+function statement(): TemplateResult {
+  const { selected, history } = state;
+  if (selected === undefined) {
+    return html`<code
+      >${state.progress ? "Starting…" : "Run a statement to see what the cluster does."}</code
+    >`;
+  }
+  const arrow = (name: "back" | "forward", label: string, index: number) => {
+    const exists = index in history;
+    const go = () => exists && attempt(select(index));
+    return html`<button class="quiet" aria-label=${label} aria-disabled=${!exists} @click=${go}>
+      ${icon(name)}
+    </button>`;
+  };
+  return html`
+    ${arrow("back", "Previous statement", selected - 1)}
+    <span class="small number">Statement ${formatCount(selected + 1)} of ${formatCount(history.length)}</span>
+    ${arrow("forward", "Next statement", selected + 1)}
+    <code>${history[selected]?.sql}</code>
+  `;
+}
+
+function caption(): TemplateResult | typeof nothing {
+  const { result, selected, beforeFix } = state;
+  if (!result) return nothing;
+  if (result.error && !(state.keepGoing && state.stops.some(({ index }) => index === selected))) {
+    return failure(result.error);
+  }
+  if (beforeFix) return html`${outcome(beforeFix, result.trace)} ${nextButton()}`;
+  const stop = state.stops.find(({ index }) => index === selected);
+  return stop
+    ? html`<p>${stop.caption}</p>
+        ${nextButton()}`
+    : otherFailures();
+}
+
+function failure({ message, line }: SqlError): TemplateResult {
+  const runOn = () => {
+    setKeepGoing(true);
+    attempt(runAll());
+  };
+  const stoppedEarly = !state.keepGoing && state.range && /\w/.test(state.script.slice(state.range.to));
+  return html`
+    <p class="error"><strong>${line ? `Line ${line} failed:` : "It failed:"}</strong> ${message}</p>
+    ${stoppedEarly ? html`<button @click=${runOn}>Run all, past errors</button>` : nothing}
+  `;
+}
+
+/** A run that kept going ends on a statement that worked, which must not hide those that did not. */
+function otherFailures(): TemplateResult | typeof nothing {
+  const failures = state.problems.length;
+  const first = state.history.findIndex((entry) => entry.error_range);
+  if (failures === 0 || first < 0) return nothing;
+  return html`
+    <p class="error"><strong>${plural(failures, "other statement")} failed.</strong></p>
+    <button @click=${() => attempt(select(first))}>Show the first</button>
+  `;
+}
+
+function outcome(before: NonNullable<State["beforeFix"]>, now: Trace): TemplateResult {
+  const takeBack = () => {
+    edit(before.script);
+    attempt(runAll(() => before.selected));
+  };
+  return html`
+    <p>
+      With the change, this statement moves <strong>${plural(now.rows_moved, "row")}</strong> instead of
+      ${formatCount(before.trace.rows_moved)}. Its modelled time goes from
+      ${formatMs(before.trace.modelled_ms)} to <strong>${formatMs(now.modelled_ms)}</strong>.
+    </p>
+    <button class="quiet" @click=${takeBack}>${icon("undo")} Take it back</button>
+  `;
+}
+
+/** The script's next stop, or after its last, the next example. */
+function nextButton(): TemplateResult | typeof nothing {
+  const stop = state.stops.find(({ index }) => index > (state.selected ?? 0));
+  const example = EXAMPLES.find((_, index) => index > 0 && EXAMPLES[index - 1]?.id === state.example);
+  const next = stop
+    ? { label: "Next", go: () => select(stop.index, stop.tab) }
+    : example && { label: `Next: ${example.title}`, go: () => openExample(example) };
+  if (!next) return nothing;
+  // Where the picture offers a fix, that is the obvious thing to try.
+  const offersFix = state.result?.trace.steps.some((step) => step.fix);
+  return html`<button class=${offersFix ? "quiet" : "primary"} @click=${() => attempt(next.go())}>
+    ${next.label} ${icon("next")}
+  </button>`;
+}

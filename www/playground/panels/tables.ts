@@ -1,0 +1,108 @@
+/** Each table with its placement, rows and skew, and the imported files. */
+
+import { css, html, nothing, type TemplateResult } from "lit";
+import { customElement } from "lit/decorators.js";
+import type { FileInfo, TableOverview } from "../../engine/client.ts";
+import { formatBytes, plural } from "../../views/format.ts";
+import { controls, tableColor } from "../../views/theme.ts";
+import { dialogs } from "../dialogs/index.ts";
+import { removeFile } from "../state/files.ts";
+import { attempt } from "../state/messages.ts";
+import { showTab } from "../state/selection.ts";
+import { state, StateElement, update } from "../state/store.ts";
+import { icon } from "../widgets/icons.ts";
+import { rows } from "./styles.ts";
+
+/** From here on the fullest node has at least a third more rows than the average. */
+const NOTABLE_SKEW = 25;
+
+@customElement("shardlab-tables")
+export class Tables extends StateElement {
+  static override styles = [
+    controls,
+    rows,
+    css`
+      li > .row {
+        display: grid;
+        grid-template-columns: auto minmax(0, 1fr) auto;
+        gap: 0 8px;
+      }
+      strong {
+        font-weight: 600;
+      }
+      .under {
+        color: var(--sl-muted);
+        font-size: var(--sl-text-xs);
+      }
+      .under.clip {
+        grid-column: 2;
+      }
+      .skewed {
+        color: var(--sl-warn);
+        font-weight: 600;
+      }
+      .file {
+        gap: 8px;
+        padding-inline-start: 28px;
+        font-size: var(--sl-text-sm);
+        white-space: nowrap;
+      }
+    `,
+  ];
+
+  protected override render(): TemplateResult | typeof nothing {
+    if (!state.cluster) return nothing;
+    const { tables } = state.cluster;
+    if (tables.length + state.files.length === 0) {
+      return html`<p class="empty">
+        No tables yet. Make one with New table, write SQL, or drop a CSV file.
+      </p>`;
+    }
+    return html`<ul>
+      ${tables.map((table) => tableRow(table, tableColor(tables, table.name)))} ${state.files.map(fileRow)}
+    </ul>`;
+  }
+}
+
+function tableRow(table: TableOverview, color: string): TemplateResult {
+  const spread = table.rows > 0 && (table.kind === "keyed" || table.kind === "random");
+  const showSkew = () => {
+    update({ table: table.name });
+    showTab("skew");
+  };
+  return html`<li>
+    <button
+      class="row"
+      title=${table.columns.map((column) => `${column.name} ${column.type}`).join("\n")}
+      aria-current=${table.name === state.table}
+      @click=${showSkew}
+    >
+      <span class="swatch" style="color: ${color}"></span>
+      <strong class="clip">${table.name}</strong>
+      <span class="number">${plural(table.rows, "row")}</span>
+      <span class="under clip">${table.placement}</span>
+      <span class="under number ${table.skew_factor >= NOTABLE_SKEW ? "skewed" : ""}">
+        ${spread ? `skew ${table.skew_factor.toFixed(0)}` : ""}
+      </span>
+    </button>
+    <button
+      class="quiet"
+      aria-label="Add rows to ${table.name}"
+      @click=${() => attempt(dialogs.data(table.name))}
+    >
+      Add rows
+    </button>
+  </li>`;
+}
+
+function fileRow({ name, bytes }: FileInfo): TemplateResult {
+  return html`<li class="file">
+    <span class="clip">${name} <span class="muted">${formatBytes(bytes)}</span></span>
+    <button class="quiet" aria-label="Preview ${name}" @click=${() => attempt(dialogs.csv(name))}>
+      Preview
+    </button>
+    <button class="quiet" aria-label="Remove ${name}" @click=${() => attempt(removeFile(name))}>
+      ${icon("close")}
+    </button>
+  </li>`;
+}

@@ -1,0 +1,36 @@
+/** What the page has to tell the visitor, apart from results. */
+
+import { EngineError } from "../../engine/client.ts";
+import { state, update, type Message } from "./store.ts";
+
+/** Shows a message. One that only informs gives way to the next. */
+export function say(tone: Message["tone"], text: string, action?: Message["action"]): void {
+  const others = state.messages.filter((message) => message.tone !== "info" && message.text !== text);
+  update({ messages: [...others, { tone, text, ...(action && { action }) }] });
+}
+
+export function dismiss(unwanted: (message: Message) => boolean): void {
+  update({ messages: state.messages.filter((message) => !unwanted(message)) });
+}
+
+export function wasCancelled(error: unknown): boolean {
+  return error instanceof DOMException && error.name === "AbortError";
+}
+
+/** An error's message, detail and hint as sentences. */
+export function describe(error: unknown): string {
+  const message = error instanceof Error ? error.message : String(error);
+  const parts = error instanceof EngineError ? [message, error.detail, error.hint] : [message];
+  return parts.flatMap((part) => (part ? sentence(part) : [])).join(" ");
+}
+
+function sentence(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".");
+}
+
+/** Lets an action run unattended, and tells the visitor if it fails. */
+export function attempt(action: Promise<unknown>): void {
+  action.catch((error: unknown) => {
+    if (!wasCancelled(error)) say("bad", describe(error));
+  });
+}

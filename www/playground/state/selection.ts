@@ -1,0 +1,44 @@
+/** Which statement is on show. */
+
+import type { RunReport } from "../../engine/client.ts";
+import { saveIfKept } from "./autosave.ts";
+import { state, update, workspace } from "./store.ts";
+import { findStops, type Tab } from "./tour.ts";
+
+let latestRequest = 0;
+
+/** Reopens the result and trace at a position in the history. */
+export async function select(index: number, tab?: Tab): Promise<void> {
+  const request = ++latestRequest;
+  const { id, script } = state;
+  const [result, ranges] = await Promise.all([workspace().result(index), workspace().historyRanges(script)]);
+  if (request !== latestRequest || id !== state.id) return;
+  update({
+    selected: index,
+    result,
+    range: script === state.script ? (ranges[index] ?? undefined) : undefined,
+    step: undefined,
+    beforeFix: undefined,
+    table: undefined,
+    tab: tab ?? (result.error ? "result" : state.tab),
+  });
+  saveIfKept("notes");
+}
+
+export function showTab(tab: Tab): void {
+  update({ tab });
+  saveIfKept("notes");
+}
+
+/** Takes in the state that a run left, and shows its last statement or else the one that `choose` names. */
+export async function showRun(report: RunReport, choose?: () => number | undefined): Promise<void> {
+  const { id, script } = state;
+  const { history } = report;
+  const [cluster, ranges] = await Promise.all([workspace().overview(), workspace().historyRanges(script)]);
+  if (id !== state.id) return;
+  update({ cluster, history, stops: findStops(script, ranges) });
+
+  const last = history.length - 1;
+  if (last >= 0) return select(Math.min(choose?.() ?? last, last));
+  update({ selected: undefined, result: undefined, range: undefined, step: undefined, beforeFix: undefined });
+}

@@ -1,0 +1,112 @@
+/** All that the page shows. Components read it, and the other modules of this folder change it. */
+
+import { LitElement } from "lit";
+import type {
+  FileInfo,
+  HistoryEntry,
+  Options,
+  Overview,
+  Progress,
+  StatementResult,
+  TextRange,
+  Trace,
+  Workspace,
+} from "../../engine/client.ts";
+import type { Problem } from "../editor/sql-editor.ts";
+import type { Stop, Tab } from "./tour.ts";
+
+export interface Message {
+  tone: "info" | "warn" | "bad";
+  text: string;
+  action?: { label: string; run: () => Promise<void> };
+}
+
+export interface State {
+  /** The engine's side of the open workspace. */
+  workspace?: Workspace | undefined;
+  /** Changes whenever another workspace is opened. */
+  id: string;
+  name: string;
+  /** The example that the workspace started from. */
+  example?: string | undefined;
+  script: string;
+  /** The query log or weighted statements that the design is judged on. */
+  workload: string;
+  options: Options;
+  keepGoing: boolean;
+  files: FileInfo[];
+  saving: "draft" | "saving" | "saved" | "failed";
+
+  cluster?: Overview | undefined;
+  history: HistoryEntry[];
+  problems: Problem[];
+  stops: Stop[];
+
+  /** The position in `history` of the statement on show. */
+  selected?: number | undefined;
+  result?: StatementResult | undefined;
+  /** Where that statement was in the script when it was chosen. */
+  range?: TextRange | undefined;
+  step?: number | undefined;
+  /** The script and the trace from before a fix, while its outcome is on show. */
+  beforeFix?: { script: string; selected: number; trace: Trace } | undefined;
+  tab: Tab;
+  table?: string | undefined;
+
+  progress?: Progress | undefined;
+  messages: Message[];
+}
+
+/** The state of a workspace in which nothing has happened yet. */
+export function blank(): Omit<State, "id" | "progress" | "messages"> {
+  return {
+    workspace: undefined,
+    name: "Untitled",
+    example: undefined,
+    script: "",
+    workload: "",
+    options: {},
+    keepGoing: false,
+    files: [],
+    saving: "draft",
+    cluster: undefined,
+    history: [],
+    problems: [],
+    stops: [],
+    selected: undefined,
+    result: undefined,
+    range: undefined,
+    step: undefined,
+    beforeFix: undefined,
+    tab: "result",
+    table: undefined,
+  };
+}
+
+const current: State = { ...blank(), id: "", messages: [] };
+const elements = new Set<LitElement>();
+
+export const state: Readonly<State> = current;
+
+export function update(change: Partial<State>): void {
+  Object.assign(current, change);
+  for (const element of elements) element.requestUpdate();
+}
+
+export function workspace(): Workspace {
+  if (!state.workspace) throw new Error("the engine has not started; reload the page to try again");
+  return state.workspace;
+}
+
+/** An element that is drawn again whenever the state changes. */
+export class StateElement extends LitElement {
+  override connectedCallback(): void {
+    super.connectedCallback();
+    elements.add(this);
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    elements.delete(this);
+  }
+}
