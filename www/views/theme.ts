@@ -129,6 +129,9 @@ export const controls = css`
     font-weight: 530;
     cursor: pointer;
   }
+  button svg {
+    flex: none;
+  }
   button:hover,
   button[aria-pressed="true"] {
     background: var(--sl-sunken);

@@ -57,9 +57,6 @@ export const viewStyles = css`
   input {
     min-width: 0;
   }
-  button svg {
-    flex: none;
-  }
 
   .facts {
     display: flex;
