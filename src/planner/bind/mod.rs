@@ -1,15 +1,56 @@
 //! Resolves a query's names and types, and turns it into a logical plan.
+//!
+//! Expressions hold no plans. A subquery or a set-returning function in one is bound to a new column,
+//! and stays [pending](pending::Pending) until the operator that reads the column is built.
 
-use super::logical::Plan;
+mod aggregate;
+mod call;
+mod cte;
+mod expr;
+mod from;
+mod grouping;
+mod identity;
+mod interim;
+mod join;
+mod names;
+mod operator;
+mod pending;
+mod query;
+mod scope;
+mod select;
+mod series;
+mod sets;
+mod subquery;
+mod window;
+
+pub use identity::DUPLICATE_NUMBER;
+pub use names::output_name;
+pub use select::DISTINCT_ON_NUMBER;
+
+use super::logical::{Plan, Renaming, Role, node_count};
+use crate::catalog::Relation;
 use crate::database::Database;
 use crate::error::{Error, Result};
-use crate::expr::{EvalContext, Expr, Field, FieldFactory};
+use crate::expr::{ColumnId, EvalContext, Expr, Field, FieldFactory};
+use crate::types::DataType;
+use cte::Cte;
+use interim::{MAX_EXPANSION, MAX_PLAN_DEPTH, MAX_QUERY_NESTING};
+use pending::Pending;
+use scope::{Block, Clause, Reference, Scope};
 use sqlparser::ast;
+use std::collections::BTreeMap;
 
+#[derive(Clone)]
 pub struct BoundQuery {
     pub plan: Plan,
     /// The result's columns in order, each with its name. A field may stand twice.
     pub columns: Vec<(Field, String)>,
+}
+
+impl BoundQuery {
+    pub fn fields(&self) -> Vec<Field> {
+        self.columns.iter().map(|(field, _)| field.clone()).collect()
+    }
 }
 
 pub struct Binder<'a> {
@@ -18,6 +59,22 @@ pub struct Binder<'a> {
     context: &'a EvalContext,
     /// What `$1`, `$2` and so on stand for.
     parameters: &'a [Expr],
+    /// Relations that the statement itself provides. They hide the catalog's.
+    relations: Vec<(String, Relation)>,
+    /// The common table expressions in sight, innermost last.
+    ctes: Vec<Cte>,
+    block: Block,
+    /// The blocks around the current one, outermost first.
+    outer: Vec<Block>,
+    /// Every use of a column so far.
+    references: Vec<Reference>,
+    pending: BTreeMap<ColumnId, Pending>,
+    /// Stands in a generating function's arguments until its source rows are known.
+    source_row: Field,
+    call_sites: i64,
+    subqueries: usize,
+    nesting: usize,
+    expansion: usize,
 }
 
 impl<'a> Binder<'a> {
@@ -27,16 +84,135 @@ impl<'a> Binder<'a> {
         context: &'a EvalContext,
         parameters: &'a [Expr],
     ) -> Self {
-        Self { database, fields, context, parameters }
+        Self {
+            database,
+            fields,
+            context,
+            parameters,
+            relations: Vec::new(),
+            ctes: Vec::new(),
+            block: Block::default(),
+            outer: Vec::new(),
+            references: Vec::new(),
+            pending: BTreeMap::new(),
+            source_row: fields.create("row", DataType::BigInt),
+            call_sites: 0,
+            subqueries: 0,
+            nesting: 0,
+            expansion: 0,
+        }
     }
 
-    /// Bare NULLs and quoted literals in the select list keep the unknown type, for INSERT to settle.
-    pub fn query(&mut self, _query: &ast::Query) -> Result<BoundQuery> {
-        Err(Error::unsupported("binding"))
+    /// Makes `name` stand for `relation`, whatever the catalog holds.
+    pub fn with_relation(mut self, name: &str, relation: Relation) -> Self {
+        self.relations.push((name.to_owned(), relation));
+        self
     }
 
     /// An expression that may read `columns` by name and has no subquery: a default, a check, a value.
-    pub fn scalar(&mut self, _expr: &ast::Expr, _columns: &[(Field, String)]) -> Result<Expr> {
-        Err(Error::unsupported("binding"))
+    pub fn scalar(&mut self, expr: &ast::Expr, columns: &[(Field, String)]) -> Result<Expr> {
+        self.scalar_in(expr, &[("", columns)])
     }
+
+    /// Like [`Self::scalar`], over named relations. A bare name is a column of the first, and MySQL's
+    /// `VALUES(c)` one of the last.
+    pub fn scalar_in(&mut self, expr: &ast::Expr, relations: &[(&str, &[(Field, String)])]) -> Result<Expr> {
+        let mut scope = Scope::default();
+        for (position, (alias, columns)) in relations.iter().enumerate() {
+            let mut relation = Scope::of(Some(alias), columns);
+            relation.columns.iter_mut().for_each(|column| column.needs_qualifier = position > 0);
+            scope.columns.extend(relation.columns);
+        }
+        let rows = scope.columns.iter().find(|column| column.name == identity::ROW_NUMBER);
+        let identity: Vec<_> = rows.map(|column| column.expr.clone()).into_iter().collect();
+        let mut expr = self.in_block(scope, Clause::Standalone, |binder| binder.expr(expr))?;
+        self.fill_identity(&mut expr, &identity);
+        Ok(expr)
+    }
+
+    /// Runs `bind` one level deeper, and keeps the stack from overflowing.
+    fn nested<T>(&mut self, bind: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.nesting >= MAX_QUERY_NESTING {
+            return Err(Error::new(format!(
+                "expressions, queries and views nest deeper than the limit of {MAX_QUERY_NESTING} levels"
+            )));
+        }
+        self.nesting += 1;
+        let result = bind(self);
+        self.nesting -= 1;
+        result
+    }
+
+    /// Accounts for a part of the query that is written once and used again.
+    fn expand(&mut self, size: usize) -> Result<()> {
+        self.expansion += size;
+        if self.expansion <= MAX_EXPANSION {
+            return Ok(());
+        }
+        Err(Error::new(format!("the query expands beyond the limit of {MAX_EXPANSION} operators and terms"))
+            .with_detail("Views, common table expressions and grouping sets are copied for each use.")
+            .with_hint("Store an intermediate result with CREATE TABLE AS."))
+    }
+
+    fn repeat(&mut self, expr: &Expr) -> Result<Expr> {
+        self.expand(node_count(expr) - 1)?;
+        Ok(expr.clone())
+    }
+
+    fn copy_plan(&mut self, plan: &Plan) -> Result<(Plan, Renaming)> {
+        self.expand(plan.size())?;
+        Ok(plan.copy(self.fields))
+    }
+
+    fn copy_query(&mut self, query: &BoundQuery) -> Result<BoundQuery> {
+        let (plan, renaming) = self.copy_plan(&query.plan)?;
+        let columns = query.columns.iter().map(|(field, name)| (renaming.of(field), name.clone()));
+        Ok(BoundQuery { plan, columns: columns.collect() })
+    }
+
+    fn next_id(&mut self) -> usize {
+        self.subqueries += 1;
+        self.subqueries
+    }
+
+    fn marked(&mut self, plan: Plan, role: Role) -> Plan {
+        Plan::Subquery { input: Box::new(plan), id: self.next_id(), role }
+    }
+
+    /// A column to hold `expr`, which plans show as the expression itself.
+    fn field_for(&self, expr: &Expr) -> Field {
+        self.fields.create(names::label(expr), expr.ty)
+    }
+
+    /// Computes `exprs` over `plan`, and gives the column of each. A plain column keeps its field.
+    fn project(&self, plan: Plan, exprs: Vec<(Expr, Option<&str>)>) -> (Plan, Vec<Field>) {
+        let available = plan.fields();
+        let (mut columns, mut fields) = (Vec::new(), Vec::new());
+        for (expr, label) in exprs {
+            let field = match (expr.as_column(), label) {
+                (Some(column), _) if available.contains(column) => column.clone(),
+                (_, Some(label)) => self.fields.create(label, expr.ty),
+                (_, None) => self.field_for(&expr),
+            };
+            if !fields.contains(&field) {
+                columns.push((field.clone(), expr));
+            }
+            fields.push(field);
+        }
+        (plan.project(columns), fields)
+    }
+}
+
+/// Every later phase recurses over the plan, on the browser's small stack.
+fn within_depth(plan: Plan) -> Result<Plan> {
+    if plan.depth() <= MAX_PLAN_DEPTH {
+        return Ok(plan);
+    }
+    Err(Error::new(format!("the query stacks more than the limit of {MAX_PLAN_DEPTH} joins and other steps"))
+        .with_hint("Store an intermediate result with CREATE TABLE AS."))
+}
+
+/// Fails on the first of `clauses` that is present.
+fn refuse(clauses: &[(bool, &str)]) -> Result<()> {
+    clauses.iter().find(|(present, _)| *present).map_or(Ok(()), |(_, name)| Err(Error::unsupported(name)))
 }

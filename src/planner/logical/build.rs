@@ -29,6 +29,18 @@ pub fn comparison(comparison: Comparison, left: Expr, right: Expr) -> Expr {
     Expr::predicate(Function::Compare(comparison), vec![left, right])
 }
 
+/// The comparison that is true where `comparison` is false.
+pub fn opposite(comparison: Comparison) -> Comparison {
+    match comparison {
+        Comparison::Equal => Comparison::NotEqual,
+        Comparison::NotEqual => Comparison::Equal,
+        Comparison::Less => Comparison::GreaterOrEqual,
+        Comparison::LessOrEqual => Comparison::Greater,
+        Comparison::Greater => Comparison::LessOrEqual,
+        Comparison::GreaterOrEqual => Comparison::Less,
+    }
+}
+
 /// The OR of `terms`, which is false if there are none.
 pub fn disjunction(mut terms: Vec<Expr>) -> Expr {
     match terms.len() {

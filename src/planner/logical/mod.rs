@@ -5,7 +5,7 @@ mod copy;
 mod display;
 mod traverse;
 
-pub use build::{comparison, disjunction, integer, is_null, negation, null, passed_through};
+pub use build::{comparison, disjunction, integer, is_null, negation, null, opposite, passed_through};
 pub use copy::Renaming;
 pub use traverse::{node_count, substitute};
 

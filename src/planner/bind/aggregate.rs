@@ -1,0 +1,171 @@
+//! Calls of aggregates.
+
+use super::Binder;
+use super::call::Call;
+use super::names::label;
+use crate::error::{Error, Result};
+use crate::expr::typing::{self, Coercion};
+use crate::expr::{AggregateCall, Arithmetic, Expr, SortKey};
+use crate::planner::logical::{is_null, negation};
+use crate::types::{DataType, Value};
+use sqlparser::ast;
+
+/// `grouping()` yields an integer with a bit for each.
+const MAX_GROUPING_ARGUMENTS: usize = 31;
+
+/// What decides which rows an aggregate sees, and in what order.
+struct Modifiers {
+    distinct: bool,
+    filter: Option<Expr>,
+    order_by: Vec<SortKey>,
+}
+
+impl Binder<'_> {
+    pub(super) fn aggregate_call(&mut self, call: &Call) -> Result<Expr> {
+        let first_reference = self.references.len();
+        let arguments = self.aggregate_arguments(call)?;
+        let order_by = self.sort_keys(call.order_by)?;
+        if call.distinct && !order_by.iter().all(|key| arguments.contains(&key.expr)) {
+            return Err(Error::new(
+                "in an aggregate with DISTINCT, ORDER BY expressions must appear in argument list",
+            ));
+        }
+        let modifiers = Modifiers { distinct: call.distinct, filter: self.filter_clause(call)?, order_by };
+        self.register(&call.name, arguments, &modifiers, first_reference)
+    }
+
+    pub(super) fn aggregate_arguments(&mut self, call: &Call) -> Result<Vec<Expr>> {
+        if call.name == "count" && call.arguments.is_empty() && !call.star {
+            return Err(Error::new("count(*) must be used to call a parameterless aggregate function"));
+        }
+        let mut arguments = self.exprs(call.arguments.iter().copied())?;
+        arguments.extend(call.separator.map(|separator| self.literal(separator)).transpose()?);
+        Ok(arguments)
+    }
+
+    pub(super) fn filter_clause(&mut self, call: &Call) -> Result<Option<Expr>> {
+        call.filter.map(|filter| self.condition(filter, "FILTER")).transpose()
+    }
+
+    /// Adds an aggregate to the innermost block whose columns it has read since `first_reference`.
+    /// That may be an outer one, as in `HAVING EXISTS (SELECT … WHERE b.x = max(a.x))`.
+    fn register(
+        &mut self,
+        name: &str,
+        arguments: Vec<Expr>,
+        modifiers: &Modifiers,
+        first_reference: usize,
+    ) -> Result<Expr> {
+        let references = &mut self.references[first_reference..];
+        let levels = references.iter().map(|reference| reference.level);
+        let level = levels.filter(|level| *level <= self.outer.len()).max().unwrap_or(self.outer.len());
+        for reference in references.iter_mut().filter(|reference| reference.level == level) {
+            reference.after_grouping = false;
+        }
+        typing::aggregate(name, arguments, &mut |mut call: AggregateCall| {
+            call.distinct |= modifiers.distinct;
+            call.order_by.extend(modifiers.order_by.iter().cloned());
+            let filters: Vec<_> = modifiers.filter.iter().cloned().chain(call.filter.take()).collect();
+            call.filter = (!filters.is_empty()).then(|| Expr::all(filters));
+            self.add_aggregate(call, level)
+        })
+    }
+
+    fn add_aggregate(&mut self, call: AggregateCall, level: usize) -> Result<Expr> {
+        if call.exprs().any(|expr| self.has_series(expr)) {
+            return Err(Error::new("aggregate function calls cannot contain set-returning function calls"));
+        }
+        let block = self.outer.get_mut(level).unwrap_or(&mut self.block);
+        if !block.clause.allows_aggregates() {
+            return Err(block.clause.forbids("aggregate functions"));
+        }
+        if call.exprs().any(|expr| block.has_aggregate(expr)) {
+            return Err(Error::new("aggregate function calls cannot be nested"));
+        }
+        if call.exprs().any(|expr| block.has_window(expr)) {
+            return Err(Error::new("aggregate function calls cannot contain window function calls"));
+        }
+        if let Some((field, _)) = block.aggregates.iter().find(|(_, known)| *known == call) {
+            return Ok(field.into());
+        }
+        let field = self.fields.create(label(&call), call.ty);
+        block.aggregates.push((field.clone(), call));
+        Ok((&field).into())
+    }
+
+    /// Percentiles, as positions in the sorted array of a group's values.
+    pub(super) fn ordered_set_call(&mut self, call: &Call) -> Result<Expr> {
+        let first_reference = self.references.len();
+        let ("percentile_cont" | "percentile_disc", [fraction], [_], false) =
+            (call.name.as_str(), call.arguments.as_slice(), call.within_group, call.distinct)
+        else {
+            return Err(Error::unsupported(format!("{} with WITHIN GROUP", call.name))
+                .with_hint("percentile_cont and percentile_disc take one fraction and one sort key."));
+        };
+        let fraction = self.fraction(fraction)?;
+        let order_by = self.sort_keys(call.within_group)?;
+        let interpolates = call.name == "percentile_cont";
+        let mut value = order_by[0].expr.clone();
+        if interpolates && value.ty != DataType::Interval {
+            value = typing::cast(value, DataType::Double, Coercion::Implicit)?;
+        }
+        let known = negation(is_null(self.repeat(&value)?));
+        let filter = Expr::all(self.filter_clause(call)?.into_iter().chain([known]).collect());
+        let modifiers = Modifiers { distinct: false, filter: Some(filter), order_by };
+        let values = self.register("array_agg", vec![value], &modifiers, first_reference)?;
+        let (count, one) = (self.function("cardinality", vec![values.clone()])?, typing::number("1")?);
+        if !interpolates {
+            let position = typing::arithmetic(Arithmetic::Multiply, fraction, count)?;
+            let position = self.function("ceil", vec![position])?;
+            let position = self.function("greatest", vec![position, one])?;
+            return self.element(values, position);
+        }
+        let gaps = typing::arithmetic(Arithmetic::Subtract, count, one)?;
+        self.interpolate(values, typing::arithmetic(Arithmetic::Multiply, fraction, gaps)?)
+    }
+
+    fn fraction(&mut self, fraction: &ast::Expr) -> Result<Expr> {
+        let fraction = typing::cast(self.expr(fraction)?, DataType::Double, Coercion::Implicit)?;
+        match self.constant(&fraction, "a percentile's fraction")? {
+            Value::Float(value) if (0.0..=1.0).contains(&value) => Ok(fraction),
+            value => Err(Error::new(format!(
+                "percentile value {} is not between 0 and 1",
+                value.to_text(DataType::Double)
+            ))),
+        }
+    }
+
+    /// The value at a fractional `offset` from the first of `values`.
+    fn interpolate(&mut self, values: Expr, offset: Expr) -> Result<Expr> {
+        let mut neighbour = |rounding| {
+            let whole = self.function(rounding, vec![offset.clone()])?;
+            let position = typing::arithmetic(Arithmetic::Add, whole.clone(), typing::number("1")?)?;
+            Ok::<_, Error>((whole, self.element(values.clone(), position)?))
+        };
+        let ((whole, low), (_, high)) = (neighbour("floor")?, neighbour("ceil")?);
+        let share = typing::arithmetic(Arithmetic::Subtract, offset, whole)?;
+        let gap = typing::arithmetic(Arithmetic::Subtract, high, low.clone())?;
+        typing::arithmetic(Arithmetic::Add, low, typing::arithmetic(Arithmetic::Multiply, gap, share)?)
+    }
+
+    fn element(&mut self, array: Expr, position: Expr) -> Result<Expr> {
+        self.function("subscript", vec![array, typing::cast(position, DataType::Int, Coercion::Explicit)?])
+    }
+
+    pub(super) fn grouping_call(&mut self, arguments: Vec<Expr>) -> Result<Expr> {
+        if !self.block.clause.allows_aggregates() {
+            return Err(self.block.clause.forbids("grouping operations"));
+        }
+        if !(1..=MAX_GROUPING_ARGUMENTS).contains(&arguments.len()) {
+            return Err(Error::new(format!(
+                "GROUPING must have from 1 to {MAX_GROUPING_ARGUMENTS} arguments"
+            )));
+        }
+        if let Some((field, _)) = self.block.groupings.iter().find(|(_, known)| *known == arguments) {
+            return Ok(field.into());
+        }
+        let field = self.fields.create("grouping", DataType::Int);
+        self.block.groupings.push((field.clone(), arguments));
+        Ok((&field).into())
+    }
+}

@@ -1,0 +1,150 @@
+//! Function calls, and which kind of function each names.
+
+use super::names::last_name;
+use super::scope::Clause;
+use super::{Binder, refuse};
+use crate::error::{Error, Result};
+use crate::expr::{Expr, typing};
+use crate::sql::name_of;
+use sqlparser::ast::{self, FunctionArgumentClause};
+
+/// A call's syntax, with each part that the engine reads in one place.
+pub struct Call<'s> {
+    pub name: String,
+    pub arguments: Vec<&'s ast::Expr>,
+    pub distinct: bool,
+    /// `count(*)`.
+    pub star: bool,
+    pub order_by: &'s [ast::OrderByExpr],
+    pub within_group: &'s [ast::OrderByExpr],
+    /// MySQL's SEPARATOR, which stands for a last argument.
+    pub separator: Option<&'s ast::Value>,
+    pub filter: Option<&'s ast::Expr>,
+}
+
+impl<'s> Call<'s> {
+    fn new(function: &'s ast::Function) -> Result<Self> {
+        let ast::Function {
+            name,
+            uses_odbc_syntax: _,
+            parameters,
+            args,
+            within_group,
+            filter,
+            null_treatment,
+            over: _,
+        } = function;
+        refuse(&[
+            (!matches!(parameters, ast::FunctionArguments::None), "a second list of arguments"),
+            (matches!(null_treatment, Some(ast::NullTreatment::IgnoreNulls)), "IGNORE NULLS"),
+            (matches!(args, ast::FunctionArguments::Subquery(_)), "a bare subquery as a function's argument"),
+        ])?;
+        let mut call = Self {
+            name: last_name(name),
+            arguments: Vec::new(),
+            distinct: false,
+            star: false,
+            order_by: &[],
+            within_group,
+            separator: None,
+            filter: filter.as_deref(),
+        };
+        let ast::FunctionArguments::List(list) = args else { return Ok(call) };
+        call.distinct = matches!(list.duplicate_treatment, Some(ast::DuplicateTreatment::Distinct));
+        call.star = matches!(list.args[..], [ast::FunctionArg::Unnamed(ast::FunctionArgExpr::Wildcard)]);
+        if !call.star {
+            call.arguments = positional(&list.args)?;
+        }
+        for clause in &list.clauses {
+            match clause {
+                FunctionArgumentClause::OrderBy(keys) => call.order_by = keys,
+                FunctionArgumentClause::Separator(separator) => call.separator = Some(&separator.value),
+                other => return Err(Error::unsupported(format!("{other} in a function call"))),
+            }
+        }
+        Ok(call)
+    }
+
+    /// Fails on the parts that only an aggregate's call may have.
+    pub fn require_plain(&self) -> Result<()> {
+        let name = &self.name;
+        let parts = [
+            (self.star, "*"),
+            (self.distinct, "DISTINCT"),
+            (!self.order_by.is_empty(), "ORDER BY"),
+            (!self.within_group.is_empty(), "WITHIN GROUP"),
+            (self.separator.is_some(), "SEPARATOR"),
+            (self.filter.is_some(), "FILTER"),
+        ];
+        parts.iter().find(|(present, _)| *present).map_or(Ok(()), |(_, part)| {
+            Err(Error::new(format!("{part} specified, but {name} is not an aggregate function")))
+        })
+    }
+}
+
+pub fn positional(arguments: &[ast::FunctionArg]) -> Result<Vec<&ast::Expr>> {
+    let exprs = arguments.iter().map(|argument| match argument {
+        ast::FunctionArg::Unnamed(ast::FunctionArgExpr::Expr(expr)) => Ok(expr),
+        ast::FunctionArg::Unnamed(whole) => Err(Error::unsupported(format!("{whole} as an argument"))),
+        named => Err(Error::unsupported(format!("the named argument {named}"))
+            .with_hint("Pass the arguments by position.")),
+    });
+    exprs.collect()
+}
+
+impl Binder<'_> {
+    pub(super) fn call(&mut self, function: &ast::Function) -> Result<Expr> {
+        let call = Call::new(function)?;
+        if let Some(window) = &function.over {
+            return self.window_call(&call, window);
+        }
+        if !call.within_group.is_empty() {
+            return self.ordered_set_call(&call);
+        }
+        if typing::is_aggregate(&call.name) {
+            return self.aggregate_call(&call);
+        }
+        if let ("values", Clause::Standalone, [ast::Expr::Identifier(column)]) =
+            (call.name.as_str(), self.block.clause, call.arguments.as_slice())
+        {
+            return self.proposed_value(column);
+        }
+        let (name, arguments) = (call.name.as_str(), self.plain_arguments(function)?);
+        if name == "grouping" {
+            return self.grouping_call(arguments);
+        }
+        if let Some(value) = self.set_returning_call(name, &arguments)? {
+            return Ok(value);
+        }
+        match self.function(name, arguments.clone()) {
+            Err(_) if matches!(typing::window_function(name, arguments), Ok(Some(_))) => {
+                Err(Error::new(format!("window function {name} requires an OVER clause")))
+            }
+            result => result,
+        }
+    }
+
+    pub(super) fn plain_arguments(&mut self, function: &ast::Function) -> Result<Vec<Expr>> {
+        let call = Call::new(function)?;
+        call.require_plain()?;
+        self.exprs(call.arguments)
+    }
+
+    /// A scalar function or an operator, by name.
+    pub(super) fn function(&mut self, name: &str, arguments: Vec<Expr>) -> Result<Expr> {
+        match self.database.placement_function(name, &arguments) {
+            Some(result) => result,
+            None => typing::function(name, arguments, &mut || Ok(self.new_call_site())),
+        }
+    }
+
+    /// MySQL's `VALUES(c)`: the column of the row that could not be inserted.
+    fn proposed_value(&self, column: &ast::Ident) -> Result<Expr> {
+        let (scope, name) = (&self.block.scope, name_of(column));
+        let proposed = self.columns_of(scope, scope.tables().last().copied());
+        let found = proposed.into_iter().find(|column| self.same_name(&column.name, &name));
+        found
+            .map(|column| column.expr.clone())
+            .ok_or_else(|| Error::new(format!("column \"{name}\" does not exist")))
+    }
+}

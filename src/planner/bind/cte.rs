@@ -1,0 +1,158 @@
+//! Common table expressions. Each is bound once, and its plan copied for every use.
+
+use super::sets::union_operands;
+use super::{Binder, BoundQuery, refuse};
+use crate::error::{Error, Result};
+use crate::expr::{Field, typing};
+use crate::planner::logical::{Plan, Role};
+use crate::sql::name_of;
+use crate::types::DataType;
+use sqlparser::ast;
+
+pub struct Cte {
+    name: String,
+    column_names: Vec<String>,
+    state: State,
+}
+
+enum State {
+    /// It is declared RECURSIVE, and the part that may not name it is being bound.
+    Seeding,
+    /// Its recursive term is being bound, which reads the last round's rows.
+    Recurring {
+        id: usize,
+        columns: Vec<(Field, String)>,
+        used: bool,
+    },
+    Bound(BoundQuery),
+}
+
+/// Gives the first of `columns` the `names` that an alias lists.
+pub fn rename(columns: &mut [(Field, String)], names: &[String], relation: &str) -> Result<()> {
+    if names.len() > columns.len() {
+        let (available, specified) = (columns.len(), names.len());
+        return Err(Error::new(format!(
+            "{relation} has {available} columns available but {specified} columns specified"
+        )));
+    }
+    columns.iter_mut().zip(names).for_each(|((_, own), name)| own.clone_from(name));
+    Ok(())
+}
+
+pub fn column_names(alias: &ast::TableAlias) -> Result<Vec<String>> {
+    refuse(&[
+        (alias.at.is_some(), "AT in an alias"),
+        (alias.columns.iter().any(|column| column.data_type.is_some()), "a column type in an alias"),
+    ])?;
+    Ok(alias.columns.iter().map(|column| name_of(&column.name)).collect())
+}
+
+impl Binder<'_> {
+    pub(super) fn define_ctes(&mut self, with: &ast::With) -> Result<()> {
+        let first = self.ctes.len();
+        for cte in &with.cte_tables {
+            let name = name_of(&cte.alias.name);
+            if self.ctes[first..].iter().any(|earlier| self.same_name(&earlier.name, &name)) {
+                let message = format!("WITH query name \"{name}\" specified more than once");
+                return Err(Error::new(message).at(cte.alias.name.span));
+            }
+            self.define_cte(cte, name, with.recursive).map_err(|error| error.at(cte.alias.name.span))?;
+        }
+        Ok(())
+    }
+
+    fn define_cte(&mut self, cte: &ast::Cte, name: String, recursive: bool) -> Result<()> {
+        refuse(&[(cte.from.is_some(), "FROM after a common table expression")])?;
+        let (position, column_names) = (self.ctes.len(), column_names(&cte.alias)?);
+        if recursive {
+            self.ctes.push(Cte {
+                name: name.clone(),
+                column_names: column_names.clone(),
+                state: State::Seeding,
+            });
+        }
+        let query = self.query_defining(&cte.query, recursive.then_some(position))?;
+        let BoundQuery { plan, mut columns } = self.settled(query)?;
+        rename(&mut columns, &column_names, &format!("WITH query \"{name}\""))?;
+        let materialized =
+            cte.materialized.as_ref().map(|wish| matches!(wish, ast::CteAsMaterialized::Materialized));
+        let plan = self.marked(plan, Role::Cte { materialized });
+        self.ctes.truncate(position);
+        self.ctes.push(Cte { name, column_names, state: State::Bound(BoundQuery { plan, columns }) });
+        Ok(())
+    }
+
+    pub(super) fn cte_names(&self) -> impl Iterator<Item = &str> {
+        self.ctes.iter().map(|cte| cte.name.as_str())
+    }
+
+    /// A use of the common table expression `name`, if there is one.
+    pub(super) fn cte(&mut self, name: &str) -> Result<Option<BoundQuery>> {
+        let Some(position) = self.ctes.iter().rposition(|cte| self.same_name(&cte.name, name)) else {
+            return Ok(None);
+        };
+        let misplaced =
+            |place| Error::new(format!("recursive reference to query \"{name}\" must not appear {place}"));
+        let query = match &mut self.ctes[position].state {
+            State::Bound(query) => query.clone(),
+            State::Seeding => {
+                return Err(misplaced("within its non-recursive term")
+                    .with_hint("Write it as: first rows UNION [ALL] a query that reads it."));
+            }
+            State::Recurring { used: true, .. } => return Err(misplaced("more than once")),
+            State::Recurring { id, columns, used } => {
+                *used = true;
+                let fields = columns.iter().map(|(field, _)| field.clone()).collect();
+                BoundQuery { plan: Plan::WorkingTable { id: *id, fields }, columns: columns.clone() }
+            }
+        };
+        self.copy_query(&query).map(Some)
+    }
+
+    /// The UNION that defines the common table expression at `position`. Its last operand may read it.
+    pub(super) fn recursive_union(&mut self, body: &ast::SetExpr, position: usize) -> Result<BoundQuery> {
+        let (mut operands, distinct) = union_operands(body)?;
+        let last = operands.pop().ok_or_else(|| Error::internal("a UNION without operands"))?;
+        let seeds = operands.into_iter().map(|operand| self.body(operand)).collect::<Result<Vec<_>>>()?;
+        let seed = self.union_all(seeds.clone(), "UNION")?;
+        let (id, Cte { name, column_names, .. }) = (self.next_id(), &self.ctes[position]);
+        let (name, mut columns) = (name.clone(), seed.columns.clone());
+        rename(&mut columns, column_names, &format!("WITH query \"{name}\""))?;
+        for (field, column) in &mut columns {
+            let ty = if field.ty.is_text() { DataType::Text } else { field.ty.unconstrained() };
+            *field = self.fields.create(format!("{name}.{column}"), ty);
+        }
+        self.ctes[position].state = State::Recurring { id, columns: columns.clone(), used: false };
+        let step = self.body(last)?;
+        if !matches!(self.ctes[position].state, State::Recurring { used: true, .. }) {
+            return self.union([seeds, vec![step]].concat(), distinct);
+        }
+        let fields: Vec<_> = columns.iter().map(|(field, _)| field.clone()).collect();
+        let types: Vec<_> = fields.iter().map(|field| field.ty).collect();
+        check_step_types(&name, &types, &step)?;
+        let feed =
+            |query| self.converted(query, &types).map(|query| Box::new((query.plan.clone(), query.fields())));
+        Ok(BoundQuery {
+            plan: Plan::Recursive { id, fields, seed: feed(seed)?, step: feed(step)?, distinct },
+            columns,
+        })
+    }
+}
+
+/// Each round reads the last one's rows, so the recursive term cannot widen a column.
+fn check_step_types(name: &str, types: &[DataType], step: &BoundQuery) -> Result<()> {
+    if step.columns.len() != types.len() {
+        return Err(Error::new("each UNION query must have the same number of columns"));
+    }
+    for (number, (ty, (field, _))) in (1..).zip(types.iter().zip(&step.columns)) {
+        let overall = typing::common_type(&[*ty, field.ty], "UNION")?.unconstrained();
+        if overall != *ty && !overall.is_text() {
+            return Err(Error::new(format!(
+                "recursive query \"{name}\" column {number} has type {ty} in non-recursive term \
+                 but type {overall} overall"
+            ))
+            .with_hint("Cast the output of the non-recursive term to the correct type."));
+        }
+    }
+    Ok(())
+}

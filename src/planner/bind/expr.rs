@@ -1,0 +1,211 @@
+//! Expressions: literals, columns, casts and the functions that have a syntax of their own.
+
+use super::Binder;
+use super::interim::InterimDatabase;
+use super::names::{label, last_name, position, trim_function};
+use crate::error::{Error, Result};
+use crate::expr::typing::{self, Coercion};
+use crate::expr::{Comparison, Expr};
+use crate::planner::logical::{negation, null};
+use crate::sql::name_of;
+use crate::types::{DataType, Value};
+use sqlparser::ast::{self, Expr as Sql};
+
+/// A quoted literal, which takes its type from its surroundings.
+pub fn quoted(text: impl Into<String>) -> Expr {
+    Expr::literal(Value::Text(text.into()), DataType::Unknown)
+}
+
+pub fn negated_if(negated: bool, expr: Expr) -> Expr {
+    if negated { negation(expr) } else { expr }
+}
+
+impl Binder<'_> {
+    pub(super) fn expr(&mut self, expr: &Sql) -> Result<Expr> {
+        self.nested(|binder| binder.common_expr(expr)).map_err(|error| error.at(position(expr)))
+    }
+
+    pub(super) fn exprs<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Sql>) -> Result<Vec<Expr>> {
+        exprs.into_iter().map(|expr| self.expr(expr)).collect()
+    }
+
+    /// The forms that nest deeply. They are apart from the rest to keep this stack frame small.
+    fn common_expr(&mut self, expr: &Sql) -> Result<Expr> {
+        match expr {
+            Sql::Identifier(name) => self.identifier(name),
+            Sql::CompoundIdentifier(parts) => self.column(parts),
+            Sql::Value(value) => self.literal(&value.value),
+            Sql::Nested(inner) => self.expr(inner),
+            Sql::BinaryOp { left, op, right } => self.binary(left, op, right),
+            Sql::UnaryOp { op, expr } => self.unary(*op, expr),
+            Sql::Function(function) => self.call(function),
+            Sql::Subquery(query) => self.scalar_subquery(query),
+            Sql::Exists { subquery, negated } => Ok(negated_if(*negated, self.exists(subquery)?)),
+            Sql::Case { operand, conditions, else_result, .. } => {
+                self.case(operand.as_deref(), conditions, else_result.as_deref())
+            }
+            Sql::Cast {
+                kind: ast::CastKind::Cast | ast::CastKind::DoubleColon,
+                expr,
+                data_type,
+                format: None,
+            } => {
+                let value = self.expr(expr)?;
+                self.cast(value, data_type)
+            }
+            _ => self.predicate(expr).transpose().unwrap_or_else(|| self.special_syntax(expr)),
+        }
+    }
+
+    fn special_syntax(&mut self, expr: &Sql) -> Result<Expr> {
+        let (name, arguments) = match expr {
+            Sql::TypedString(typed) => return self.cast(self.literal(&typed.value.value)?, &typed.data_type),
+            Sql::Interval(interval) => return self.interval(interval),
+            Sql::Collate { expr, collation } => return self.collate(expr, collation),
+            Sql::CompoundFieldAccess { root, access_chain } => return self.subscripts(root, access_chain),
+            Sql::Extract { field, expr, .. } => {
+                let field = field.to_string().trim_matches('\'').to_lowercase();
+                ("extract", vec![quoted(field), self.expr(expr)?])
+            }
+            Sql::Ceil { expr, field } if is_plain(field) => ("ceil", vec![self.expr(expr)?]),
+            Sql::Floor { expr, field } if is_plain(field) => ("floor", vec![self.expr(expr)?]),
+            Sql::Position { expr, r#in } => ("strpos", self.exprs([&**r#in, expr])?),
+            Sql::AtTimeZone { timestamp, time_zone } => ("timezone", self.exprs([&**time_zone, timestamp])?),
+            Sql::Substring { expr, substring_from, substring_for, .. } => {
+                let mut arguments = self.exprs([&**expr].into_iter().chain(substring_from.as_deref()))?;
+                if substring_from.is_none() {
+                    arguments.push(typing::number("1")?);
+                }
+                arguments.extend(self.exprs(substring_for.as_deref())?);
+                ("substring", arguments)
+            }
+            Sql::Trim { trim_where, trim_what, expr, trim_characters } => {
+                let characters = trim_what.as_deref().into_iter().chain(trim_characters.iter().flatten());
+                (trim_function(trim_where.as_ref()), self.exprs([&**expr].into_iter().chain(characters))?)
+            }
+            Sql::Overlay { expr, overlay_what, overlay_from, overlay_for } => {
+                let required = [&**expr, overlay_what, overlay_from];
+                ("overlay", self.exprs(required.into_iter().chain(overlay_for.as_deref()))?)
+            }
+            Sql::Array(array) => ("array", self.exprs(&array.elem)?),
+            Sql::Tuple(_) => {
+                return Err(Error::unsupported("a row as a value").with_hint(
+                    "Rows can be compared and used with IN. Elsewhere, leave out the parentheses.",
+                ));
+            }
+            other => return Err(Error::unsupported(format!("the expression {}", label(other)))),
+        };
+        self.function(name, arguments)
+    }
+
+    fn identifier(&mut self, identifier: &ast::Ident) -> Result<Expr> {
+        let name = name_of(identifier);
+        match self.column(std::slice::from_ref(identifier)) {
+            Err(_) if identifier.quote_style.is_none() && typing::is_niladic(&name) => {
+                self.function(&name, Vec::new())
+            }
+            Err(error) if error.hint.is_none() && identifier.quote_style == Some('"') => {
+                Err(error.with_hint(format!("Double quotes name a column. For text, write '{name}'.")))
+            }
+            column => column,
+        }
+    }
+
+    pub(super) fn literal(&self, value: &ast::Value) -> Result<Expr> {
+        match value {
+            ast::Value::Number(text, _) => typing::number(text),
+            ast::Value::SingleQuotedString(text)
+            | ast::Value::DoubleQuotedString(text)
+            | ast::Value::EscapedStringLiteral(text)
+            | ast::Value::UnicodeStringLiteral(text)
+            | ast::Value::NationalStringLiteral(text)
+            | ast::Value::DollarQuotedString(ast::DollarQuotedString { value: text, .. }) => Ok(quoted(text)),
+            ast::Value::Boolean(value) => Ok(Expr::boolean(*value)),
+            ast::Value::Null => Ok(null(DataType::Unknown)),
+            ast::Value::Placeholder(name) => self.parameter(name),
+            other => Err(Error::unsupported(format!("the literal {}", label(other)))),
+        }
+    }
+
+    fn parameter(&self, name: &str) -> Result<Expr> {
+        let position = name.strip_prefix('$').and_then(|number| number.parse::<usize>().ok()?.checked_sub(1));
+        position.and_then(|position| self.parameters.get(position)).cloned().ok_or_else(|| {
+            Error::new(format!("there is no parameter {name}"))
+                .with_hint("Pass a value for it, or use PREPARE and EXECUTE.")
+        })
+    }
+
+    fn cast(&self, value: Expr, data_type: &ast::DataType) -> Result<Expr> {
+        typing::cast(value, self.database.data_type(data_type)?, Coercion::Explicit)
+    }
+
+    fn interval(&mut self, interval: &ast::Interval) -> Result<Expr> {
+        if interval.last_field.is_some() || interval.fractional_seconds_precision.is_some() {
+            return Err(Error::unsupported("an interval with a range of fields or a precision")
+                .with_hint("Name the units inside the quotes, as in INTERVAL '1 year 2 months'."));
+        }
+        let unit = interval.leading_field.as_ref().map(|unit| unit.to_string().to_lowercase());
+        typing::interval(self.expr(&interval.value)?, unit.as_deref())
+    }
+
+    fn collate(&mut self, expr: &Sql, collation: &ast::ObjectName) -> Result<Expr> {
+        match last_name(collation).as_str() {
+            "C" | "POSIX" | "default" | "ucs_basic" => self.expr(expr),
+            _ => Err(Error::unsupported(format!("COLLATE {collation}"))
+                .with_hint("Text is always ordered by its bytes, as in the \"C\" collation.")),
+        }
+    }
+
+    /// `t.tags[1]`: the parser leaves the dotted name in the chain, ahead of the subscripts.
+    fn subscripts(&mut self, root: &Sql, mut chain: &[ast::AccessExpr]) -> Result<Expr> {
+        let mut value = match root {
+            Sql::Identifier(first) => {
+                let mut parts = vec![first.clone()];
+                while let [ast::AccessExpr::Dot(Sql::Identifier(part)), rest @ ..] = chain {
+                    parts.push(part.clone());
+                    chain = rest;
+                }
+                self.column(&parts)?
+            }
+            other => self.expr(other)?,
+        };
+        for access in chain {
+            let (name, indexes) = match access {
+                ast::AccessExpr::Subscript(ast::Subscript::Index { index }) => ("subscript", vec![index]),
+                ast::AccessExpr::Subscript(ast::Subscript::Slice {
+                    lower_bound: Some(from),
+                    upper_bound: Some(to),
+                    stride: None,
+                }) => ("slice", vec![from, to]),
+                other => return Err(Error::unsupported(format!("the accessor {other}"))),
+            };
+            let arguments = [vec![value], self.exprs(indexes)?].concat();
+            value = self.function(name, arguments)?;
+        }
+        Ok(value)
+    }
+
+    fn case(
+        &mut self,
+        operand: Option<&Sql>,
+        arms: &[ast::CaseWhen],
+        otherwise: Option<&Sql>,
+    ) -> Result<Expr> {
+        let operand = operand.map(|operand| self.expr(operand)).transpose()?;
+        let mut branches = Vec::new();
+        for arm in arms {
+            let test = self.expr(&arm.condition)?;
+            let test = match &operand {
+                Some(operand) => typing::compare(Comparison::Equal, self.repeat(operand)?, test),
+                None => typing::condition(test, "CASE/WHEN"),
+            };
+            branches
+                .push((test.map_err(|error| error.at(position(&arm.condition)))?, self.expr(&arm.result)?));
+        }
+        typing::case(branches, otherwise.map(|otherwise| self.expr(otherwise)).transpose()?)
+    }
+}
+
+fn is_plain(rounding: &ast::CeilFloorKind) -> bool {
+    matches!(rounding, ast::CeilFloorKind::DateTimeField(ast::DateTimeField::NoDateTime))
+}

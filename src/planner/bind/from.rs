@@ -1,0 +1,245 @@
+//! The items of a FROM clause.
+
+use super::call::positional;
+use super::cte::{column_names, rename};
+use super::interim::InterimDatabase;
+use super::names::{label, last_name};
+use super::scope::{Clause, Scope};
+use super::series::{ordinality, with_series};
+use super::{Binder, BoundQuery, refuse};
+use crate::catalog::{Relation, Table, TableColumn, View};
+use crate::error::{Error, Result};
+use crate::expr::{Expr, Field};
+use crate::planner::logical::{Plan, Role, Scan, fields_of, integer};
+use crate::sql::{name_of, span_of};
+use sqlparser::ast::{self, TableFactor};
+use std::sync::Arc;
+
+/// Rows, and the names by which a query reads them.
+pub struct Source {
+    pub plan: Plan,
+    pub scope: Scope,
+}
+
+impl Binder<'_> {
+    pub(super) fn item(&mut self, item: &TableFactor) -> Result<Source> {
+        match item {
+            TableFactor::Table { name, alias, args, with_ordinality, .. } => {
+                refuse_table_options(item).map_err(|error| error.at(span_of(name)))?;
+                let alias = alias.as_ref();
+                let source = match args {
+                    Some(args) => {
+                        self.function_item(&last_name(name), positional(&args.args)?, *with_ordinality, alias)
+                    }
+                    None => self
+                        .relation(name, alias)
+                        .and_then(|rows| aliased(rows, alias, Some(&last_name(name)))),
+                };
+                source.map_err(|error| error.at(span_of(name)))
+            }
+            TableFactor::Function { name, args, with_ordinality, alias, .. } => self
+                .function_item(&last_name(name), positional(args)?, *with_ordinality, alias.as_ref())
+                .map_err(|error| error.at(span_of(name))),
+            TableFactor::UNNEST { alias, array_exprs, with_offset: false, with_ordinality, .. } => {
+                self.function_item("unnest", array_exprs.iter().collect(), *with_ordinality, alias.as_ref())
+            }
+            TableFactor::Derived { lateral, subquery, alias, sample } => {
+                refuse(&[(sample.is_some(), "TABLESAMPLE")])?;
+                let scope = if *lateral { self.block.lateral.clone() } else { Scope::default() };
+                let rows =
+                    self.seeing(scope, Clause::From, |binder| binder.nested_query(subquery, Role::Derived))?;
+                aliased(rows, alias.as_ref(), None)
+            }
+            TableFactor::NestedJoin { table_with_joins, alias } => {
+                let joined = self.nested(|binder| binder.joined(table_with_joins))?;
+                if alias.is_none() {
+                    return Ok(joined);
+                }
+                let exprs = joined.scope.unqualified().map(|column| (column.expr.clone(), None));
+                let (plan, fields) = self.project(joined.plan, exprs.collect());
+                let names = joined.scope.unqualified().map(|column| column.name.clone());
+                aliased(
+                    BoundQuery { plan, columns: fields.into_iter().zip(names).collect() },
+                    alias.as_ref(),
+                    None,
+                )
+            }
+            other => Err(Error::unsupported(format!("{} in FROM", label(other)))),
+        }
+    }
+
+    /// Runs `bind` with `scope` as the current block's columns, for a part of its FROM clause.
+    pub(super) fn seeing<T>(
+        &mut self,
+        scope: Scope,
+        clause: Clause,
+        bind: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        (self.block.scope, self.block.clause) = (scope, clause);
+        let result = bind(self);
+        (self.block.scope, self.block.clause) = (Scope::default(), Clause::From);
+        result
+    }
+
+    /// A common table expression, a table or a view.
+    pub(super) fn relation(
+        &mut self,
+        name: &ast::ObjectName,
+        alias: Option<&ast::TableAlias>,
+    ) -> Result<BoundQuery> {
+        let own_name = last_name(name);
+        let shown = alias.map_or_else(|| own_name.clone(), |alias| name_of(&alias.name));
+        if shown != own_name {
+            self.block.aliased_tables.push((own_name.clone(), shown.clone()));
+        }
+        let is_bare = name.0.len() == 1;
+        if is_bare && let Some(cte) = self.cte(&own_name)? {
+            return Ok(cte);
+        }
+        match self.relations.iter().rfind(|(provided, _)| is_bare && *provided == own_name) {
+            Some((_, provided)) => self.read(super::interim::cloned(provided), &shown),
+            None => {
+                let relation = self.database.relation(name);
+                self.read(relation.map_err(|error| error.suggesting(&own_name, self.cte_names()))?, &shown)
+            }
+        }
+    }
+
+    fn read(&mut self, relation: Relation, alias: &str) -> Result<BoundQuery> {
+        match relation {
+            Relation::Table(table) => Ok(self.scan(table, alias)),
+            Relation::View(view) => self.view(&view),
+            Relation::SystemView { name, column_names, rows } => {
+                let typed = column_names.iter().zip(&rows.columns);
+                let fields: Vec<_> = typed
+                    .map(|(name, column)| self.fields.create(format!("{alias}.{name}"), column.ty))
+                    .collect();
+                let columns = fields.iter().cloned().zip(column_names).collect();
+                Ok(BoundQuery { plan: Plan::SystemView { name, fields, rows }, columns })
+            }
+        }
+    }
+
+    fn scan(&mut self, table: Arc<Table>, alias: &str) -> BoundQuery {
+        let field = |column: &TableColumn| self.fields.create(format!("{alias}.{}", column.name), column.ty);
+        let positioned: Vec<(Field, usize)> = table.columns.iter().map(field).zip(0..).collect();
+        let fields = fields_of(&positioned);
+        if !table.primary_key.is_empty() {
+            let key = table.primary_key.iter().map(|position| fields[*position].clone()).collect();
+            self.block.primary_keys.push((key, fields.clone()));
+        }
+        let columns =
+            fields.into_iter().zip(table.columns.iter().map(|column| column.name.clone())).collect();
+        BoundQuery { plan: Plan::Scan(Scan { table, alias: alias.to_owned(), columns: positioned }), columns }
+    }
+
+    /// A view's query sees the catalog alone, whatever stands around its use.
+    fn view(&mut self, view: &View) -> Result<BoundQuery> {
+        use std::mem::take;
+        let around =
+            (take(&mut self.ctes), take(&mut self.relations), take(&mut self.block), take(&mut self.outer));
+        let first_reference = self.references.len();
+        let rows = self.nested_query(&view.query, Role::Derived);
+        self.references.truncate(first_reference);
+        (self.ctes, self.relations, self.block, self.outer) = around;
+        // A position in the view's definition would mean nothing in this script.
+        let mut rows = rows.map_err(|error| Error { line: None, column: None, ..error })?;
+        self.expand(rows.plan.size())?;
+        rename(&mut rows.columns, &view.column_names, &format!("view \"{}\"", view.name))?;
+        Ok(rows)
+    }
+
+    /// A function in FROM, which may read the items before it.
+    fn function_item(
+        &mut self,
+        name: &str,
+        arguments: Vec<&ast::Expr>,
+        with_ordinality: bool,
+        alias: Option<&ast::TableAlias>,
+    ) -> Result<Source> {
+        let shown = alias.map_or_else(|| name.to_owned(), |alias| name_of(&alias.name));
+        let bind = |binder: &mut Self| {
+            let mut arguments = binder.exprs(arguments)?;
+            let plan = binder.attach(Plan::one_row(), arguments.iter_mut().collect())?;
+            binder.function_rows(name, arguments, plan, with_ordinality, &shown)
+        };
+        let lateral = self.block.lateral.clone();
+        let rows = self
+            .seeing(lateral, Clause::From, |binder| binder.in_block(Scope::default(), Clause::From, bind));
+        aliased(rows?, alias, Some(name))
+    }
+
+    fn function_rows(
+        &mut self,
+        name: &str,
+        arguments: Vec<Expr>,
+        plan: Plan,
+        with_ordinality: bool,
+        alias: &str,
+    ) -> Result<BoundQuery> {
+        if let Some(relation) = self.database.table_function(name, &arguments) {
+            refuse(&[(with_ordinality, "WITH ORDINALITY on this function")])?;
+            return self.read(relation?, alias);
+        }
+        let (plan, value, number) = match self.set_function(name, &arguments)? {
+            Some((mut series, value)) if value.as_column().is_some() && !with_ordinality => {
+                series.field.label = alias.into();
+                let columns = vec![(series.field.clone(), alias.to_owned())];
+                return Ok(BoundQuery { plan: with_series(plan, series), columns });
+            }
+            Some((series, value)) => {
+                let number = ordinality(&series)?;
+                (with_series(plan, series), value, number)
+            }
+            None => {
+                let mut value = self.function(name, arguments)?;
+                (self.attach(plan, vec![&mut value])?, value, integer(1))
+            }
+        };
+        let names = &[alias, "ordinality"][..=usize::from(with_ordinality)];
+        let (plan, fields) =
+            self.project(plan, [value, number].into_iter().zip(names.iter().copied().map(Some)).collect());
+        Ok(BoundQuery {
+            plan,
+            columns: fields.into_iter().zip(names.iter().map(ToString::to_string)).collect(),
+        })
+    }
+}
+
+fn aliased(rows: BoundQuery, alias: Option<&ast::TableAlias>, own_name: Option<&str>) -> Result<Source> {
+    let BoundQuery { plan, mut columns } = rows;
+    let Some(alias) = alias else { return Ok(Source { plan, scope: Scope::of(own_name, &columns) }) };
+    let name = name_of(&alias.name);
+    column_names(alias)
+        .and_then(|names| rename(&mut columns, &names, &format!("table \"{name}\"")))
+        .map_err(|error| error.at(alias.name.span))?;
+    Ok(Source { plan, scope: Scope::of(Some(&name), &columns) })
+}
+
+fn refuse_table_options(item: &TableFactor) -> Result<()> {
+    // No table inherits from another, so ONLY changes nothing.
+    let TableFactor::Table {
+        args,
+        with_hints,
+        version,
+        with_ordinality,
+        partitions,
+        json_path,
+        sample,
+        index_directives,
+        ..
+    } = item
+    else {
+        return Ok(());
+    };
+    refuse(&[
+        (args.as_ref().is_some_and(|args| args.settings.is_some()), "SETTINGS"),
+        (args.is_none() && *with_ordinality, "WITH ORDINALITY on a table"),
+        (!with_hints.is_empty(), "a table hint"),
+        (version.is_some(), "reading a table as of a version"),
+        (!partitions.is_empty(), "PARTITION in FROM"),
+        (json_path.is_some(), "a JSON path in FROM"),
+        (sample.is_some(), "TABLESAMPLE"),
+        (!index_directives.is_empty(), "an index hint"),
+    ])
+}

@@ -1,0 +1,260 @@
+//! GROUP BY, with ROLLUP, CUBE and GROUPING SETS as a union of plain groupings.
+
+use super::Binder;
+use super::interim::MAX_GROUPING_SETS;
+use super::names::{position, without_parentheses};
+use super::scope::Clause;
+use super::select::Output;
+use crate::error::{Error, Result};
+use crate::expr::{AggregateCall, Expr, ExprKind, Field};
+use crate::planner::logical::{Plan, Role, fields_of, null};
+use crate::sql::name_of;
+use crate::types::{DataType, Value};
+use sqlparser::ast::{self, Expr as Sql};
+use sqlparser::tokenizer::Span;
+
+/// Each set lists positions among a grouping's keys.
+type Sets = Vec<Vec<usize>>;
+
+pub struct Grouping {
+    /// The columns before grouping, which later clauses may read only as keys.
+    input: Vec<Field>,
+    /// Each key, with the column that holds it after grouping.
+    keys: Vec<(Field, Expr)>,
+    sets: Sets,
+}
+
+fn within_limit(sets: usize) -> Result<()> {
+    if sets > MAX_GROUPING_SETS {
+        return Err(Error::new(format!("too many grouping sets present (maximum {MAX_GROUPING_SETS})")));
+    }
+    Ok(())
+}
+
+/// Every way to take one set from each of two lists.
+fn product(left: &Sets, right: &Sets) -> Result<Sets> {
+    within_limit(left.len().saturating_mul(right.len()))?;
+    Ok(left.iter().flat_map(|first| right.iter().map(move |second| [&first[..], second].concat())).collect())
+}
+
+fn rollup(units: &Sets) -> Sets {
+    (0..=units.len()).rev().map(|length| units[..length].concat()).collect()
+}
+
+fn cube(units: Sets) -> Result<Sets> {
+    units.into_iter().try_fold(vec![Vec::new()], |sets, unit| product(&sets, &vec![unit, Vec::new()]))
+}
+
+impl Binder<'_> {
+    /// `None` if there is no GROUP BY.
+    pub(super) fn group_by(
+        &mut self,
+        clause: &ast::GroupByExpr,
+        outputs: &[Output],
+    ) -> Result<Option<(Vec<Expr>, Sets)>> {
+        let (items, modifiers) = match clause {
+            ast::GroupByExpr::Expressions(items, _) if items.is_empty() => return Ok(None),
+            ast::GroupByExpr::Expressions(items, modifiers) => (items, modifiers),
+            ast::GroupByExpr::All(_) => return Err(Error::unsupported("GROUP BY ALL")),
+        };
+        self.block.clause = Clause::GroupBy;
+        let (mut keys, mut sets) = (Vec::new(), vec![Vec::new()]);
+        for item in items {
+            sets = product(&sets, &self.grouping_item(item, outputs, &mut keys)?)?;
+        }
+        let units = |set: &[usize]| set.iter().map(|key| vec![*key]).collect();
+        match (modifiers.as_slice(), sets.as_slice()) {
+            ([], _) => {}
+            ([ast::GroupByWithModifier::Rollup], [set]) => sets = rollup(&units(set)),
+            ([ast::GroupByWithModifier::Cube], [set]) => sets = cube(units(set))?,
+            ([.., other], _) => return Err(Error::unsupported(format!("{other} after this GROUP BY"))),
+        }
+        Ok(Some((keys, sets)))
+    }
+
+    fn grouping_item(&mut self, item: &Sql, outputs: &[Output], keys: &mut Vec<Expr>) -> Result<Sets> {
+        let mut combined = |items: &[Sql]| {
+            items.iter().try_fold(vec![Vec::new()], |sets, item| {
+                product(&sets, &self.grouping_item(item, outputs, keys)?)
+            })
+        };
+        let mut each = |lists: &[Vec<Sql>]| {
+            let sets = lists.iter().map(|list| combined(list)).collect::<Result<Vec<_>>>()?.concat();
+            within_limit(sets.len()).map(|()| sets)
+        };
+        match without_parentheses(item) {
+            Sql::Rollup(units) => Ok(rollup(&each(units)?)),
+            Sql::Cube(units) => cube(each(units)?),
+            Sql::GroupingSets(sets) => each(sets),
+            Sql::Tuple(items) => each(std::slice::from_ref(items)),
+            _ => {
+                let key = self.grouping_key(item, outputs).map_err(|error| error.at(position(item)))?;
+                if !keys.contains(&key) {
+                    keys.push(key.clone());
+                }
+                Ok(vec![keys.iter().position(|known| *known == key).into_iter().collect()])
+            }
+        }
+    }
+
+    /// Unlike in ORDER BY, a column of FROM goes before an alias of the same name.
+    fn grouping_key(&mut self, item: &Sql, outputs: &[Output]) -> Result<Expr> {
+        if let Sql::Identifier(name) = without_parentheses(item) {
+            let name = name_of(name);
+            if self.block.scope.unqualified().any(|column| self.same_name(&column.name, &name)) {
+                return self.expr(item);
+            }
+        }
+        let key = self.output_or_expr(item, outputs, "GROUP BY")?;
+        self.block.admit(&key).map(|()| key)
+    }
+
+    pub(super) fn grouping(&self, input: &Plan, keys: Vec<Expr>, sets: Sets) -> Grouping {
+        let mut grouping = Grouping { input: input.fields(), keys: Vec::new(), sets };
+        keys.into_iter().for_each(|key| self.add_key(&mut grouping, key));
+        grouping
+    }
+
+    fn add_key(&self, grouping: &mut Grouping, key: Expr) {
+        let field = match key.as_column() {
+            Some(column) if grouping.sets.len() == 1 && grouping.input.contains(column) => column.clone(),
+            _ => self.field_for(&key),
+        };
+        grouping.keys.push((field, key));
+    }
+
+    /// Makes `expr` read the grouping's keys in place of the columns that it no longer has.
+    pub(super) fn over_groups(&mut self, expr: &mut Expr, grouping: &mut Grouping) -> Result<()> {
+        match grouping.keys.iter().find(|(_, key)| key == expr) {
+            Some((field, _)) => *expr = field.into(),
+            None => self.replace_keys(expr, grouping, false)?,
+        }
+        Ok(())
+    }
+
+    fn replace_keys(&mut self, expr: &mut Expr, grouping: &mut Grouping, in_subquery: bool) -> Result<()> {
+        // A constant inside a larger expression is not the key that happens to equal it.
+        if let Some((field, _)) =
+            grouping.keys.iter().find(|(_, key)| key == expr && !key.columns().is_empty())
+        {
+            *expr = field.into();
+            return Ok(());
+        }
+        match &mut expr.kind {
+            ExprKind::Call(_, arguments) => arguments
+                .iter_mut()
+                .try_for_each(|argument| self.replace_keys(argument, grouping, in_subquery)),
+            ExprKind::Column(column) if grouping.input.contains(column) => {
+                if !self.is_determined(column, grouping) {
+                    return Err(self.ungrouped(column, in_subquery));
+                }
+                let position = grouping.keys.len();
+                grouping.sets.iter_mut().for_each(|set| set.push(position));
+                self.add_key(grouping, expr.clone());
+                self.replace_keys(expr, grouping, in_subquery)
+            }
+            ExprKind::Column(column) => {
+                let Some(mut pending) = self.pending.remove(&column.id) else { return Ok(()) };
+                pending.edit(&mut |expr, inside| self.replace_keys(expr, grouping, inside))?;
+                self.pending.insert(column.id, pending);
+                Ok(())
+            }
+            ExprKind::Literal(_) | ExprKind::Parameter(_) => Ok(()),
+        }
+    }
+
+    /// Whether every set groups by the primary key of the table that `column` belongs to.
+    fn is_determined(&self, column: &Field, grouping: &Grouping) -> bool {
+        let is_grouped = |part: &Field| {
+            grouping
+                .sets
+                .iter()
+                .all(|set| set.iter().any(|key| grouping.keys[*key].1.as_column() == Some(part)))
+        };
+        self.block
+            .primary_keys
+            .iter()
+            .any(|(key, columns)| columns.contains(column) && key.iter().all(is_grouped))
+    }
+
+    fn ungrouped(&self, column: &Field, in_subquery: bool) -> Error {
+        let named = self.block.scope.columns.iter().rfind(|named| named.expr.as_column() == Some(column));
+        let name = named.map_or(column.label.to_string(), |named| match &named.table {
+            Some(table) => format!("{table}.{}", named.name),
+            None => named.name.clone(),
+        });
+        let mut uses = self.references[self.block.first_reference..].iter();
+        let span = uses
+            .find(|used| used.after_grouping && used.field == *column)
+            .map_or(Span::empty(), |used| used.span);
+        Error::new(match in_subquery {
+            true => format!("subquery uses ungrouped column \"{name}\" from outer query"),
+            false => format!(
+                "column \"{name}\" must appear in the GROUP BY clause or be used in an aggregate function"
+            ),
+        })
+        .at(span)
+    }
+
+    pub(super) fn aggregate(&mut self, plan: Plan, grouping: Grouping) -> Result<Plan> {
+        let Grouping { mut keys, sets, .. } = grouping;
+        let mut aggregates = std::mem::take(&mut self.block.aggregates);
+        let flags = self.grouping_flags(&keys)?;
+        let arguments = aggregates.iter_mut().flat_map(|(_, call)| call.exprs_mut());
+        let plan = self.attach(plan, keys.iter_mut().map(|(_, key)| key).chain(arguments).collect())?;
+        if let [set] = sets.as_slice() {
+            let flags = flags.iter().map(|(field, arguments)| (field.clone(), absent_keys(arguments, set)));
+            return Ok(plan.aggregate(keys, aggregates).extend(flags.collect()));
+        }
+        let fields = [fields_of(&keys), fields_of(&aggregates), fields_of(&flags)].concat();
+        let inputs = sets.iter().map(|set| self.grouping_set(&plan, &keys, set, &aggregates, &flags));
+        Ok(Plan::UnionAll { fields, inputs: inputs.collect::<Result<_>>()? })
+    }
+
+    /// Each call of `grouping()`, with the positions of its arguments among the keys.
+    fn grouping_flags(&self, keys: &[(Field, Expr)]) -> Result<Vec<(Field, Vec<usize>)>> {
+        let position = |argument: &Expr| {
+            keys.iter().position(|(_, key)| key == argument).ok_or_else(|| {
+                Error::new("arguments to GROUPING must be grouping expressions of the associated query level")
+            })
+        };
+        let calls = self.block.groupings.iter();
+        calls
+            .map(|(field, arguments)| {
+                Ok((field.clone(), arguments.iter().map(position).collect::<Result<_>>()?))
+            })
+            .collect()
+    }
+
+    /// One input of the union, with NULL for the keys outside `set`.
+    fn grouping_set(
+        &mut self,
+        plan: &Plan,
+        keys: &[(Field, Expr)],
+        set: &[usize],
+        aggregates: &[(Field, AggregateCall)],
+        flags: &[(Field, Vec<usize>)],
+    ) -> Result<(Plan, Vec<Field>)> {
+        let (mut groups, mut outputs) = (Vec::new(), Vec::new());
+        for (position, (field, key)) in keys.iter().enumerate() {
+            let field = key.as_column().filter(|column| plan.fields().contains(column)).unwrap_or(field);
+            if set.contains(&position) {
+                groups.push((field.clone(), key.clone()));
+            }
+            outputs.push(if set.contains(&position) { field.into() } else { null(field.ty) });
+        }
+        outputs.extend(aggregates.iter().map(|(field, _)| Expr::from(field)));
+        outputs.extend(flags.iter().map(|(_, arguments)| absent_keys(arguments, set)));
+        let grouped = plan.clone().aggregate(groups, aggregates.to_vec());
+        let (grouped, feed) =
+            self.project(grouped, outputs.into_iter().map(|output| (output, None)).collect());
+        let (copy, renaming) = self.copy_plan(&grouped)?;
+        Ok((self.marked(copy, Role::GroupingSet), renaming.of_all(&feed)))
+    }
+}
+
+/// The value of `grouping()`: a bit for each argument, set if `set` does not group by it.
+fn absent_keys(arguments: &[usize], set: &[usize]) -> Expr {
+    let bits = arguments.iter().fold(0, |bits, key| bits << 1 | i64::from(!set.contains(key)));
+    Expr::literal(Value::Int(bits), DataType::Int)
+}

@@ -1,0 +1,211 @@
+//! Joins between the items of a FROM clause.
+
+use super::from::Source;
+use super::names::{label, last_name};
+use super::scope::{Clause, Scope, ScopeColumn};
+use super::{Binder, refuse, within_depth};
+use crate::error::{Error, Result};
+use crate::expr::{Comparison, Expr, typing};
+use crate::planner::logical::{JoinKind, Plan};
+use crate::sql::{name_of, span_of};
+use sqlparser::ast::{self, JoinConstraint, JoinOperator};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Inner,
+    Left,
+    Right,
+    Full,
+}
+
+fn kind_of(join: &ast::Join) -> Result<(Kind, &JoinConstraint)> {
+    refuse(&[(join.global, "GLOBAL JOIN")])?;
+    let (kind, constraint) = match &join.join_operator {
+        JoinOperator::CrossJoin(constraint) => return Ok((Kind::Inner, constraint)),
+        JoinOperator::Join(constraint) | JoinOperator::Inner(constraint) => (Kind::Inner, constraint),
+        JoinOperator::Left(constraint) | JoinOperator::LeftOuter(constraint) => (Kind::Left, constraint),
+        JoinOperator::Right(constraint) | JoinOperator::RightOuter(constraint) => (Kind::Right, constraint),
+        JoinOperator::FullOuter(constraint) => (Kind::Full, constraint),
+        _ => {
+            return Err(Error::unsupported(format!("\"{}\"", label(join).trim())).with_hint(
+                "Joins are INNER, LEFT, RIGHT, FULL or CROSS. EXISTS and LATERAL express the others.",
+            ));
+        }
+    };
+    if matches!(constraint, JoinConstraint::None) {
+        return Err(Error::new("JOIN needs ON or USING")
+            .with_hint("To pair every row with every other, write CROSS JOIN."));
+    }
+    Ok((kind, constraint))
+}
+
+impl Binder<'_> {
+    pub(super) fn sources(&mut self, items: &[ast::TableWithJoins]) -> Result<Source> {
+        let Some((first, rest)) = items.split_first() else {
+            return Ok(Source { plan: Plan::one_row(), scope: Scope::default() });
+        };
+        let first = self.joined(first)?;
+        rest.iter().try_fold(first, |left, item| {
+            let right = self.beside(&left, |binder| binder.joined(item))?;
+            self.join(left, Kind::Inner, right, &JoinConstraint::None)
+        })
+    }
+
+    pub(super) fn joined(&mut self, item: &ast::TableWithJoins) -> Result<Source> {
+        let first = self.item(&item.relation)?;
+        item.joins.iter().try_fold(first, |left, join| {
+            let right = self.beside(&left, |binder| binder.item(&join.relation))?;
+            let joined =
+                kind_of(join).and_then(|(kind, constraint)| self.join(left, kind, right, constraint));
+            joined.map_err(|error| match &join.relation {
+                ast::TableFactor::Table { name, .. } => error.at(span_of(name)),
+                _ => error,
+            })
+        })
+    }
+
+    /// Binds the right side of a join, whose LATERAL items may read `left`.
+    fn beside(&mut self, left: &Source, bind: impl FnOnce(&mut Self) -> Result<Source>) -> Result<Source> {
+        let before = self.block.lateral.columns.len();
+        self.block.lateral.columns.extend(left.scope.columns.iter().cloned());
+        let right = bind(self);
+        self.block.lateral.columns.truncate(before);
+        right
+    }
+
+    fn join(
+        &mut self,
+        left: Source,
+        kind: Kind,
+        right: Source,
+        constraint: &JoinConstraint,
+    ) -> Result<Source> {
+        if let Some(table) = right.scope.tables().iter().find(|table| left.scope.tables().contains(table)) {
+            return Err(Error::new(format!("table name \"{table}\" specified more than once"))
+                .with_hint("Give one of them an alias."));
+        }
+        if matches!(kind, Kind::Right | Kind::Full) && !right.plan.reads_of(&left.plan.fields()).is_empty() {
+            return Err(Error::new("the combining JOIN type must be INNER or LEFT for a LATERAL reference"));
+        }
+        let (scope, condition) = self.join_condition(left.scope, kind, right.scope, constraint)?;
+        let plan = match kind {
+            Kind::Inner => self.join_plans(left.plan, JoinKind::Inner, right.plan, condition),
+            Kind::Left => self.join_plans(left.plan, JoinKind::Left, right.plan, condition),
+            Kind::Right => self.join_plans(right.plan, JoinKind::Left, left.plan, condition),
+            Kind::Full => self.join_plans(left.plan, JoinKind::Full, right.plan, condition),
+        };
+        Ok(Source { plan: within_depth(plan?)?, scope })
+    }
+
+    fn join_condition(
+        &mut self,
+        left: Scope,
+        kind: Kind,
+        right: Scope,
+        constraint: &JoinConstraint,
+    ) -> Result<(Scope, Expr)> {
+        let (names, alias): (Vec<_>, _) = match constraint {
+            JoinConstraint::None => return Ok((both(left, right), Expr::boolean(true))),
+            JoinConstraint::On(condition) => {
+                let scope = both(left, right);
+                let bind = |binder: &mut Self| binder.condition(condition, "JOIN/ON");
+                return Ok((scope.clone(), self.seeing(scope, Clause::JoinCondition, bind)?));
+            }
+            JoinConstraint::Using(names) => (names.iter().map(last_name).collect(), None),
+            JoinConstraint::UsingAlias(names, alias) => {
+                (names.iter().map(last_name).collect(), Some(name_of(alias)))
+            }
+            JoinConstraint::Natural => {
+                let names = left.unqualified().map(|column| column.name.clone());
+                (
+                    names
+                        .filter(|name| right.unqualified().any(|other| self.same_name(&other.name, name)))
+                        .collect(),
+                    None,
+                )
+            }
+        };
+        self.using(left, kind, right, names, alias)
+    }
+
+    /// Each pair of columns that USING compares gives way to one merged column, ahead of all others.
+    fn using(
+        &mut self,
+        mut left: Scope,
+        kind: Kind,
+        mut right: Scope,
+        names: Vec<String>,
+        alias: Option<String>,
+    ) -> Result<(Scope, Expr)> {
+        let (mut merged, mut tests) = (Scope::default(), Vec::new());
+        for name in names {
+            let pair = vec![self.claim(&mut left, &name, "left")?, self.claim(&mut right, &name, "right")?];
+            tests.push(typing::compare(Comparison::Equal, pair[0].clone(), pair[1].clone())?);
+            let mut pair = typing::unify(pair, "JOIN/USING")?;
+            let expr = match kind {
+                Kind::Inner | Kind::Left => pair.swap_remove(0),
+                Kind::Right => pair.swap_remove(1),
+                Kind::Full => self.function("coalesce", pair)?,
+            };
+            merged.columns.push(ScopeColumn { table: alias.clone(), name, expr, needs_qualifier: false });
+        }
+        Ok((both(merged, both(left, right)), Expr::all(tests)))
+    }
+
+    fn claim(&self, scope: &mut Scope, name: &str, side: &str) -> Result<Expr> {
+        let is_named =
+            |column: &&mut ScopeColumn| !column.needs_qualifier && self.same_name(&column.name, name);
+        match scope.columns.iter_mut().filter(is_named).collect::<Vec<_>>().as_mut_slice() {
+            [column] => {
+                column.needs_qualifier = true;
+                Ok(column.expr.clone())
+            }
+            [] => Err(Error::new(format!(
+                "column \"{name}\" specified in USING clause does not exist in {side} table"
+            ))
+            .suggesting(name, scope.unqualified().map(|column| &column.name))),
+            _ => Err(Error::new(format!(
+                "common column name \"{name}\" appears more than once in {side} table"
+            ))),
+        }
+    }
+
+    /// A subquery in the condition of an outer join is computed beside the side that it reads.
+    fn join_plans(
+        &mut self,
+        mut left: Plan,
+        kind: JoinKind,
+        mut right: Plan,
+        condition: Expr,
+    ) -> Result<Plan> {
+        let mut terms = condition.into_conjuncts();
+        self.identify_rows(&mut [&mut left, &mut right], &mut terms.iter_mut().collect::<Vec<_>>());
+        let (with_subquery, mut terms): (Vec<_>, Vec<_>) =
+            terms.into_iter().partition(|term| self.is_pending(term));
+        if kind == JoinKind::Inner {
+            return self.filter(left.join(kind, right, terms), Expr::all(with_subquery));
+        }
+        for term in with_subquery {
+            let (left_fields, right_fields) = (left.fields(), right.fields());
+            let columns = term.columns();
+            let reads_both =
+                |column: &&_| self.depends_on(column, &left_fields) && self.depends_on(column, &right_fields);
+            if columns.iter().any(reads_both) {
+                refuse(&[(kind == JoinKind::Full, "a subquery that reads both sides of a FULL JOIN")])?;
+                right = self.filter(right, term)?;
+                continue;
+            }
+            for column in columns {
+                let side = if self.depends_on(column, &right_fields) { &mut right } else { &mut left };
+                *side = self.attach(side.take(), vec![&mut column.into()])?;
+            }
+            terms.push(term);
+        }
+        Ok(left.join(kind, right, terms))
+    }
+}
+
+fn both(mut left: Scope, right: Scope) -> Scope {
+    left.columns.extend(right.columns);
+    left
+}

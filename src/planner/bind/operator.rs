@@ -1,0 +1,321 @@
+//! Operators and predicates, on single values and on rows.
+
+use super::Binder;
+use super::expr::negated_if;
+use super::names::{last_name, position, without_parentheses};
+use crate::error::{Error, Result};
+use crate::expr::{Arithmetic, Comparison, Expr, Function, typing};
+use crate::planner::logical::{disjunction, is_null, negation, opposite};
+use sqlparser::ast::{self, BinaryOperator as Op, Expr as Sql, UnaryOperator};
+
+pub fn comparison_of(operator: &Op) -> Option<Comparison> {
+    Some(match operator {
+        Op::Eq => Comparison::Equal,
+        Op::NotEq => Comparison::NotEqual,
+        Op::Lt => Comparison::Less,
+        Op::LtEq => Comparison::LessOrEqual,
+        Op::Gt => Comparison::Greater,
+        Op::GtEq => Comparison::GreaterOrEqual,
+        _ => return None,
+    })
+}
+
+fn arithmetic_of(operator: &Op) -> Option<Arithmetic> {
+    Some(match operator {
+        Op::Plus => Arithmetic::Add,
+        Op::Minus => Arithmetic::Subtract,
+        Op::Multiply => Arithmetic::Multiply,
+        Op::Divide => Arithmetic::Divide,
+        Op::Modulo => Arithmetic::Modulo,
+        _ => return None,
+    })
+}
+
+/// The operands of a chain of ANDs or of ORs, left to right.
+fn chain<'e>(left: &'e Sql, operator: &Op, right: &'e Sql) -> Vec<&'e Sql> {
+    let (mut terms, mut stack) = (Vec::new(), vec![right, left]);
+    while let Some(term) = stack.pop() {
+        match term {
+            Sql::BinaryOp { left, op, right } if op == operator => stack.extend([&**right, left]),
+            _ => terms.push(term),
+        }
+    }
+    terms
+}
+
+fn is_row(expr: &Sql) -> bool {
+    match without_parentheses(expr) {
+        Sql::Function(function) => last_name(&function.name) == "row",
+        other => matches!(other, Sql::Tuple(_)),
+    }
+}
+
+fn paired(left: Vec<Expr>, right: Vec<Expr>) -> Result<Vec<(Expr, Expr)>> {
+    if left.len() != right.len() {
+        return Err(Error::new("unequal number of entries in row expressions"));
+    }
+    Ok(left.into_iter().zip(right).collect())
+}
+
+impl Binder<'_> {
+    /// A condition that selects rows, so that NULL is as good as false. That spares IN its NULL checks.
+    pub(super) fn condition(&mut self, expr: &Sql, construct: &str) -> Result<Expr> {
+        let bound = match without_parentheses(expr) {
+            Sql::BinaryOp { left, op: op @ (Op::And | Op::Or), right } => {
+                self.nested(|binder| binder.connective(left, op, right, Self::condition))
+            }
+            Sql::In { expr, target: ast::InTarget::Subquery(query), negated: false, global: false } => {
+                self.any_subquery(expr, Comparison::Equal, query, false)
+            }
+            Sql::AnyOp { left, compare_op, right, .. } => match (comparison_of(compare_op), &**right) {
+                (Some(comparison), Sql::Subquery(query)) => self.any_subquery(left, comparison, query, false),
+                _ => self.expr(expr),
+            },
+            _ => self.expr(expr),
+        };
+        bound.and_then(|bound| typing::condition(bound, construct)).map_err(|error| error.at(position(expr)))
+    }
+
+    fn boolean(&mut self, expr: &Sql, construct: &str) -> Result<Expr> {
+        typing::condition(self.expr(expr)?, construct).map_err(|error| error.at(position(expr)))
+    }
+
+    fn connective(
+        &mut self,
+        left: &Sql,
+        operator: &Op,
+        right: &Sql,
+        bind: fn(&mut Self, &Sql, &str) -> Result<Expr>,
+    ) -> Result<Expr> {
+        let (function, name) =
+            if *operator == Op::And { (Function::And, "AND") } else { (Function::Or, "OR") };
+        let terms = chain(left, operator, right).into_iter().map(|term| bind(self, term, name));
+        Ok(Expr::predicate(function, terms.collect::<Result<_>>()?))
+    }
+
+    pub(super) fn binary(&mut self, left: &Sql, operator: &Op, right: &Sql) -> Result<Expr> {
+        let is_chained =
+            |operator: &Op| !matches!(operator, Op::And | Op::Or) && comparison_of(operator).is_none();
+        if let Some(comparison) = comparison_of(operator) {
+            let (left, right) = self.rows(left, right)?;
+            return self.compare_rows(comparison, left, right);
+        }
+        if !is_chained(operator) {
+            return self.connective(left, operator, right, Self::boolean);
+        }
+        // `a + b + c + …` leans left, and may be too long to recurse over.
+        let (mut first, mut steps) = (left, vec![(operator, right)]);
+        while let Sql::BinaryOp { left, op, right } = first
+            && is_chained(op)
+        {
+            steps.push((op, right));
+            first = left;
+        }
+        let first = self.expr(first)?;
+        steps.into_iter().rev().try_fold(first, |left, (operator, right)| {
+            let right = self.expr(right)?;
+            self.apply(left, operator, right)
+        })
+    }
+
+    fn apply(&mut self, left: Expr, operator: &Op, right: Expr) -> Result<Expr> {
+        if let Some(arithmetic) = arithmetic_of(operator) {
+            return typing::arithmetic(arithmetic, left, right);
+        }
+        let (name, negated) = match operator {
+            Op::Spaceship => return typing::not_distinct(left, right),
+            Op::Xor => {
+                let (left, right) = (typing::condition(left, "XOR")?, typing::condition(right, "XOR")?);
+                return typing::compare(Comparison::NotEqual, left, right);
+            }
+            Op::PGLikeMatch | Op::PGNotLikeMatch => ("like".into(), *operator == Op::PGNotLikeMatch),
+            Op::PGILikeMatch | Op::PGNotILikeMatch => ("ilike".into(), *operator == Op::PGNotILikeMatch),
+            other => (other.to_string().to_lowercase(), false),
+        };
+        Ok(negated_if(negated, self.function(&name, vec![left, right])?))
+    }
+
+    pub(super) fn unary(&mut self, operator: UnaryOperator, operand: &Sql) -> Result<Expr> {
+        let name = match (operator, operand) {
+            (UnaryOperator::Not, _) => return Ok(negation(self.boolean(operand, "NOT")?)),
+            // The least value of an integer type has no positive twin to negate.
+            (
+                UnaryOperator::Minus,
+                Sql::Value(ast::ValueWithSpan { value: ast::Value::Number(digits, _), .. }),
+            ) => {
+                return typing::number(&format!("-{digits}"));
+            }
+            (UnaryOperator::PGSquareRoot, _) => "sqrt".into(),
+            (UnaryOperator::PGCubeRoot, _) => "cbrt".into(),
+            (other, _) => other.to_string(),
+        };
+        let operand = self.expr(operand)?;
+        self.function(&name, vec![operand])
+    }
+
+    /// `None` if `expr` is none of the predicates that are spelt with keywords.
+    pub(super) fn predicate(&mut self, expr: &Sql) -> Result<Option<Expr>> {
+        let (test, negated) = match expr {
+            Sql::IsNull(value) => (Expr::all(self.row(value)?.into_iter().map(is_null).collect()), false),
+            Sql::IsNotNull(value) => (disjunction(self.row(value)?.into_iter().map(is_null).collect()), true),
+            Sql::IsTrue(value) => (self.has_truth(value, true)?, false),
+            Sql::IsNotTrue(value) => (self.has_truth(value, true)?, true),
+            Sql::IsFalse(value) => (self.has_truth(value, false)?, false),
+            Sql::IsNotFalse(value) => (self.has_truth(value, false)?, true),
+            Sql::IsUnknown(value) => (is_null(self.boolean(value, "IS UNKNOWN")?), false),
+            Sql::IsNotUnknown(value) => (is_null(self.boolean(value, "IS NOT UNKNOWN")?), true),
+            Sql::IsDistinctFrom(left, right) => (self.not_distinct(left, right)?, true),
+            Sql::IsNotDistinctFrom(left, right) => (self.not_distinct(left, right)?, false),
+            Sql::Between { expr, negated, low, high } => (self.between(expr, low, high)?, *negated),
+            Sql::In { expr, target: ast::InTarget::List(list), negated, global: false } => {
+                (self.in_list(expr, list)?, *negated)
+            }
+            Sql::In { expr, target: ast::InTarget::Subquery(query), negated, global: false } => {
+                (self.any_subquery(expr, Comparison::Equal, query, true)?, *negated)
+            }
+            Sql::AnyOp { left, compare_op, right, .. } => {
+                (self.quantified(left, compare_op, right, false)?, false)
+            }
+            Sql::AllOp { left, compare_op, right } => {
+                (self.quantified(left, compare_op, right, true)?, false)
+            }
+            Sql::Like { negated, any, expr, pattern, escape_char } => {
+                (self.like("like", expr, pattern, escape_char.as_deref(), any.then_some(*negated))?, *negated)
+            }
+            Sql::ILike { negated, any, expr, pattern, escape_char } => (
+                self.like("ilike", expr, pattern, escape_char.as_deref(), any.then_some(*negated))?,
+                *negated,
+            ),
+            Sql::SimilarTo { negated, expr, pattern, escape_char } => {
+                (self.like("similar_to", expr, pattern, escape_char.as_deref(), None)?, *negated)
+            }
+            Sql::RLike { negated, expr, pattern, .. } => {
+                (self.like("~*", expr, pattern, None, None)?, *negated)
+            }
+            _ => return Ok(None),
+        };
+        Ok(Some(negated_if(negated, test)))
+    }
+
+    fn has_truth(&mut self, value: &Sql, truth: bool) -> Result<Expr> {
+        let value = self.boolean(value, if truth { "IS TRUE" } else { "IS FALSE" })?;
+        typing::not_distinct(value, Expr::boolean(truth))
+    }
+
+    fn not_distinct(&mut self, left: &Sql, right: &Sql) -> Result<Expr> {
+        let (left, right) = self.rows(left, right)?;
+        let tests = paired(left, right)?.into_iter().map(|(left, right)| typing::not_distinct(left, right));
+        Ok(Expr::all(tests.collect::<Result<_>>()?))
+    }
+
+    fn between(&mut self, value: &Sql, low: &Sql, high: &Sql) -> Result<Expr> {
+        let (value, low, high) = (self.row(value)?, self.row(low)?, self.row(high)?);
+        let again = self.repeat_row(&value)?;
+        let above = self.compare_rows(Comparison::GreaterOrEqual, value, low)?;
+        Ok(Expr::all(vec![above, self.compare_rows(Comparison::LessOrEqual, again, high)?]))
+    }
+
+    /// With `any`, the pattern is a list. It says whether the caller negates the result, as NOT LIKE ANY
+    /// holds unless all patterns match.
+    fn like(
+        &mut self,
+        function: &str,
+        value: &Sql,
+        pattern: &Sql,
+        escape: Option<&Sql>,
+        any: Option<bool>,
+    ) -> Result<Expr> {
+        let patterns = match (any, without_parentheses(pattern)) {
+            (Some(_), Sql::Tuple(patterns) | Sql::Array(ast::Array { elem: patterns, .. })) => patterns,
+            _ => std::slice::from_ref(pattern),
+        };
+        let (value, mut tests) = (self.expr(value)?, Vec::new());
+        for pattern in patterns {
+            let arguments = [vec![self.repeat(&value)?], self.exprs([pattern].into_iter().chain(escape))?];
+            tests.push(self.function(function, arguments.concat())?);
+        }
+        Ok(if any == Some(true) { Expr::all(tests) } else { disjunction(tests) })
+    }
+
+    fn in_list(&mut self, needle: &Sql, list: &[Sql]) -> Result<Expr> {
+        if list.is_empty() {
+            return self.row(needle).map(|_| Expr::boolean(false));
+        }
+        if !is_row(needle) {
+            return typing::in_list(self.expr(needle)?, self.exprs(list)?);
+        }
+        let (needle, mut tests) = (self.row(needle)?, Vec::new());
+        for candidate in list {
+            let (needle, candidate) = (self.repeat_row(&needle)?, self.row(candidate)?);
+            tests.push(self.compare_rows(Comparison::Equal, needle, candidate)?);
+        }
+        Ok(disjunction(tests))
+    }
+
+    fn quantified(&mut self, left: &Sql, operator: &Op, right: &Sql, all: bool) -> Result<Expr> {
+        let comparison = comparison_of(operator)
+            .ok_or_else(|| Error::unsupported(format!("the operator {operator} with ANY or ALL")))?;
+        match right {
+            Sql::Subquery(query) if all => {
+                Ok(negation(self.any_subquery(left, opposite(comparison), query, true)?))
+            }
+            Sql::Subquery(query) => self.any_subquery(left, comparison, query, true),
+            array => typing::quantified(comparison, self.expr(left)?, self.expr(array)?, all),
+        }
+    }
+
+    /// The values of a row constructor, or the one value of any other expression.
+    pub(super) fn row(&mut self, expr: &Sql) -> Result<Vec<Expr>> {
+        match without_parentheses(expr) {
+            Sql::Tuple(values) => self.exprs(values),
+            Sql::Function(function) if is_row(expr) => self.plain_arguments(function),
+            _ => Ok(vec![self.expr(expr)?]),
+        }
+    }
+
+    /// The two sides of a comparison. Beside a row, a subquery may have several columns.
+    fn rows(&mut self, left: &Sql, right: &Sql) -> Result<(Vec<Expr>, Vec<Expr>)> {
+        let values = self.row(left)?;
+        match without_parentheses(right) {
+            Sql::Subquery(query) if is_row(left) => Ok((values, self.row_subquery(query)?)),
+            _ => Ok((values, self.row(right)?)),
+        }
+    }
+
+    pub(super) fn repeat_row(&mut self, row: &[Expr]) -> Result<Vec<Expr>> {
+        row.iter().map(|value| self.repeat(value)).collect()
+    }
+
+    /// Rows are ordered as words in a dictionary are: the first pair that differs decides.
+    pub(super) fn compare_rows(
+        &mut self,
+        comparison: Comparison,
+        left: Vec<Expr>,
+        right: Vec<Expr>,
+    ) -> Result<Expr> {
+        let mut pairs = paired(left, right)?;
+        let strict = match comparison {
+            Comparison::Less | Comparison::LessOrEqual => Comparison::Less,
+            Comparison::Greater | Comparison::GreaterOrEqual => Comparison::Greater,
+            Comparison::Equal | Comparison::NotEqual => {
+                let tests = pairs.into_iter().map(|(left, right)| typing::compare(comparison, left, right));
+                let tests = tests.collect::<Result<_>>()?;
+                return Ok(if comparison == Comparison::Equal {
+                    Expr::all(tests)
+                } else {
+                    disjunction(tests)
+                });
+            }
+        };
+        let last = pairs.pop().ok_or_else(|| Error::new("cannot compare rows of zero length"))?;
+        let (mut ties, mut deciders) = (Vec::new(), Vec::new());
+        for (left, right) in pairs {
+            let decides = typing::compare(strict, self.repeat(&left)?, self.repeat(&right)?)?;
+            deciders.push(Expr::all([self.repeat_row(&ties)?, vec![decides]].concat()));
+            ties.push(typing::compare(Comparison::Equal, left, right)?);
+        }
+        ties.push(typing::compare(comparison, last.0, last.1)?);
+        deciders.push(Expr::all(ties));
+        Ok(disjunction(deciders))
+    }
+}

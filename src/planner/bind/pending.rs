@@ -1,0 +1,95 @@
+//! Columns that expressions already read, and that no operator yields yet.
+
+use super::{Binder, within_depth};
+use crate::error::Result;
+use crate::expr::{Expr, Field};
+use crate::planner::logical::{JoinKind, Plan, Series};
+
+pub enum Pending {
+    /// A subquery, to be joined to the rows that ask for it. It may read their columns.
+    Subquery {
+        kind: JoinKind,
+        plan: Plan,
+        condition: Vec<Expr>,
+    },
+    /// A further column of the subquery that is pending under this one.
+    Beside(Expr),
+    Series(Series),
+}
+
+impl Pending {
+    /// Calls `edit` on every expression in it, and says whether that stands inside a subquery.
+    pub fn edit(&mut self, edit: &mut dyn FnMut(&mut Expr, bool) -> Result<()>) -> Result<()> {
+        match self {
+            Self::Subquery { plan, condition, .. } => {
+                plan.try_rewrite(&mut |plan| {
+                    plan.exprs_mut().into_iter().try_for_each(|expr| edit(expr, true))
+                })?;
+                condition.iter_mut().try_for_each(|expr| edit(expr, false))
+            }
+            Self::Beside(first) => edit(first, false),
+            Self::Series(series) => bounds(series).into_iter().try_for_each(|expr| edit(expr, false)),
+        }
+    }
+}
+
+fn bounds(series: &mut Series) -> Vec<&mut Expr> {
+    vec![&mut series.start, &mut series.stop, &mut series.step]
+}
+
+impl Binder<'_> {
+    /// Whether `expr` needs [`Self::attach`] for a subquery or a series.
+    pub(super) fn is_pending(&self, expr: &Expr) -> bool {
+        expr.columns().iter().any(|column| self.pending.contains_key(&column.id))
+    }
+
+    pub(super) fn has_series(&self, expr: &Expr) -> bool {
+        expr.columns().iter().any(|column| matches!(self.pending.get(&column.id), Some(Pending::Series(_))))
+    }
+
+    /// Whether the subquery behind `column`, or the column itself, reads any of `fields`.
+    pub(super) fn depends_on(&self, column: &Field, fields: &[Field]) -> bool {
+        let reads = |expr: &Expr| expr.columns().into_iter().any(|column| self.depends_on(column, fields));
+        match self.pending.get(&column.id) {
+            Some(Pending::Subquery { plan, condition, .. }) => {
+                !plan.reads_of(fields).is_empty() || condition.iter().any(reads)
+            }
+            Some(Pending::Beside(first)) => reads(first),
+            Some(Pending::Series(_)) | None => fields.contains(column),
+        }
+    }
+
+    /// Extends `plan` with all that `exprs` read and it lacks.
+    pub(super) fn attach(&mut self, mut plan: Plan, mut exprs: Vec<&mut Expr>) -> Result<Plan> {
+        let columns: Vec<Field> = exprs.iter().flat_map(|expr| expr.columns()).cloned().collect();
+        let mut all_series = Vec::new();
+        for column in &columns {
+            match self.pending.remove(&column.id) {
+                Some(Pending::Subquery { kind, plan: subquery, mut condition }) => {
+                    plan = self.attach(plan, condition.iter_mut().collect())?;
+                    plan = within_depth(plan.join(kind, subquery, condition))?;
+                }
+                Some(Pending::Beside(mut first)) => plan = self.attach(plan, vec![&mut first])?,
+                Some(Pending::Series(mut series)) => {
+                    plan = self.attach(plan, bounds(&mut series))?;
+                    all_series.push(series);
+                }
+                None => {}
+            }
+        }
+        plan = self.expand_series(plan, all_series)?;
+        self.identify_rows(&mut [&mut plan], &mut exprs);
+        Ok(plan)
+    }
+
+    /// Keeps the rows that meet `condition`. Its plain terms go first, so subqueries see fewer rows.
+    pub(super) fn filter(&mut self, plan: Plan, condition: Expr) -> Result<Plan> {
+        let (later, mut plain): (Vec<_>, Vec<_>) =
+            condition.into_conjuncts().into_iter().partition(|term| self.is_pending(term));
+        let mut plan = self.attach(plan, plain.iter_mut().collect())?.filter(plain);
+        for mut term in later {
+            plan = within_depth(self.attach(plan, vec![&mut term])?.filter(vec![term]))?;
+        }
+        Ok(plan)
+    }
+}

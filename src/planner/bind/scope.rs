@@ -1,0 +1,296 @@
+//! Which columns a name can mean at each place in a query.
+
+use super::Binder;
+use super::interim::InterimProfile;
+use crate::error::{Error, Result};
+use crate::expr::{AggregateCall, Expr, Field};
+use crate::planner::logical::Window;
+use crate::sql::name_of;
+use sqlparser::ast;
+use sqlparser::tokenizer::Span;
+
+#[derive(Clone)]
+pub struct ScopeColumn {
+    pub table: Option<String>,
+    pub name: String,
+    /// A plain column, or the two that USING merged.
+    pub expr: Expr,
+    /// USING has put a merged column in its place.
+    pub needs_qualifier: bool,
+}
+
+/// The columns of a FROM clause, or of a part of one.
+#[derive(Clone, Default)]
+pub struct Scope {
+    pub columns: Vec<ScopeColumn>,
+}
+
+impl Scope {
+    pub fn of(table: Option<&str>, columns: &[(Field, String)]) -> Self {
+        let column = |(field, name): &(Field, String)| ScopeColumn {
+            table: table.map(str::to_owned),
+            name: name.clone(),
+            expr: field.into(),
+            needs_qualifier: false,
+        };
+        Self { columns: columns.iter().map(column).collect() }
+    }
+
+    /// The columns that `*` stands for.
+    pub fn unqualified(&self) -> impl Iterator<Item = &ScopeColumn> {
+        self.columns.iter().filter(|column| !column.needs_qualifier)
+    }
+
+    pub fn tables(&self) -> Vec<&str> {
+        let mut tables: Vec<_> = self.columns.iter().filter_map(|column| column.table.as_deref()).collect();
+        tables.dedup();
+        tables
+    }
+}
+
+/// The part of a statement that an expression stands in.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Clause {
+    #[default]
+    Standalone,
+    SelectList,
+    From,
+    JoinCondition,
+    Where,
+    GroupBy,
+    Having,
+    Qualify,
+    OrderBy,
+    Limit,
+    Values,
+}
+
+impl Clause {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Standalone => "this expression",
+            Self::SelectList => "the select list",
+            Self::From => "functions in FROM",
+            Self::JoinCondition => "JOIN conditions",
+            Self::Where => "WHERE",
+            Self::GroupBy => "GROUP BY",
+            Self::Having => "HAVING",
+            Self::Qualify => "QUALIFY",
+            Self::OrderBy => "ORDER BY",
+            Self::Limit => "LIMIT",
+            Self::Values => "VALUES",
+        }
+    }
+
+    pub fn allows_windows(self) -> bool {
+        matches!(self, Self::SelectList | Self::Qualify | Self::OrderBy)
+    }
+
+    pub fn allows_aggregates(self) -> bool {
+        self == Self::Having || self.allows_windows()
+    }
+
+    pub fn forbids(self, what: &str) -> Error {
+        Error::new(format!("{what} are not allowed in {}", self.name()))
+    }
+}
+
+/// One SELECT, while it is being bound.
+#[derive(Default)]
+pub struct Block {
+    pub scope: Scope,
+    pub clause: Clause,
+    /// What a LATERAL item may read at this point of FROM.
+    pub lateral: Scope,
+    /// The tables that an alias hides, each with its alias.
+    pub aliased_tables: Vec<(String, String)>,
+    /// Each table's primary key, with all its columns.
+    pub primary_keys: Vec<(Vec<Field>, Vec<Field>)>,
+    /// Columns known to hold no NULL, while WHERE is bound.
+    pub not_null: Vec<Field>,
+    /// The select list's aliases so far.
+    pub aliases: Vec<(String, Expr)>,
+    pub aggregates: Vec<(Field, AggregateCall)>,
+    /// The calls of `grouping()`, with their arguments.
+    pub groupings: Vec<(Field, Vec<Expr>)>,
+    pub named_windows: Vec<ast::NamedWindowDefinition>,
+    pub windows: Vec<Window>,
+    /// Where its part of the binder's references begins.
+    pub first_reference: usize,
+}
+
+impl Block {
+    pub fn has_aggregate(&self, expr: &Expr) -> bool {
+        let is_result = |column: &Field| {
+            self.aggregates.iter().any(|(field, _)| field == column)
+                || self.groupings.iter().any(|(field, _)| field == column)
+        };
+        expr.columns().into_iter().any(is_result)
+    }
+
+    pub fn has_window(&self, expr: &Expr) -> bool {
+        let columns = expr.columns();
+        self.windows.iter().flat_map(|window| &window.calls).any(|(field, _)| columns.contains(&field))
+    }
+
+    /// Checks an expression of the select list that the current clause names by alias or position.
+    pub fn admit(&self, expr: &Expr) -> Result<()> {
+        if !self.clause.allows_aggregates() && self.has_aggregate(expr) {
+            return Err(self.clause.forbids("aggregate functions"));
+        }
+        if !self.clause.allows_windows() && self.has_window(expr) {
+            return Err(self.clause.forbids("window functions"));
+        }
+        Ok(())
+    }
+}
+
+/// A use of a column.
+pub struct Reference {
+    pub field: Field,
+    /// The depth of the block whose FROM has the column.
+    pub level: usize,
+    pub span: Span,
+    /// Whether it is read after that block has grouped its rows, if it does.
+    pub after_grouping: bool,
+}
+
+impl Binder<'_> {
+    pub(super) fn in_block<T>(
+        &mut self,
+        scope: Scope,
+        clause: Clause,
+        bind: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let block = Block { scope, clause, first_reference: self.references.len(), ..Block::default() };
+        self.outer.push(std::mem::replace(&mut self.block, block));
+        let result = bind(self);
+        self.block = self.outer.pop().unwrap_or_default();
+        result
+    }
+
+    /// The current block and those around it, innermost first, each with its depth.
+    fn blocks(&self) -> impl Iterator<Item = (usize, &Block)> {
+        std::iter::once((self.outer.len(), &self.block)).chain(self.outer.iter().enumerate().rev())
+    }
+
+    pub(super) fn same_name(&self, left: &str, right: &str) -> bool {
+        left == right
+            || self.database.settings.profile.naming().ignores_case && left.eq_ignore_ascii_case(right)
+    }
+
+    /// The columns of `table` in `scope`; with no table, those that need none.
+    pub(super) fn columns_of<'s>(&self, scope: &'s Scope, table: Option<&str>) -> Vec<&'s ScopeColumn> {
+        let belongs = |column: &&ScopeColumn| match table {
+            Some(table) => column.table.as_ref().is_some_and(|own| self.same_name(own, table)),
+            None => !column.needs_qualifier,
+        };
+        scope.columns.iter().filter(belongs).collect()
+    }
+
+    /// What `table.*` stands for, or `*`.
+    pub(super) fn wildcard(&mut self, table: Option<&str>, span: Span) -> Result<Vec<(Expr, String)>> {
+        let found = self.blocks().find_map(|(level, block)| {
+            let columns = self.columns_of(&block.scope, table);
+            let named = columns.iter().map(|column| (column.expr.clone(), column.name.clone()));
+            (table.is_none() || !columns.is_empty()).then(|| (level, named.collect::<Vec<_>>()))
+        });
+        let (level, columns) = found.ok_or_else(|| self.missing_table(table.unwrap_or_default()).at(span))?;
+        columns.iter().for_each(|(expr, _)| self.record(expr, level, span));
+        Ok(columns)
+    }
+
+    /// A column by its name, which may have a table, a schema and a database before it.
+    pub(super) fn column(&mut self, parts: &[ast::Ident]) -> Result<Expr> {
+        let [qualifiers @ .., last] = parts else { return Err(Error::internal("a name with no parts")) };
+        let (table, name, span) = (qualifiers.last().map(name_of), name_of(last), parts[0].span);
+        let table = table.as_deref();
+        for (level, block) in self.blocks().collect::<Vec<_>>() {
+            let mut columns = self.columns_of(&block.scope, table);
+            let has_table = table.is_some() && !columns.is_empty();
+            columns.retain(|column| self.same_name(&column.name, &name));
+            match columns.as_slice() {
+                [] if has_table => return Err(self.missing_column(table, &name).at(span)),
+                [] if table.is_none() && level == self.outer.len() => {
+                    if let Some(expr) = self.alias(&name).cloned() {
+                        self.block.admit(&expr)?;
+                        return self.repeat(&expr);
+                    }
+                }
+                [] => {}
+                [column] => {
+                    let expr = column.expr.clone();
+                    self.record(&expr, level, span);
+                    return Ok(expr);
+                }
+                several => return Err(ambiguous(&name, several).at(span)),
+            }
+        }
+        Err(table
+            .map_or_else(|| self.missing_column(None, &name), |table| self.missing_table(table))
+            .at(span))
+    }
+
+    /// An alias from the select list, where the profile lets the current clause use one.
+    fn alias(&self, name: &str) -> Option<&Expr> {
+        let allowed = match self.block.clause {
+            Clause::Qualify => true,
+            Clause::Having | Clause::OrderBy | Clause::GroupBy => {
+                self.database.settings.profile.naming().aliases_in_having
+            }
+            _ => self.database.settings.profile.naming().aliases_everywhere,
+        };
+        let found = self.block.aliases.iter().find(|(alias, _)| allowed && self.same_name(alias, name));
+        found.map(|(_, expr)| expr)
+    }
+
+    fn record(&mut self, expr: &Expr, level: usize, span: Span) {
+        let after_grouping = self.outer.get(level).unwrap_or(&self.block).clause.allows_aggregates();
+        let reference = |field: &Field| Reference { field: field.clone(), level, span, after_grouping };
+        self.references.extend(expr.columns().into_iter().map(reference));
+    }
+
+    fn missing_column(&self, table: Option<&str>, name: &str) -> Error {
+        let error = Error::new(match table {
+            Some(table) => format!("column {table}.{name} does not exist"),
+            None => format!("column \"{name}\" does not exist"),
+        });
+        if table.is_none() && self.block.aliases.iter().any(|(alias, _)| alias == name) {
+            let clause = self.block.clause.name();
+            return error.with_hint(format!(
+                "\"{name}\" is an alias from the select list, which an expression in {clause} cannot use. \
+                 Repeat its definition, or wrap the query in a subquery."
+            ));
+        }
+        let visible = self.blocks().flat_map(|(_, block)| self.columns_of(&block.scope, table));
+        error.suggesting(name, visible.map(|column| &column.name))
+    }
+
+    fn missing_table(&self, table: &str) -> Error {
+        let invalid = Error::new(format!("invalid reference to FROM-clause entry for table \"{table}\""));
+        for (_, block) in self.blocks() {
+            if let Some((_, alias)) = block.aliased_tables.iter().find(|(name, _)| name == table) {
+                return invalid
+                    .with_hint(format!("Perhaps you meant to reference the table alias \"{alias}\"."));
+            }
+            if block.lateral.tables().contains(&table) {
+                return invalid.with_hint(match block.clause {
+                    Clause::JoinCondition => "JOIN binds more tightly than a comma: use CROSS JOIN instead.",
+                    _ => "To reference that table, you must mark this subquery with LATERAL.",
+                });
+            }
+        }
+        Error::new(format!("missing FROM-clause entry for table \"{table}\""))
+            .suggesting(table, self.blocks().flat_map(|(_, block)| block.scope.tables()))
+    }
+}
+
+fn ambiguous(name: &str, candidates: &[&ScopeColumn]) -> Error {
+    let error = Error::new(format!("column reference \"{name}\" is ambiguous"));
+    match (&candidates[0].table, &candidates[1].table) {
+        (Some(first), Some(second)) if first != second => {
+            error.with_hint(format!("Write {first}.{name} or {second}.{name}."))
+        }
+        _ => error,
+    }
+}

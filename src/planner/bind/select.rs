@@ -1,0 +1,258 @@
+//! One SELECT. Its clauses are bound first, and then stacked in the order in which they take effect.
+
+use super::from::Source;
+use super::names::{last_name, output_name, position, without_parentheses};
+use super::query::{Slice, number_literal, sort_order};
+use super::scope::{Clause, Scope};
+use super::{Binder, BoundQuery, refuse};
+use crate::error::{Error, Result};
+use crate::expr::{Comparison, Expr, Field, SortKey, WindowFunction};
+use crate::limits::MAX_COLUMNS;
+use crate::planner::logical::{Plan, comparison, integer};
+use crate::sql::{name_of, span_of};
+use crate::types::DataType;
+use sqlparser::ast::{self, Expr as Sql, SelectItem};
+
+/// The label of the column by which DISTINCT ON picks a group's first row.
+pub const DISTINCT_ON_NUMBER: &str = "number in group";
+
+/// An item of the select list, with its name.
+pub type Output = (Expr, String);
+
+/// The clauses that see a block's rows after they are grouped.
+struct LateClauses {
+    outputs: Vec<Output>,
+    having: Option<Expr>,
+    qualify: Option<Expr>,
+    distinct_on: Vec<Expr>,
+    order_by: Vec<SortKey>,
+}
+
+impl LateClauses {
+    fn exprs_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
+        let outputs = self.outputs.iter_mut().map(|(expr, _)| expr);
+        let keys = self.distinct_on.iter_mut().chain(self.order_by.iter_mut().map(|key| &mut key.expr));
+        outputs.chain(&mut self.having).chain(&mut self.qualify).chain(keys)
+    }
+}
+
+fn refuse_other_dialects(select: &ast::Select) -> Result<()> {
+    refuse(&[
+        (select.select_modifiers.is_some(), "a modifier such as SQL_CALC_FOUND_ROWS or STRAIGHT_JOIN"),
+        (select.exclude.is_some(), "EXCLUDE"),
+        (select.into.is_some(), "SELECT INTO here"),
+        (!select.lateral_views.is_empty(), "LATERAL VIEW"),
+        (select.prewhere.is_some(), "PREWHERE"),
+        (!select.connect_by.is_empty(), "CONNECT BY"),
+        (!select.cluster_by.is_empty(), "CLUSTER BY"),
+        (!select.distribute_by.is_empty(), "DISTRIBUTE BY"),
+        (!select.sort_by.is_empty(), "SORT BY"),
+        (select.value_table_mode.is_some(), "SELECT AS STRUCT or AS VALUE"),
+        (!matches!(select.flavor, ast::SelectFlavor::Standard), "FROM before SELECT"),
+    ])
+}
+
+impl Binder<'_> {
+    pub(super) fn select(
+        &mut self,
+        select: &ast::Select,
+        order_by: &[ast::OrderByExpr],
+    ) -> Result<BoundQuery> {
+        refuse_other_dialects(select)?;
+        let mut query = self.in_block(Scope::default(), Clause::From, |binder| {
+            let Source { plan, scope } = binder.sources(&select.from)?;
+            binder.block.scope = scope;
+            binder.block.named_windows.clone_from(&select.named_window);
+            binder.clauses(select, order_by, plan)
+        })?;
+        if let Some(ast::Top { with_ties, percent, quantity }) = &select.top {
+            refuse(&[(*percent, "TOP with PERCENT")])?;
+            let limit = quantity.as_ref().map(|quantity| match quantity {
+                ast::TopQuantity::Expr(limit) => limit.clone(),
+                ast::TopQuantity::Constant(limit) => number_literal(*limit),
+            });
+            query.plan = self
+                .slice(query.plan, &Slice { limit: limit.as_ref(), offset: None, with_ties: *with_ties })?;
+        }
+        Ok(query)
+    }
+
+    fn clauses(
+        &mut self,
+        select: &ast::Select,
+        order_by: &[ast::OrderByExpr],
+        mut plan: Plan,
+    ) -> Result<BoundQuery> {
+        let outputs = self.select_list(select)?;
+        self.block.not_null = plan.not_null_fields();
+        let filter = self.clause(select.selection.as_ref(), Clause::Where)?;
+        self.block.not_null.clear();
+        plan = filter.into_iter().try_fold(plan, |plan, filter| self.filter(plan, filter))?;
+        let group_by = self.group_by(&select.group_by, &outputs)?;
+        let mut late = self.late_clauses(select, order_by, outputs)?;
+        let mut windows = std::mem::take(&mut self.block.windows);
+        let aggregates = !self.block.aggregates.is_empty() || !self.block.groupings.is_empty();
+        if group_by.is_some() || aggregates || late.having.is_some() {
+            let (keys, sets) = group_by.unwrap_or((Vec::new(), vec![Vec::new()]));
+            let mut grouping = self.grouping(&plan, keys, sets);
+            for expr in late.exprs_mut().chain(windows.iter_mut().flat_map(|window| window.exprs_mut())) {
+                self.over_groups(expr, &mut grouping)?;
+            }
+            plan = self.aggregate(plan, grouping)?;
+        }
+        plan = late.having.take().into_iter().try_fold(plan, |plan, having| self.filter(plan, having))?;
+        plan = self.compute_windows(plan, windows)?;
+        plan = late.qualify.take().into_iter().try_fold(plan, |plan, qualify| self.filter(plan, qualify))?;
+        plan = self.attach(plan, late.exprs_mut().collect())?;
+        Ok(self.result(plan, late, matches!(select.distinct, Some(ast::Distinct::Distinct))))
+    }
+
+    fn clause(&mut self, condition: Option<&Sql>, clause: Clause) -> Result<Option<Expr>> {
+        self.block.clause = clause;
+        condition.map(|condition| self.condition(condition, clause.name())).transpose()
+    }
+
+    fn select_list(&mut self, select: &ast::Select) -> Result<Vec<Output>> {
+        self.block.clause = Clause::SelectList;
+        let mut outputs = Vec::new();
+        for item in &select.projection {
+            match item {
+                SelectItem::UnnamedExpr(expr) => outputs.push((self.expr(expr)?, output_name(expr))),
+                SelectItem::ExprWithAlias { expr, alias } => {
+                    let (expr, name) = (self.expr(expr)?, name_of(alias));
+                    self.block.aliases.push((name.clone(), expr.clone()));
+                    outputs.push((expr, name));
+                }
+                SelectItem::Wildcard(options) if select.from.is_empty() => {
+                    let error = Error::new("SELECT * with no tables specified is not valid");
+                    return Err(error.at(options.wildcard_token.0.span));
+                }
+                SelectItem::Wildcard(options) if is_bare(options) => {
+                    outputs.extend(self.wildcard(None, options.wildcard_token.0.span)?);
+                }
+                SelectItem::QualifiedWildcard(
+                    ast::SelectItemQualifiedWildcardKind::ObjectName(table),
+                    options,
+                ) if is_bare(options) => {
+                    outputs.extend(self.wildcard(Some(&last_name(table)), span_of(table))?);
+                }
+                other => return Err(Error::unsupported(format!("{other} in a select list"))),
+            }
+            if outputs.len() > MAX_COLUMNS {
+                return Err(Error::new(format!("target lists can have at most {MAX_COLUMNS} entries")));
+            }
+        }
+        Ok(outputs)
+    }
+
+    fn late_clauses(
+        &mut self,
+        select: &ast::Select,
+        order_by: &[ast::OrderByExpr],
+        outputs: Vec<Output>,
+    ) -> Result<LateClauses> {
+        let having = self.clause(select.having.as_ref(), Clause::Having)?;
+        let qualify = self.clause(select.qualify.as_ref(), Clause::Qualify)?;
+        self.block.clause = Clause::OrderBy;
+        let keys = self.order_by(order_by, &outputs)?;
+        let (distinct_on, stray) = match &select.distinct {
+            Some(ast::Distinct::On(items)) => {
+                let on = items.iter().map(|item| self.output_or_expr(item, &outputs, "DISTINCT ON"));
+                let on = on.collect::<Result<Vec<_>>>()?;
+                let leading = keys.iter().take_while(|key| on.contains(&key.expr)).count();
+                let covered = on.iter().all(|item| keys[..leading].iter().any(|key| key.expr == *item));
+                let problem = "SELECT DISTINCT ON expressions must match initial ORDER BY expressions";
+                (on, order_by.get(leading).filter(|_| !covered).map(|key| (key, problem)))
+            }
+            Some(ast::Distinct::Distinct) => {
+                let stray = keys.iter().position(|key| outputs.iter().all(|(expr, _)| *expr != key.expr));
+                let problem = "for SELECT DISTINCT, ORDER BY expressions must appear in select list";
+                (Vec::new(), stray.map(|position| (&order_by[position], problem)))
+            }
+            Some(ast::Distinct::All) | None => (Vec::new(), None),
+        };
+        match stray {
+            Some((key, problem)) => Err(Error::new(problem).at(position(&key.expr))),
+            None => Ok(LateClauses { outputs, having, qualify, distinct_on, order_by: keys }),
+        }
+    }
+
+    pub(super) fn order_by(&mut self, keys: &[ast::OrderByExpr], outputs: &[Output]) -> Result<Vec<SortKey>> {
+        let key = |key: &ast::OrderByExpr| {
+            Ok(SortKey {
+                expr: self.output_or_expr(&key.expr, outputs, "ORDER BY")?,
+                order: sort_order(key)?,
+            })
+        };
+        keys.iter().map(key).collect()
+    }
+
+    /// An item of the select list by its name or position, or else an expression of its own.
+    pub(super) fn output_or_expr(&mut self, item: &Sql, outputs: &[Output], clause: &str) -> Result<Expr> {
+        let fail = |message: String| Err(Error::new(message).at(position(item)));
+        match without_parentheses(item) {
+            Sql::Identifier(name) => {
+                let name = name_of(name);
+                let mut named = outputs.iter().filter(|(_, own)| self.same_name(own, &name));
+                match named.next() {
+                    Some((first, _)) if named.all(|(other, _)| other == first) => Ok(first.clone()),
+                    Some(_) => fail(format!("{clause} \"{name}\" is ambiguous")),
+                    None => self.expr(item),
+                }
+            }
+            Sql::Value(ast::ValueWithSpan { value: ast::Value::Placeholder(_), .. }) => self.expr(item),
+            Sql::Value(constant) => match constant.to_string().parse::<usize>() {
+                Ok(number @ 1..) if number <= outputs.len() => Ok(outputs[number - 1].0.clone()),
+                Ok(number) => fail(format!("{clause} position {number} is not in select list")),
+                Err(_) => fail(format!("non-integer constant in {clause}")),
+            },
+            _ => self.expr(item),
+        }
+    }
+
+    /// Computes the select list, with hidden columns for what only DISTINCT ON or ORDER BY reads.
+    fn result(&self, plan: Plan, late: LateClauses, distinct: bool) -> BoundQuery {
+        let is_alias = |name: &&str| self.block.aliases.iter().any(|(alias, _)| alias == name);
+        let mut exprs: Vec<_> = late
+            .outputs
+            .iter()
+            .map(|(expr, name)| (expr.clone(), Some(name.as_str()).filter(is_alias)))
+            .collect();
+        let mut place = |key: &Expr| {
+            exprs.iter().position(|(expr, _)| expr == key).unwrap_or_else(|| {
+                exprs.push((key.clone(), None));
+                exprs.len() - 1
+            })
+        };
+        let distinct_on: Vec<_> = late.distinct_on.iter().map(&mut place).collect();
+        let order_by: Vec<_> = late.order_by.iter().map(|key| (place(&key.expr), key.order)).collect();
+        let (mut plan, fields) = self.project(plan, exprs);
+        let keys: Vec<_> = order_by
+            .into_iter()
+            .map(|(place, order)| SortKey { expr: (&fields[place]).into(), order })
+            .collect();
+        if distinct {
+            let all = plan.fields();
+            plan = plan.distinct(&all);
+        } else if !distinct_on.is_empty() {
+            plan = self.first_of_each(plan, distinct_on.iter().map(|place| &fields[*place]).collect(), &keys);
+        }
+        let columns = fields.into_iter().zip(late.outputs).map(|(field, (_, name))| (field, name));
+        BoundQuery { plan: plan.sort(keys), columns: columns.collect() }
+    }
+
+    fn first_of_each(&self, plan: Plan, group: Vec<&Field>, order_by: &[SortKey]) -> Plan {
+        let number = self.fields.create(DISTINCT_ON_NUMBER, DataType::BigInt);
+        let group: Vec<_> = group.into_iter().map(Expr::from).collect();
+        let within = order_by.iter().filter(|key| !group.contains(&key.expr)).cloned().collect();
+        plan.ranked(group, within, &[(&number, WindowFunction::RowNumber)]).filter(vec![comparison(
+            Comparison::Equal,
+            (&number).into(),
+            integer(1),
+        )])
+    }
+}
+
+fn is_bare(options: &ast::WildcardAdditionalOptions) -> bool {
+    options.to_string().is_empty()
+}
