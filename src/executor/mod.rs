@@ -1,7 +1,22 @@
 //! Runs a distributed plan: stage by stage, and within a stage shard by shard.
 
 mod accumulator;
+mod aggregate;
+mod exchange;
+mod group_table;
+mod join;
+mod join_table;
+mod keys;
+mod partitions;
 mod query;
+mod scan;
+mod series;
+mod sort;
+mod spool;
+mod streaming;
+mod task;
 mod window;
 
+pub use group_table::GroupTable;
+pub use partitions::{shards_read, tasks_of};
 pub use query::{QueryOutput, run_query};

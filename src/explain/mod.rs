@@ -1,12 +1,21 @@
-//! Plans and traces as text.
+//! Plans as text: one renderer for each imitated system, all from the same plan.
 
+mod native;
+mod operator;
 pub mod polardbx;
+
+pub use native::{Counts, plan_lines};
+pub use operator::describe_operator;
 
 use crate::database::Database;
 use crate::planner::QueryPlan;
 use crate::trace::Trace;
 
-/// The lines of EXPLAIN; with the trace of a run, those of EXPLAIN ANALYZE.
-pub fn explain_query(_plan: &QueryPlan, _database: &Database, _run: Option<&Trace>) -> Vec<String> {
-    Vec::new()
+/// Renders a plan; with the trace of a run, as EXPLAIN ANALYZE.
+pub type Renderer = fn(&QueryPlan, &Database, Option<&Trace>) -> Vec<String>;
+
+pub const NATIVE: Renderer = native::explain;
+
+pub fn explain_query(plan: &QueryPlan, database: &Database, run: Option<&Trace>) -> Vec<String> {
+    (database.settings.profile.planning().explain)(plan, database, run)
 }

@@ -48,6 +48,14 @@ impl Distribution {
         if let Self::Partitioned(partitioning) = self { Some(partitioning) } else { None }
     }
 
+    pub fn partition_count(&self) -> usize {
+        self.partitioning().map_or(1, |partitioning| partitioning.map.nodes.len())
+    }
+
+    pub fn is_replicated(&self) -> bool {
+        matches!(self, Self::Replicated)
+    }
+
     /// Whether each task that runs on a worker can see all the rows.
     pub fn is_everywhere(&self) -> bool {
         matches!(self, Self::Replicated | Self::Anywhere)
@@ -55,9 +63,18 @@ impl Distribution {
 
     /// Whether rows that agree on `exprs`, NULLs included, are in one task.
     pub fn keeps_together(&self, exprs: &[Expr]) -> bool {
-        self.partitioning().is_none_or(|Partitioning { key, .. }| {
-            !key.is_empty() && key.iter().all(|part| exprs.iter().any(|expr| part.holds(expr, true)))
+        self.partitioning().is_none_or(|Partitioning { map, key }| {
+            let is_among_exprs = |part: &KeyPart| exprs.iter().any(|expr| part.holds(expr, true));
+            map.nodes.len() == 1 || (!key.is_empty() && key.iter().all(is_among_exprs))
         })
+    }
+
+    /// Where two inputs meet that are not partitioned and need not move.
+    pub fn meet(&self, other: &Self) -> Self {
+        match (self, other) {
+            (Self::Anywhere, _) | (Self::Replicated, Self::OneWorker) => other.clone(),
+            _ => self.clone(),
+        }
     }
 
     /// The distribution of `outputs`, computed from rows that are distributed like this.
@@ -95,6 +112,22 @@ impl Distribution {
         let Some(Partitioning { map, key }) = self.partitioning() else { return self.clone() };
         let key = key.iter().map(|part| KeyPart { label: part.label.clone(), columns: columns(part) });
         Self::Partitioned(Partitioning { map: map.clone(), key: key.collect() })
+    }
+}
+
+impl Partitioning {
+    /// Whether `map` has the same partitions, and sends any key to the same one.
+    pub fn is_aligned_with(&self, map: &Arc<ShardMap>) -> bool {
+        self.map.nodes == map.nodes && self.map.mismatch(map).is_none()
+    }
+
+    /// Whether each row is where `map` would send it by `key`. With no key, any of its shards will do.
+    pub fn is_placed_by(&self, map: &Arc<ShardMap>, key: &[Expr]) -> bool {
+        if key.is_empty() {
+            return self.map == *map;
+        }
+        let holds_key = self.key.len() == key.len() && self.key.iter().zip(key).all(|(part, expr)| part.holds(expr, true));
+        holds_key && self.is_aligned_with(map)
     }
 }
 

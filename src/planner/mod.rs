@@ -1,7 +1,9 @@
 //! From a syntax tree to a distributed plan: bind, rewrite, then distribute by cost.
 
 pub mod bind;
+pub mod distribute;
 pub mod distribution;
+mod estimate;
 pub mod logical;
 pub mod physical;
 mod query;

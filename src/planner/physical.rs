@@ -3,9 +3,9 @@
 use super::logical::{JoinKind, Scan, Series, Window};
 use super::distribution::Distribution;
 use crate::column::Batch;
-use crate::expr::{AggregateCall, Expr, Field, SortKey};
+use crate::expr::{AggregateCall, Comparison, Expr, Field, Function, SortKey};
 use crate::router::ShardMap;
-use crate::trace::{Decision, JoinMethod, Reason};
+use crate::trace::{Decision, ExchangeKind, JoinMethod, Reason};
 use crate::types::Value;
 use std::sync::Arc;
 
@@ -30,8 +30,8 @@ pub struct Node {
 pub enum Operator {
     /// `scan` lists the columns that the predicates read too.
     Scan { scan: Scan, predicates: Vec<Expr> },
-    /// Fetches the table row whose `keys` columns equal each input row's: the way back from a global index.
-    Lookup { scan: Scan, predicates: Vec<Expr>, keys: Vec<(Field, Field)> },
+    /// Fetches the table row whose `key` columns equal each input row's: the way back from a global index.
+    Lookup { scan: Scan, predicates: Vec<Expr>, key: Vec<Field> },
     Values(Vec<Vec<Expr>>),
     SystemView { name: String, rows: Batch },
     Series(Box<Series>),
@@ -132,6 +132,31 @@ impl Node {
         found
     }
 
+    /// Changes this operator and all below it, parents first.
+    pub fn rewrite(node: &mut Arc<Self>, rewriter: &mut dyn FnMut(&mut Self)) {
+        let node = Arc::make_mut(node);
+        rewriter(node);
+        node.inputs.iter_mut().for_each(|input| Self::rewrite(input, rewriter));
+    }
+
+    /// Whether its rows come from a stage that has already run.
+    pub fn starts_stage(&self) -> bool {
+        matches!(self.operator, Operator::Exchange(_) | Operator::Recursive { .. })
+    }
+
+    /// The operators of the stage that ends in this one, inputs first.
+    pub fn stage_operators(&self) -> Vec<&Self> {
+        let (mut found, mut pending) = (Vec::new(), vec![self]);
+        while let Some(node) = pending.pop() {
+            found.push(node);
+            if !node.starts_stage() {
+                pending.extend(node.inputs.iter().map(Arc::as_ref));
+            }
+        }
+        found.reverse();
+        found
+    }
+
     /// The scans at or below this operator.
     pub fn scans(&self) -> impl Iterator<Item = &Scan> {
         self.descendants().into_iter().filter_map(|node| node.operator.scan())
@@ -153,11 +178,36 @@ impl Node {
     }
 }
 
+impl JoinKey {
+    pub fn to_expr(&self) -> Expr {
+        let function = if self.nulls_match { Function::NotDistinct } else { Function::Compare(Comparison::Equal) };
+        Expr::predicate(function, vec![self.left.clone(), self.right.clone()])
+    }
+}
+
+impl Route {
+    pub fn kind(&self) -> ExchangeKind {
+        match self {
+            Self::Gather => ExchangeKind::Gather,
+            Self::Broadcast => ExchangeKind::Broadcast,
+            Self::Repartition { .. } => ExchangeKind::Repartition,
+        }
+    }
+}
+
 impl Operator {
     pub fn scan(&self) -> Option<&Scan> {
         match self {
             Self::Scan { scan, .. } | Self::Lookup { scan, .. } => Some(scan),
             _ => None,
+        }
+    }
+
+    /// Whether it runs in place however its input is spread.
+    pub fn is_indifferent_to_placement(&self) -> bool {
+        match self {
+            Self::Join(join) => join.method == JoinMethod::Reference,
+            _ => matches!(self, Self::Scan { .. } | Self::Filter(_) | Self::Project(_) | Self::Series(_) | Self::Values(_)),
         }
     }
 

@@ -1,10 +1,16 @@
 //! Plans a whole query.
 
 use super::bind::BoundQuery;
+use super::distribute::{Distributor, worker_for};
+use super::distribution::Distribution;
+use super::physical::{Node, Operator};
+use super::rewrite::rewrite;
+use crate::catalog::Table;
 use crate::database::Database;
-use crate::error::{Error, Result};
-use crate::expr::{EvalContext, Field, FieldFactory};
+use crate::error::Result;
+use crate::expr::{EvalContext, Expr, ExprKind, Field, FieldFactory, evaluate_constant};
 use crate::router::ShardMap;
+use crate::trace::RuleSnapshot;
 use crate::types::Value;
 use std::sync::Arc;
 
@@ -12,48 +18,81 @@ use std::sync::Arc;
 pub enum Destination {
     Coordinator,
     /// In the shards of `table`, routed by the result columns at the positions in `key`.
-    Shards {
-        table: String,
-        map: Arc<ShardMap>,
-        key: Vec<usize>,
-    },
+    Shards { table: String, map: Arc<ShardMap>, key: Vec<usize> },
     /// In every copy of the replicated `table`.
-    EveryNode {
-        table: String,
-    },
+    EveryNode { table: String },
 }
 
 #[derive(Clone)]
 pub struct QueryPlan {
     /// The result's columns in order, each with its name.
     pub columns: Vec<(Field, String)>,
-    /// Its first fields are the result's columns.
-    pub root: Arc<super::physical::Node>,
-    pub rules: Vec<crate::trace::RuleSnapshot>,
-    /// False if it is right only for the parameters that it was planned with.
+    /// Its fields are the result's columns.
+    pub root: Arc<Node>,
+    pub rules: Vec<RuleSnapshot>,
+    pub notices: Vec<String>,
+    /// False if other parameters might call for another plan.
     pub reusable: bool,
 }
 
-/// Rewrites `query`, then distributes it. `parameters` only inform estimates.
+/// Rewrites `query`, then distributes it. `parameters` inform its choices, but stay out of the plan.
 pub fn plan_query(
-    _query: BoundQuery,
-    _destination: &Destination,
-    _database: &Database,
-    _fields: &FieldFactory,
-    _context: &EvalContext,
-    _parameters: &[Value],
+    mut query: BoundQuery,
+    destination: &Destination,
+    database: &Database,
+    fields: &FieldFactory,
+    context: &EvalContext,
+    parameters: &[Value],
 ) -> Result<QueryPlan> {
-    Err(Error::unsupported("planning"))
+    let notices = (database.settings.profile.planning().review)(&mut query, database)?;
+    let (BoundQuery { plan, columns }, rules) = rewrite(query, fields, context)?;
+    let result: Vec<_> = columns.iter().map(|(field, _)| field.clone()).collect();
+    let (root, reusable) = Distributor::new(database, fields, context, parameters).distribute(plan, &result, destination)?;
+    Ok(QueryPlan { columns, root, rules, notices, reusable: reusable || parameters.is_empty() })
 }
 
 impl QueryPlan {
     /// The tables that it reads, repeats included.
-    pub fn tables(&self) -> impl Iterator<Item = &Arc<crate::catalog::Table>> {
+    pub fn tables(&self) -> impl Iterator<Item = &Arc<Table>> {
         self.root.scans().map(|scan| &scan.table)
     }
 
     /// A cached plan with this run's values in place of its parameters. Shards are pruned when it runs.
-    pub fn with_parameters(&self, _values: &[Value], _context: &EvalContext) -> Result<Self> {
-        Ok(self.clone())
+    pub fn with_parameters(&self, values: &[Value], context: &EvalContext) -> Result<Self> {
+        let mut plan = self.clone();
+        if !values.is_empty() {
+            Node::rewrite(&mut plan.root, &mut |node| {
+                node.operator.exprs_mut().into_iter().for_each(|expr| fill_parameters(expr, values, context));
+            });
+        }
+        Ok(plan)
     }
+
+    /// False if it was planned for one worker, and its present values lead to several.
+    pub fn fits_its_values(&self) -> bool {
+        let scans = self.root.descendants().into_iter().filter_map(|node| match (&node.operator, &node.distribution) {
+            (Operator::Scan { scan, predicates }, Distribution::OneWorker) => Some((scan, predicates.clone())),
+            _ => None,
+        });
+        worker_for(scans).is_some()
+    }
+}
+
+/// Puts `values` in place of the parameters, and works out what then is constant.
+pub(super) fn fill_parameters(expr: &mut Expr, values: &[Value], context: &EvalContext) {
+    expr.rewrite(&mut |expr| {
+        let value = match &expr.kind {
+            ExprKind::Parameter(index) => values.get(*index).cloned(),
+            // An error is left for the rows that really reach the expression.
+            ExprKind::Call(_, arguments)
+                if arguments.iter().all(|argument| argument.as_literal().is_some()) && expr.is_constant() =>
+            {
+                evaluate_constant(expr, context).ok()
+            }
+            _ => None,
+        };
+        if let Some(value) = value {
+            *expr = Expr::literal(value, expr.ty);
+        }
+    });
 }

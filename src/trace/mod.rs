@@ -4,15 +4,19 @@
 //! Nodes count from 0, and the number after the last worker's is the coordinator's.
 
 mod plan;
+mod query_recorder;
 mod reason;
 mod record;
 mod recorder;
+pub(crate) mod story;
+mod tally;
+mod time_model;
 mod write;
 
 pub use plan::{Alternative, Decision, PlanNode, RuleSnapshot};
 pub use reason::{Fix, JoinMethod, Mismatch, Reason};
 pub use record::{
-    CellSample, Exchange, ExchangeKind, HotKey, Stage, Step, StepKind, TableAccess, Task, Trace,
+    CellSample, Exchange, ExchangeKind, HotKey, Stage, Step, StepKind, TableAccess, Task, Trace, Work,
 };
-pub(crate) use recorder::Recorder;
+pub(crate) use {query_recorder::QueryRecorder, recorder::Recorder, tally::Tally};
 pub use write::{PhysicalStatement, PipelineStep, RoutedRow, Strategy};

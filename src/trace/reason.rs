@@ -22,6 +22,10 @@ pub enum Reason {
     Union,
     /// The coordinator keeps the rows that a recursion has found.
     Recursion,
+    /// A subquery is answered first, and its rows are handed to the rest of the query.
+    Subplan,
+    /// A global index found the rows, and `table` has their other columns.
+    IndexLookup { table: String },
     /// The last resort: `operation` cannot be split among nodes.
     LastResort { operation: String },
     /// The client gets its rows from the coordinator.
@@ -76,6 +80,11 @@ pub enum Mismatch {
     },
     /// Both are joined on their whole keys, but the join pairs other parts than the hash does.
     KeyOrder,
+    /// Both are joined on their whole keys, but one key has more parts.
+    KeyLength {
+        left: Vec<String>,
+        right: Vec<String>,
+    },
     /// The join has no equality to route rows by.
     NoEquality,
     /// An outer join keeps the unmatched rows of `side`, which every node would report as its own.

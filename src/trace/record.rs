@@ -51,6 +51,10 @@ pub struct Stage {
     pub tables: Vec<TableAccess>,
     /// The rows that each node read, received or wrote.
     pub node_rows: Vec<u64>,
+    /// What each node did, which is all that the time model reads.
+    pub work: Vec<Work>,
+    /// How often it ran: once, unless it is in a recursion.
+    pub rounds: u64,
     /// Each node's modelled time, sending and receiving included.
     pub node_ms: Vec<f64>,
     /// When it starts in the model. Stages run one after another.
@@ -58,6 +62,22 @@ pub struct Stage {
     pub modelled_ms: f64,
     /// The worker that holds the others up, if one clearly does.
     pub straggler: Option<usize>,
+}
+
+/// One node's part in a stage.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Tsify)]
+#[non_exhaustive]
+pub struct Work {
+    pub tasks: u64,
+    pub rows_read: u64,
+    /// Rows that were generated, paired, or entered a join, an aggregate, a sort or a window.
+    pub rows_processed: u64,
+    /// Rows put into an exchange or taken from one.
+    pub rows_spooled: u64,
+    /// Those of them that went to or came from another node.
+    pub rows_on_network: u64,
+    pub bytes_on_network: u64,
+    pub rows_written: u64,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Tsify)]
@@ -132,6 +152,8 @@ pub struct HotKey {
     pub rows: u64,
     /// Whether they stayed where they were, instead of piling up on one node.
     pub kept_in_place: bool,
+    /// Whether they went to every node, to meet the other side's rows that stayed.
+    pub copied: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]

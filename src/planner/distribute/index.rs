@@ -1,0 +1,91 @@
+//! Chooses between a table and its global indexes, by how many shards each has to read.
+
+use super::Distributor;
+use super::cost::decision;
+use crate::catalog::GlobalIndex;
+use crate::error::Result;
+use crate::expr::{Expr, Field};
+use crate::planner::logical::{Scan, fields_of};
+use crate::planner::physical::{HotKeys, Node, Operator};
+use crate::trace::Reason;
+use crate::trace::story::counted;
+use std::sync::Arc;
+
+/// Looking rows up one by one beats reading the table only for this share of it,
+const LOOKUP_SHARE: f64 = 0.1;
+/// or for so few rows that it hardly matters.
+const LOOKUP_ROWS: f64 = 32.0;
+
+impl Distributor<'_> {
+    pub(super) fn scan(&self, scan: Scan, predicates: Vec<Expr>) -> Result<Arc<Node>> {
+        let table_rows = self.estimator.define_scan(&scan)?;
+        let share = self.estimator.apply_filter(&predicates);
+        let table = scan.table.clone();
+        let plain = self.table_scan(scan.clone(), predicates.clone(), table_rows, share);
+        // A write's scan has an extra column for row ids, which only the table itself knows.
+        let is_stored = self.database.catalog.table(&table.name).is_ok_and(|stored| Arc::ptr_eq(stored, &table));
+        if !is_stored || table.global_indexes.is_empty() {
+            return Ok(plain);
+        }
+        let shards = self.shards_with_values(&scan, &predicates).len();
+        let mut ways = vec![(shards, format!("Read {} of {}", counted(shards as u64, "shard"), table.name), plain)];
+        for index in &table.global_indexes {
+            ways.extend(self.through_index(index, &scan, &predicates, table_rows, share).filter(|way| way.0 < shards));
+        }
+        ways.sort_by_key(|(shards, _, node)| (*shards, node.inputs.len()));
+        let alternatives = ways.iter().map(|(_, description, node)| (description.clone(), node.cost)).collect();
+        let (_, _, mut chosen) = ways.swap_remove(0);
+        let question = format!("How to read {} from the fewest shards", table.name);
+        Arc::make_mut(&mut chosen).decisions.extend(decision(question, alternatives));
+        Ok(chosen)
+    }
+
+    /// The shards of `index` to read, a description, and the plan.
+    fn through_index(
+        &self,
+        index: &GlobalIndex,
+        scan: &Scan,
+        predicates: &[Expr],
+        table_rows: f64,
+        share: f64,
+    ) -> Option<(usize, String, Arc<Node>)> {
+        let table = &scan.table;
+        let in_index = |position: &usize| index.columns.iter().position(|at| at == position);
+        let covers = scan.columns.iter().all(|(_, position)| in_index(position).is_some());
+        let way_back = if covers { Vec::new() } else { [table.placement.key(), &table.primary_key].concat() };
+        let mut scan = scan.clone();
+        let way_back: Vec<_> = way_back.into_iter().map(|position| self.column_of(&mut scan, position)).collect();
+        let columns = scan.columns.iter().filter_map(|(field, position)| Some((field.clone(), in_index(position)?)));
+        let index_scan = Scan { table: index.table.clone(), alias: index.table.name.clone(), columns: columns.collect() };
+        let known = fields_of(&index_scan.columns);
+        let (early, late): (Vec<_>, Vec<_>) = predicates.iter().cloned().partition(|term| term.reads_only(&known));
+        let shards = self.shards_with_values(&index_scan, &early).len();
+        let found = self.table_scan(index_scan, early.clone(), table_rows, self.estimator.selectivity(&early));
+        let description = format!("Read {} of the index {}", counted(shards as u64, "shard"), index.table.name);
+        if covers {
+            return Some((shards, description, found));
+        }
+        if table.primary_key.is_empty() || found.rows > (LOOKUP_SHARE * table_rows).max(LOOKUP_ROWS) {
+            return None;
+        }
+        let key: Vec<_> = way_back[..table.placement.key().len()].iter().map(Expr::from).collect();
+        let map = table.placement.map().filter(|_| !key.is_empty())?.clone();
+        let routed = self.repartition(found, map, key, HotKeys::default(), Reason::IndexLookup { table: table.name.clone() });
+        let (fields, distribution) = (fields_of(&scan.columns), self.stored_distribution(&scan));
+        let (rows, cost) = ((table_rows * share).max(1.0), routed.cost + self.processing_cost(&routed));
+        let lookup = Operator::Lookup { scan, predicates: late, key: way_back };
+        let node = Node { fields, distribution, rows, cost, ..Node::above(routed, lookup) };
+        Some((shards, format!("{description}, then look its rows up in {}", table.name), Arc::new(node)))
+    }
+
+    /// The field for a column of the table, which is added to the scan if the query does not read it.
+    fn column_of(&self, scan: &mut Scan, position: usize) -> Field {
+        if let Some((field, _)) = scan.columns.iter().find(|(_, at)| *at == position) {
+            return field.clone();
+        }
+        let column = &scan.table.columns[position];
+        let field = self.fields.create(format!("{}.{}", scan.alias, column.name), column.ty);
+        scan.columns.push((field.clone(), position));
+        field
+    }
+}

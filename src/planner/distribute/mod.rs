@@ -1,0 +1,110 @@
+//! The cost phase: decides where each operator runs, and adds the exchanges that this takes.
+
+mod aggregate;
+mod cost;
+mod exchange;
+mod index;
+mod join;
+mod join_options;
+mod join_order;
+mod mismatch;
+mod one_worker;
+mod operators;
+mod ordering;
+mod trim;
+mod union;
+
+pub use join_options::{JoinCase, JoinOption, Move};
+pub use one_worker::worker_for;
+
+use super::Destination;
+use super::distribution::Distribution;
+use super::estimate::Estimator;
+use super::logical::{JoinKind, Plan, Role};
+use super::physical::{Node, Operator};
+use crate::database::Database;
+use crate::error::Result;
+use crate::expr::{EvalContext, Field, FieldFactory};
+use crate::profile::costs::Costs;
+use crate::profile::planning::Planning;
+use crate::trace::Reason;
+use crate::types::Value;
+use std::sync::Arc;
+
+/// A recursion's rounds are taken to be small, so that they travel to the tables and not the reverse.
+const WORKING_TABLE_ROWS: f64 = 10.0;
+
+pub struct Distributor<'a> {
+    database: &'a Database,
+    fields: &'a FieldFactory,
+    estimator: Estimator<'a>,
+    planning: &'static Planning,
+    costs: &'static Costs,
+    workers: usize,
+    /// Whether one worker has every shard that the query reads.
+    on_one_worker: bool,
+}
+
+impl<'a> Distributor<'a> {
+    pub fn new(
+        database: &'a Database,
+        fields: &'a FieldFactory,
+        context: &'a EvalContext,
+        parameters: &'a [Value],
+    ) -> Self {
+        Self {
+            database,
+            fields,
+            estimator: Estimator::new(database, context, parameters),
+            planning: database.settings.profile.planning(),
+            costs: database.settings.profile.costs(),
+            workers: database.catalog.node_count(),
+            on_one_worker: false,
+        }
+    }
+
+    /// The finished plan, and whether it would be chosen for other parameters too.
+    pub fn distribute(mut self, plan: Plan, result: &[Field], destination: &Destination) -> Result<(Arc<Node>, bool)> {
+        let reach = self.reach(&plan);
+        self.on_one_worker = reach == one_worker::Reach::OneWorker && matches!(destination, Destination::Coordinator);
+        let root = self.deliver(self.plan(plan)?, result, destination);
+        Ok((trim::finish(&root, result), reach != one_worker::Reach::OneShardEach))
+    }
+
+    fn plan(&self, plan: Plan) -> Result<Arc<Node>> {
+        Ok(match plan {
+            Plan::Scan(scan) => self.scan(scan, Vec::new())?,
+            Plan::Filter { input, predicates } => match *input {
+                Plan::Scan(scan) => self.scan(scan, predicates)?,
+                input => self.filter(self.plan(input)?, predicates),
+            },
+            Plan::Values { fields, rows } => {
+                let count = rows.len() as f64;
+                self.leaf(Operator::Values(rows), fields, Distribution::Anywhere, count)
+            }
+            Plan::SystemView { name, fields, rows } => {
+                let count = rows.rows as f64;
+                self.leaf(Operator::SystemView { name, rows }, fields, Distribution::Coordinator, count)
+            }
+            Plan::WorkingTable { id, fields } => {
+                self.leaf(Operator::WorkingTable { id }, fields, Distribution::Coordinator, WORKING_TABLE_ROWS)
+            }
+            Plan::Series { input, series } => self.series(self.plan(*input)?, series),
+            Plan::Project { input, columns } => self.project(self.plan(*input)?, columns),
+            Plan::Join { kind: JoinKind::Inner, .. } => self.inner_joins(plan)?,
+            Plan::Join { kind, left, right, condition } => {
+                self.join(kind, self.plan(*left)?, self.plan(*right)?, condition)?
+            }
+            Plan::Aggregate { input, groups, aggregates } => self.aggregate(self.plan(*input)?, groups, aggregates)?,
+            Plan::Window { input, window } => self.window(self.plan(*input)?, window),
+            Plan::Sort { input, keys } => self.sort(self.plan(*input)?, keys, None),
+            Plan::Limit { input, limit, offset } => self.limit(*input, limit, offset)?,
+            Plan::UnionAll { fields, inputs } => self.union_all(fields, inputs)?,
+            Plan::Recursive { id, fields, seed, step, distinct } => self.recursive(id, fields, [*seed, *step], distinct)?,
+            Plan::Subquery { input, role: Role::Subplan, .. } => {
+                self.broadcast(self.gather(self.plan(*input)?, Reason::Subplan), Reason::Subplan)
+            }
+            Plan::Subquery { input, .. } => self.plan(*input)?,
+        })
+    }
+}

@@ -1,0 +1,59 @@
+//! Finds the queries that one worker can answer alone, because it has every shard that they read.
+
+use super::Distributor;
+use crate::catalog::Placement;
+use crate::executor::shards_read;
+use crate::expr::Expr;
+use crate::planner::logical::{Plan, Role, Scan};
+use crate::router::NodeId;
+
+#[derive(PartialEq, Eq)]
+pub enum Reach {
+    OneWorker,
+    /// Each scan reads one shard, so other values might have led to one worker.
+    OneShardEach,
+    Wider,
+}
+
+/// The worker with the one shard that each of `scans` reads, if there is such a worker.
+pub fn worker_for<'s>(scans: impl IntoIterator<Item = (&'s Scan, Vec<Expr>)>) -> Option<NodeId> {
+    let mut worker = None;
+    for (scan, predicates) in scans {
+        let map = scan.table.placement.map()?;
+        match shards_read(scan, &predicates)[..] {
+            [] => {}
+            [shard] if *worker.get_or_insert(map.nodes[shard]) == map.nodes[shard] => {}
+            _ => return None,
+        }
+    }
+    Some(worker.unwrap_or(0))
+}
+
+impl Distributor<'_> {
+    pub(super) fn reach(&self, plan: &Plan) -> Reach {
+        let (mut scans, mut pending) = (Vec::new(), vec![(plan, &[] as &[Expr])]);
+        while let Some((plan, predicates)) = pending.pop() {
+            match plan {
+                Plan::Scan(scan) if scan.table.placement == Placement::Replicated => {}
+                Plan::Scan(scan) if scan.table.placement == Placement::Local => return Reach::Wider,
+                Plan::Scan(scan) if self.shards_with_values(scan, predicates).len() > 1 => return Reach::Wider,
+                Plan::Scan(scan) => scans.push((scan, self.all_with_values(predicates))),
+                Plan::Filter { input, predicates } => pending.push((input, predicates)),
+                Plan::SystemView { .. } | Plan::Recursive { .. } | Plan::Subquery { role: Role::Subplan, .. } => {
+                    return Reach::Wider;
+                }
+                _ => pending.extend(plan.inputs().into_iter().map(|input| (input, &[] as &[Expr]))),
+            }
+        }
+        if worker_for(scans).is_some() { Reach::OneWorker } else { Reach::OneShardEach }
+    }
+
+    /// The shards that a scan reads with this run's parameters.
+    pub(super) fn shards_with_values(&self, scan: &Scan, predicates: &[Expr]) -> Vec<usize> {
+        shards_read(scan, &self.all_with_values(predicates))
+    }
+
+    fn all_with_values(&self, predicates: &[Expr]) -> Vec<Expr> {
+        predicates.iter().map(|predicate| self.estimator.with_values(predicate)).collect()
+    }
+}

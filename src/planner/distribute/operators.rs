@@ -1,0 +1,102 @@
+//! The operators that run wherever their rows are.
+
+use super::Distributor;
+use crate::catalog::Placement;
+use crate::expr::{Expr, Field};
+use crate::planner::distribution::{Distribution, KeyColumn, KeyPart, Partitioning};
+use crate::planner::logical::{Scan, Series, fields_of};
+use crate::planner::physical::{Node, Operator};
+use crate::types::Value;
+use std::sync::Arc;
+
+const UNKNOWN_SERIES_ROWS: f64 = 100.0;
+
+impl Node {
+    /// An operator that costs nothing, and leaves its input's columns, rows and distribution as they are.
+    pub(super) fn above(input: Arc<Self>, operator: Operator) -> Self {
+        Self {
+            id: 0,
+            operator,
+            fields: input.fields.clone(),
+            distribution: input.distribution.clone(),
+            rows: input.rows,
+            cost: input.cost,
+            decisions: Vec::new(),
+            inputs: vec![input],
+        }
+    }
+}
+
+impl Distributor<'_> {
+    pub(super) fn leaf(&self, operator: Operator, fields: Vec<Field>, distribution: Distribution, rows: f64) -> Arc<Node> {
+        let (inputs, decisions) = Default::default();
+        let cost = rows / self.parallelism(&distribution) * self.costs.read;
+        Arc::new(Node { id: 0, operator, inputs, fields, distribution, rows: rows.max(1.0), cost, decisions })
+    }
+
+    /// Reads `scan`'s own table, which has `table_rows` rows, of which `share` meet `predicates`.
+    pub(super) fn table_scan(&self, scan: Scan, predicates: Vec<Expr>, table_rows: f64, share: f64) -> Arc<Node> {
+        let shards = self.shards_with_values(&scan, &predicates).len() as f64;
+        let rows_read = table_rows * shards / scan.table.placement.shard_count() as f64;
+        let (fields, distribution) = (fields_of(&scan.columns), self.stored_distribution(&scan));
+        let mut node = self.leaf(Operator::Scan { scan, predicates }, fields, distribution, rows_read);
+        Arc::make_mut(&mut node).rows = (table_rows * share).max(1.0);
+        node
+    }
+
+    pub(super) fn stored_distribution(&self, Scan { table, columns, .. }: &Scan) -> Distribution {
+        let part = |&position: &usize| {
+            let fields = columns.iter().filter(|(_, at)| *at == position);
+            KeyPart {
+                label: table.columns[position].name.as_str().into(),
+                columns: fields.map(|(field, _)| KeyColumn { field: field.clone(), padded: false }).collect(),
+            }
+        };
+        match &table.placement {
+            Placement::Local => Distribution::Coordinator,
+            Placement::Replicated => Distribution::Replicated,
+            Placement::Sharded { .. } if self.on_one_worker => Distribution::OneWorker,
+            Placement::Sharded { map, key } => {
+                Distribution::Partitioned(Partitioning { map: map.clone(), key: key.iter().map(part).collect() })
+            }
+        }
+    }
+
+    pub(super) fn filter(&self, input: Arc<Node>, added: Vec<Expr>) -> Arc<Node> {
+        if added.is_empty() {
+            return input;
+        }
+        let rows = (input.rows * self.estimator.apply_filter(&added)).max(1.0);
+        let equalities = added.iter().filter_map(Expr::as_equality);
+        let distribution = equalities.fold(input.distribution.clone(), |known, (left, right)| known.equating(&[left, right]));
+        let node = match &input.operator {
+            Operator::Scan { scan, predicates } => {
+                let operator = Operator::Scan { scan: scan.clone(), predicates: [predicates.clone(), added].concat() };
+                Node { operator, ..Node::clone(&input) }
+            }
+            _ => Node::above(input, Operator::Filter(added)),
+        };
+        Arc::new(Node { rows, distribution, ..node })
+    }
+
+    pub(super) fn project(&self, input: Arc<Node>, columns: Vec<(Field, Expr)>) -> Arc<Node> {
+        self.estimator.define(&columns);
+        let distribution = input.distribution.project(&columns);
+        let (fields, exprs) = columns.into_iter().unzip();
+        Arc::new(Node { fields, distribution, ..Node::above(input, Operator::Project(exprs)) })
+    }
+
+    pub(super) fn series(&self, input: Arc<Node>, series: Box<Series>) -> Arc<Node> {
+        let bounds = [&series.start, &series.stop, &series.step].map(|bound| self.estimator.with_values(bound));
+        let length = match bounds.each_ref().map(Expr::as_literal) {
+            [Some(&Value::Int(start)), Some(&Value::Int(stop)), Some(&Value::Int(step))] if step != 0 => {
+                ((stop as f64 - start as f64) / step as f64 + 1.0).floor().max(1.0)
+            }
+            _ => UNKNOWN_SERIES_ROWS,
+        };
+        self.estimator.define_distinct(&series.field, length);
+        let fields = [input.fields.clone(), vec![series.field.clone()]].concat();
+        let (rows, cost) = (input.rows * length, input.cost + length * self.processing_cost(&input));
+        Arc::new(Node { fields, rows, cost, ..Node::above(input, Operator::Series(series)) })
+    }
+}

@@ -1,0 +1,54 @@
+//! Sorts, limits and windows, which need their rows in one task.
+
+use super::Distributor;
+use crate::error::Result;
+use crate::expr::SortKey;
+use crate::planner::logical::{Plan, Window, fields_of};
+use crate::planner::physical::{Node, Operator};
+use crate::trace::Reason;
+use std::sync::Arc;
+
+impl Distributor<'_> {
+    /// Under a limit, each task sends only its own top rows.
+    pub(super) fn sort(&self, mut input: Arc<Node>, keys: Vec<SortKey>, limit: Option<u64>) -> Arc<Node> {
+        if limit.is_some() && input.distribution.partitioning().is_some() {
+            input = self.capped(input, Operator::Sort { keys: keys.clone(), limit }, limit);
+        }
+        self.capped(self.bring_together(input, Reason::Ordering), Operator::Sort { keys, limit }, limit)
+    }
+
+    pub(super) fn limit(&self, input: Plan, limit: Option<u64>, offset: u64) -> Result<Arc<Node>> {
+        let needed = limit.map(|limit| limit.saturating_add(offset));
+        let mut input = match input {
+            Plan::Sort { input, keys } if offset == 0 => return Ok(self.sort(self.plan(*input)?, keys, limit)),
+            Plan::Sort { input, keys } => self.sort(self.plan(*input)?, keys, needed),
+            input => self.plan(input)?,
+        };
+        if needed.is_some() && input.distribution.partitioning().is_some() {
+            input = self.capped(input, Operator::Limit { limit: needed, offset: 0 }, needed);
+        }
+        Ok(self.capped(self.bring_together(input, Reason::Ordering), Operator::Limit { limit, offset }, limit))
+    }
+
+    pub(super) fn window(&self, input: Arc<Node>, window: Window) -> Arc<Node> {
+        let input = if input.distribution.keeps_together(&window.partition_by) {
+            input
+        } else if window.partition_by.is_empty() {
+            self.gather(input, Reason::LastResort { operation: "a window without PARTITION BY".into() })
+        } else if self.planning.regroups_on_workers {
+            self.regroup(input, &window.partition_by, Reason::Window)
+        } else {
+            self.gather(input, Reason::Window)
+        };
+        let fields = [input.fields.clone(), fields_of(&window.calls)].concat();
+        let cost = input.cost + self.processing_cost(&input);
+        Arc::new(Node { fields, cost, ..Node::above(input, Operator::Window(window)) })
+    }
+
+    /// An operator that yields at most `limit` rows in each task.
+    fn capped(&self, input: Arc<Node>, operator: Operator, limit: Option<u64>) -> Arc<Node> {
+        let most = limit.map_or(f64::INFINITY, |limit| limit as f64 * input.distribution.partition_count() as f64);
+        let (rows, cost) = (input.rows.min(most).max(1.0), input.cost + self.processing_cost(&input));
+        Arc::new(Node { rows, cost, ..Node::above(input, operator) })
+    }
+}
