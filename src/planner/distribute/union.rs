@@ -6,7 +6,7 @@ use crate::expr::{Expr, Field};
 use crate::planner::distribution::{Distribution, KeyColumn, KeyPart, Partitioning};
 use crate::planner::logical::Plan;
 use crate::planner::physical::{HotKeys, Node, Operator};
-use crate::router::ShardMap;
+use crate::router::{NodeId, Scheme, ShardMap};
 use crate::trace::Reason;
 use std::sync::Arc;
 
@@ -23,12 +23,12 @@ impl Distributor<'_> {
             Distribution::Partitioned(partitioning)
         } else if any(|place| place.partitioning().is_some()) {
             for input in inputs.iter_mut().filter(|input| is_on_coordinator(&input.distribution)) {
-                let map = Arc::new(ShardMap::keyless((0..self.workers).collect()));
+                let map = keyless_map(&(0..self.workers).collect::<Vec<_>>());
                 *input = self.repartition(input.clone(), map, Vec::new(), HotKeys::default(), Reason::Union);
             }
             stacked = true;
             let nodes = |input: &Arc<Node>| input.distribution.partitioning().map_or(vec![0], |at| at.map.nodes.clone());
-            let map = Arc::new(ShardMap::keyless(inputs.iter().flat_map(nodes).collect()));
+            let map = keyless_map(&inputs.iter().flat_map(nodes).collect::<Vec<_>>());
             Distribution::Partitioned(Partitioning { map, key: Vec::new() })
         } else if any(is_on_coordinator) {
             inputs = inputs.into_iter().map(|input| self.gather(input, Reason::Union)).collect();
@@ -57,6 +57,10 @@ impl Distributor<'_> {
         let (operator, distribution) = (Operator::Recursive { id, distinct }, Distribution::Coordinator);
         Ok(Arc::new(Node { id: 0, operator, inputs, fields, distribution, rows, cost, decisions: Vec::new() }))
     }
+}
+
+fn keyless_map(nodes: &[NodeId]) -> Arc<ShardMap> {
+ Arc::new(ShardMap::new(Scheme::Random, Vec::new(), nodes.len(), nodes))
 }
 
 /// The partitioning of the union, if all its arms are placed by one rule.
