@@ -3,7 +3,9 @@
 use crate::cluster::Execution;
 use crate::column::{BATCH_ROWS, Batch, Column, Data};
 use crate::error::{Error, Result};
+use crate::sql::Name;
 use crate::types::SmallDecimal;
+use sqlparser::tokenizer::Span;
 use crate::{ddl, write};
 use std::fmt::{Display, Write};
 use tpchgen::dates::TPCHDate;
@@ -111,7 +113,7 @@ async fn fill(
     put_row: &mut dyn FnMut(&mut [Column]) -> Option<()>,
 ) -> Result<()> {
     ddl::run_text(execution, definition).await?;
-    let table = execution.database.table_named(&crate::sql::Name::plain(name))?;
+    let table = execution.database.table_named(&Name { schema: None, name: name.into(), span: Span::empty() })?;
     let mut batches = std::iter::from_fn(|| {
         let mut columns: Vec<_> = table.columns.iter().map(|column| Column::empty(column.ty)).collect();
         let rows = (0..BATCH_ROWS).map_while(|_| put_row(&mut columns)).count();

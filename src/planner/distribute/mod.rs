@@ -4,6 +4,7 @@ mod aggregate;
 mod cost;
 mod exchange;
 mod index;
+mod interim;
 mod join;
 mod join_options;
 mod join_order;
