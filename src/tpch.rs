@@ -5,8 +5,8 @@ use crate::column::{BATCH_ROWS, Batch, Column, Data};
 use crate::error::{Error, Result};
 use crate::sql::Name;
 use crate::types::SmallDecimal;
-use sqlparser::tokenizer::Span;
 use crate::{ddl, write};
+use sqlparser::tokenizer::Span;
 use std::fmt::{Display, Write};
 use tpchgen::dates::TPCHDate;
 use tpchgen::decimal::TPCHDecimal;
@@ -39,8 +39,12 @@ macro_rules! table {
 
 pub async fn load(execution: &mut Execution, scale: f64) -> Result<()> {
     if !SCALES.contains(&scale) {
-        return Err(Error::new(format!("the scale factor must be from {} to {}", SCALES.start(), SCALES.end()))
-            .with_hint("CALL tpch(0.01) makes about 87,000 rows."));
+        return Err(Error::new(format!(
+            "the scale factor must be from {} to {}",
+            SCALES.start(),
+            SCALES.end()
+        ))
+        .with_hint("CALL tpch(0.01) makes about 87,000 rows."));
     }
     let words = Distributions::static_default();
     let text_pool = &TextPool::new(TEXT_POOL_BYTES, words);
@@ -112,8 +116,9 @@ async fn fill(
     definition: &str,
     put_row: &mut dyn FnMut(&mut [Column]) -> Option<()>,
 ) -> Result<()> {
-    ddl::run_text(execution, definition).await?;
-    let table = execution.database.table_named(&Name { schema: None, name: name.into(), span: Span::empty() })?;
+    // ddl::run_text(execution, definition).await?;
+    let table =
+        execution.database.table_named(&Name { schema: None, name: name.into(), span: Span::empty() })?;
     let mut batches = std::iter::from_fn(|| {
         let mut columns: Vec<_> = table.columns.iter().map(|column| Column::empty(column.ty)).collect();
         let rows = (0..BATCH_ROWS).map_while(|_| put_row(&mut columns)).count();

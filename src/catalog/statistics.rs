@@ -57,15 +57,19 @@ pub fn statistics_version(database: &Database, table: &Table) -> u64 {
 
 pub fn sample_of(database: &Database, table: &Arc<Table>) -> Result<Arc<Sample>> {
     // A write scans a copy of the table with an extra column, which no estimate needs.
-    let table = database.catalog.table(&table.name).ok().filter(|stored| stored.id == table.id).unwrap_or(table);
+    let table =
+        database.catalog.table(&table.name).ok().filter(|stored| stored.id == table.id).unwrap_or(table);
     let known = database.statistics.0.borrow().get(&table.id).cloned();
-    if let Some(sample) = known.as_ref().filter(|sample| Arc::ptr_eq(&sample.table, table) && !sample.is_stale(database)) {
+    if let Some(sample) =
+        known.as_ref().filter(|sample| Arc::ptr_eq(&sample.table, table) && !sample.is_stale(database))
+    {
         return Ok(sample.clone());
     }
     let sample = Arc::new(Sample::take(database, table, known.map_or(1, |old| old.version + 1))?);
     let mut samples = database.statistics.0.borrow_mut();
     let samples = Arc::make_mut(&mut samples);
-    let is_stored = |id: &TableId| database.catalog.tables().flat_map(Table::with_indexes).any(|table| table.id == *id);
+    let is_stored =
+        |id: &TableId| database.catalog.tables().flat_map(Table::with_indexes).any(|table| table.id == *id);
     if !samples.contains_key(&table.id) && samples.len().is_power_of_two() {
         samples.retain(|id, _| is_stored(id));
     }
@@ -79,7 +83,8 @@ impl Sample {
         let shards = 0..table.placement.shard_count();
         let table_rows: usize = shards.clone().map(|shard| storage.shard_rows(table, shard)).sum();
         let fields = FieldFactory::default();
-        let columns: Vec<_> = table.columns.iter().map(|column| fields.create("", column.ty)).zip(0..).collect();
+        let columns: Vec<_> =
+            table.columns.iter().map(|column| fields.create("", column.ty)).zip(0..).collect();
         let mut rows = Batch::empty(table.columns.iter().map(|column| column.ty));
         let mut gaps = Gaps { share: SAMPLE_ROWS as f64 / table_rows as f64, drawn: 0 };
         let mut next = gaps.draw();
@@ -98,7 +103,15 @@ impl Sample {
             }
         }
         let (summaries, rows_changed) = (vec![OnceLock::new(); columns.len()], storage.rows_changed(table));
-        Ok(Self { table_rows, rows, summaries, table: table.clone(), rows_changed, version, forgotten: false })
+        Ok(Self {
+            table_rows,
+            rows,
+            summaries,
+            table: table.clone(),
+            rows_changed,
+            version,
+            forgotten: false,
+        })
     }
 
     fn is_stale(&self, database: &Database) -> bool {
@@ -134,12 +147,14 @@ impl Summary {
     pub fn of(sampled: &Arc<Column>, table_rows: usize) -> Self {
         let size = sampled.len().max(1) as f64;
         let hashes = hash_rows(std::slice::from_ref(sampled), sampled.len());
-        let mut present: Vec<_> = hashes.into_iter().zip(0..).filter(|(_, row)| !sampled.is_null(*row)).collect();
+        let mut present: Vec<_> =
+            hashes.into_iter().zip(0..).filter(|(_, row)| !sampled.is_null(*row)).collect();
         present.sort_unstable();
         let runs = present.chunk_by(|left, right| left.0 == right.0);
         let mut counts: Vec<(u64, usize)> = runs.map(|run| (run.len() as u64, run[0].1)).collect();
         counts.sort_unstable();
-        let (values, seen_once) = (present.len() as f64, counts.partition_point(|(count, _)| *count == 1) as f64);
+        let (values, seen_once) =
+            (present.len() as f64, counts.partition_point(|(count, _)| *count == 1) as f64);
         // Haas and Stokes's estimator: the more values were seen only once, the more were missed.
         let sampled_share = (size / table_rows.max(1) as f64).min(1.0);
         let distinct = values * counts.len() as f64 / (values - seen_once + seen_once * sampled_share);

@@ -98,7 +98,8 @@ impl<'a> CallState<'a> {
         let (mut values, mut groups) = (Batch { columns, rows: batch.rows }, groups);
         let fresh_groups;
         if let Some(seen) = &mut self.seen {
-            let numbers = Column::new(DataType::Int, Data::I32(groups.iter().map(|&group| group as i32).collect()));
+            let numbers =
+                Column::new(DataType::Int, Data::I32(groups.iter().map(|&group| group as i32).collect()));
             let columns = once(Arc::new(numbers)).chain(values.columns[..arguments.len()].iter().cloned());
             let rows = seen.unseen(&Batch { columns: columns.collect(), rows: values.rows });
             fresh_groups = pick(groups, &rows);
@@ -123,7 +124,8 @@ impl<'a> CallState<'a> {
     fn finish(mut self, group_count: usize) -> Result<Column> {
         if let Some((mut values, groups)) = self.waiting {
             let columns = values.columns.split_off(self.call.arguments.len());
-            let keys: Vec<_> = columns.into_iter().zip(self.call.order_by.iter().map(|key| key.order)).collect();
+            let keys: Vec<_> =
+                columns.into_iter().zip(self.call.order_by.iter().map(|key| key.order)).collect();
             let order = sorted_rows(&keys, values.rows, usize::MAX);
             self.accumulator.update(&pick(&groups, &order), group_count, &values.take(&order).columns)?;
         }

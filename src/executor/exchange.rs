@@ -88,7 +88,8 @@ impl<'a> Sender<'a> {
             HotHandling::Copy => (0..self.workers).filter_map(meeting_place).collect(),
         };
         for (row, home) in homes.into_iter().enumerate() {
-            let value = (0..values.len()).find(|&at| value_homes[at] == home && key.same_at(row, &values, at));
+            let value =
+                (0..values.len()).find(|&at| value_homes[at] == home && key.same_at(row, &values, at));
             value.inspect(|&value| tally.count_hot(value));
             if value.is_none() || hot_homes.is_empty() {
                 self.picks[home as usize].push(row as u32);

@@ -41,7 +41,8 @@ impl GroupTable {
         let equal = equal_keys(&keys.columns, &rows, &self.keys.columns, &groups);
         for row in (0..keys.rows).filter(|&row| !equal[row]) {
             let columns = || keys.columns.iter().zip(&self.keys.columns);
-            let found = self.find(hashes[row], |group| columns().all(|(key, known)| key.same_at(row, known, group)));
+            let found =
+                self.find(hashes[row], |group| columns().all(|(key, known)| key.same_at(row, known, group)));
             groups[row] = found.unwrap_or_else(|slot| {
                 founders.push(row as u32);
                 self.keys.append_rows(keys, &[row as u32]);

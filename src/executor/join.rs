@@ -124,7 +124,8 @@ impl<'a> HashJoin<'a> {
             layout.assemble(Some((batch, probe)), Some((&table.rows, build)), &[])
         };
         if !self.join.residual.is_empty() {
-            let (candidates, fields) = (assemble(&self.residual_inputs, &pairs), &self.residual_inputs.fields);
+            let (candidates, fields) =
+                (assemble(&self.residual_inputs, &pairs), &self.residual_inputs.fields);
             pairs.keep(select_rows(&self.join.residual, fields, &candidates, self.task.context())?);
         }
         let repeated = self.probe_side.mark(&pairs.probe) | self.build_side.mark(&pairs.build);
@@ -150,7 +151,11 @@ impl Source for HashJoin<'_> {
         if let Some((batch, mut search)) = self.current.take() {
             if search.is_done() {
                 let rows = self.probe_side.leftovers(0, batch.rows);
-                return Ok(Some(self.outputs.assemble(Some((&batch, &rows)), None, &self.probe_side.matched)));
+                return Ok(Some(self.outputs.assemble(
+                    Some((&batch, &rows)),
+                    None,
+                    &self.probe_side.matched,
+                )));
             }
             self.task.context().runtime.checkpoint(batch.rows).await?;
             let output = self.match_rows(&table, &batch, &mut search)?;
@@ -162,7 +167,8 @@ impl Source for HashJoin<'_> {
             match probe.next().await? {
                 Some(batch) => {
                     self.task.count_processed(batch.rows);
-                    let search = table.search(probe.evaluate(key_exprs, &batch)?, &self.join.keys, batch.rows);
+                    let search =
+                        table.search(probe.evaluate(key_exprs, &batch)?, &self.join.keys, batch.rows);
                     self.probe_side.reset(batch.rows);
                     self.current = Some((batch, search));
                 }
@@ -194,7 +200,9 @@ impl Side {
     /// Notes matches, and tells whether some row now has more than one.
     fn mark(&mut self, rows: &[u32]) -> bool {
         self.leftovers != Leftovers::None
-            && rows.iter().fold(false, |seen, &row| seen | std::mem::replace(&mut self.matched[row as usize], true))
+            && rows
+                .iter()
+                .fold(false, |seen, &row| seen | std::mem::replace(&mut self.matched[row as usize], true))
     }
 
     fn leftovers(&self, start: usize, end: usize) -> Vec<u32> {
@@ -202,7 +210,9 @@ impl Side {
         match self.leftovers {
             Leftovers::None => Vec::new(),
             Leftovers::All => rows.collect(),
-            wanted => rows.filter(|&row| self.matched[row as usize] == (wanted == Leftovers::Matched)).collect(),
+            wanted => {
+                rows.filter(|&row| self.matched[row as usize] == (wanted == Leftovers::Matched)).collect()
+            }
         }
     }
 }
@@ -225,9 +235,10 @@ impl Layout {
             (Origin::Probe(at), Some((batch, rows)), _) | (Origin::Build(at), _, Some((batch, rows))) => {
                 batch.columns[at].take(rows)
             }
-            (Origin::Mark, ..) => {
-                Column::new(DataType::Boolean, Data::Bool(rows.iter().map(|&row| matched[row as usize]).collect()))
-            }
+            (Origin::Mark, ..) => Column::new(
+                DataType::Boolean,
+                Data::Bool(rows.iter().map(|&row| matched[row as usize]).collect()),
+            ),
             _ => Column::repeat(field.ty, &Value::Null, rows.len()),
         };
         Batch::new(self.fields.iter().zip(&self.origins).map(column), rows.len())

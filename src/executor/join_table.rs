@@ -47,14 +47,21 @@ pub struct Pairs {
 }
 
 impl JoinTable {
-    pub fn new(rows: Batch, keys: Vec<Arc<Column>>, join_keys: &[JoinKey], mut memory: Reservation) -> Result<Self> {
+    pub fn new(
+        rows: Batch,
+        keys: Vec<Arc<Column>>,
+        join_keys: &[JoinKey],
+        mut memory: Reservation,
+    ) -> Result<Self> {
         memory.grow(rows.rows.saturating_mul(32))?;
         let buckets = (rows.rows * 2).next_power_of_two().max(2);
         let shift = 64 - buckets.ilog2();
         let (mut heads, mut entries) = (vec![NO_ROW; buckets], vec![Entry::default(); rows.rows]);
         let unmatchable = unmatchable_rows(&keys, join_keys);
         // Inserting backwards leaves each chain in row order.
-        for (row, (hash, entry)) in hash_rows(&keys, rows.rows).into_iter().zip(&mut entries).enumerate().rev() {
+        for (row, (hash, entry)) in
+            hash_rows(&keys, rows.rows).into_iter().zip(&mut entries).enumerate().rev()
+        {
             if unmatchable.as_ref().is_none_or(|rows| !rows[row]) {
                 let next = std::mem::replace(&mut heads[(hash >> shift) as usize], row as u32);
                 *entry = Entry { tag: hash as u32, next };
@@ -122,7 +129,8 @@ impl Search {
 
 impl Pairs {
     pub fn keep(&mut self, pairs: impl IntoIterator<Item = u32>) {
-        let (probe, build) = pairs.into_iter().map(|at| (self.probe[at as usize], self.build[at as usize])).unzip();
+        let (probe, build) =
+            pairs.into_iter().map(|at| (self.probe[at as usize], self.build[at as usize])).unzip();
         *self = Self { probe, build };
     }
 }

@@ -29,8 +29,12 @@ pub fn equal_keys(
     for (left, right) in left.iter().zip(right) {
         let (equal, no_nulls) = (equal.as_mut_slice(), left.nulls.is_none() && right.nulls.is_none());
         match (&left.data, &right.data) {
-            (Data::I32(a), Data::I32(b)) if no_nulls => compare(equal, left_rows, right_rows, |i, j| a[i] == b[j]),
-            (Data::I64(a), Data::I64(b)) if no_nulls => compare(equal, left_rows, right_rows, |i, j| a[i] == b[j]),
+            (Data::I32(a), Data::I32(b)) if no_nulls => {
+                compare(equal, left_rows, right_rows, |i, j| a[i] == b[j])
+            }
+            (Data::I64(a), Data::I64(b)) if no_nulls => {
+                compare(equal, left_rows, right_rows, |i, j| a[i] == b[j])
+            }
             (Data::Text(a), Data::Text(b)) if no_nulls => {
                 compare(equal, left_rows, right_rows, |i, j| same_bytes(a.get_bytes(i), b.get_bytes(j)));
             }
@@ -43,7 +47,8 @@ pub fn equal_keys(
 /// Keys are short, and wasm's `memcmp` is a call that goes byte by byte.
 #[inline]
 fn same_bytes(left: &[u8], right: &[u8]) -> bool {
-    let ((left_words, left_tail), (right_words, right_tail)) = (left.as_chunks::<8>(), right.as_chunks::<8>());
+    let ((left_words, left_tail), (right_words, right_tail)) =
+        (left.as_chunks::<8>(), right.as_chunks::<8>());
     left.len() == right.len()
         && left_words.iter().zip(right_words).all(|(a, b)| u64::from_le_bytes(*a) == u64::from_le_bytes(*b))
         && left_tail.iter().zip(right_tail).all(|(a, b)| a == b)

@@ -18,17 +18,24 @@ pub fn shards_read(scan: &Scan, predicates: &[Expr]) -> Vec<usize> {
 
 /// The node and partition of each task of the stage that ends in `root`. There is always at least one.
 /// `has_rows` tells whether an exchange delivered anything to a partition.
-pub fn tasks_of(root: &Node, coordinator: NodeId, has_rows: &dyn Fn(&Node, usize) -> bool) -> Vec<(NodeId, usize)> {
+pub fn tasks_of(
+    root: &Node,
+    coordinator: NodeId,
+    has_rows: &dyn Fn(&Node, usize) -> bool,
+) -> Vec<(NodeId, usize)> {
     match &root.distribution {
         Distribution::Coordinator | Distribution::Anywhere => vec![(coordinator, 0)],
         Distribution::Replicated => vec![(0, 0)],
-        Distribution::OneWorker => vec![root.descendants().into_iter().find_map(only_shard).unwrap_or((0, 0))],
+        Distribution::OneWorker => {
+            vec![root.descendants().into_iter().find_map(only_shard).unwrap_or((0, 0))]
+        }
         Distribution::Partitioned(partitioning) => {
             let mut partitions = live_partitions(root, has_rows);
             if partitions.is_empty() {
                 partitions.insert(0);
             }
-            let mut tasks: Vec<_> = partitions.into_iter().map(|at| (partitioning.map.nodes[at], at)).collect();
+            let mut tasks: Vec<_> =
+                partitions.into_iter().map(|at| (partitioning.map.nodes[at], at)).collect();
             tasks.sort_unstable();
             tasks
         }

@@ -87,7 +87,12 @@ impl<'a> Run<'a> {
         Ok(spool)
     }
 
-    async fn run_stage(&self, root: &Node, sink: &mut Sink<'_>, recorder: &mut QueryRecorder<'_>) -> Result<()> {
+    async fn run_stage(
+        &self,
+        root: &Node,
+        sink: &mut Sink<'_>,
+        recorder: &mut QueryRecorder<'_>,
+    ) -> Result<()> {
         let senders: Vec<_> = root.stage_operators().into_iter().filter(|node| node.starts_stage()).collect();
         for sender in &senders {
             let spool = Box::pin(self.fill_spool(sender, recorder)).await?;
@@ -95,7 +100,10 @@ impl<'a> Run<'a> {
         }
         let stage = recorder.begin_stage(root, &senders, self.database)?;
         let has_rows = |exchange: &Node, partition: usize| {
-            self.spools.borrow().get(&exchange.id).is_none_or(|spool| !spool.borrow().partitions[partition].is_empty())
+            self.spools
+                .borrow()
+                .get(&exchange.id)
+                .is_none_or(|spool| !spool.borrow().partitions[partition].is_empty())
         };
         for (node, partition) in tasks_of(root, self.database.catalog.coordinator(), &has_rows) {
             let task = Task::new(self, node);
@@ -130,7 +138,13 @@ impl<'a> Run<'a> {
         }
     }
 
-    async fn recurse(&self, node: &Node, id: usize, distinct: bool, recorder: &mut QueryRecorder<'_>) -> Result<Spool> {
+    async fn recurse(
+        &self,
+        node: &Node,
+        id: usize,
+        distinct: bool,
+        recorder: &mut QueryRecorder<'_>,
+    ) -> Result<Spool> {
         let mut found = Spool::new(1, &self.context.runtime);
         let mut seen = distinct.then(|| GroupTable::new(node.fields.iter().map(|field| field.ty)));
         let mut seen_memory = self.context.runtime.reservation();
@@ -147,8 +161,12 @@ impl<'a> Run<'a> {
             batches.iter().try_for_each(|batch| found.push(0, batch.clone()))?;
             self.working_tables.borrow_mut().insert(id, batches);
         }
-        Err(Error::new(format!("recursive query did not end within the limit of {MAX_RECURSION_ROUNDS} rounds"))
-            .with_hint("Give the recursive part a condition that ends it, or use UNION to stop at rows seen before."))
+        Err(Error::new(format!(
+            "recursive query did not end within the limit of {MAX_RECURSION_ROUNDS} rounds"
+        ))
+        .with_hint(
+            "Give the recursive part a condition that ends it, or use UNION to stop at rows seen before.",
+        ))
     }
 
     /// The shards that a scan reads after pruning.

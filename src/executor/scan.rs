@@ -59,8 +59,11 @@ impl Source for Lookup<'_> {
         let mut found = Batch::empty(self.node.fields.iter().map(|field| field.ty));
         for row in 0..keys.rows {
             let equalities = self.key.iter().zip(keys.row(row)).map(|(field, value)| {
-                let function =
-                    if value.is_null() { Function::NotDistinct } else { Function::Compare(Comparison::Equal) };
+                let function = if value.is_null() {
+                    Function::NotDistinct
+                } else {
+                    Function::Compare(Comparison::Equal)
+                };
                 Expr::predicate(function, vec![field.into(), Expr::literal(value, field.ty)])
             });
             let predicates = equalities.chain(self.predicates.iter().cloned()).collect();

@@ -55,7 +55,8 @@ impl Source for SeriesRows<'_> {
         }
         if parents.is_empty() {
             let Some(batch) = self.input.next().await? else { return Ok(None) };
-            self.bounds = Batch { columns: self.input.evaluate([start, stop, step], &batch)?, rows: batch.rows };
+            self.bounds =
+                Batch { columns: self.input.evaluate([start, stop, step], &batch)?, rows: batch.rows };
             (self.batch, self.next_row) = (batch, 0);
             return Ok(Some(Batch::default()));
         }
@@ -120,8 +121,10 @@ impl Elements {
                         break;
                     }
                     values.push(next);
-                    let terms = (Expr::literal(next.clone(), ty), Expr::literal(step.clone(), series.step.ty));
-                    *next = evaluate_constant(&typing::arithmetic(Arithmetic::Add, terms.0, terms.1)?, context)?;
+                    let terms =
+                        (Expr::literal(next.clone(), ty), Expr::literal(step.clone(), series.step.ty));
+                    *next =
+                        evaluate_constant(&typing::arithmetic(Arithmetic::Add, terms.0, terms.1)?, context)?;
                 }
             }
         }

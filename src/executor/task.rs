@@ -61,9 +61,15 @@ impl<'a> Task<'a> {
             Operator::Scan { scan, predicates } => {
                 Box::new(TableScan::new(self, node, scan, predicates, partition)?)
             }
-            Operator::Lookup { scan, predicates, key } => {
-                Box::new(Lookup { task: self, node, scan, predicates, key, shard: partition, input: input()? })
-            }
+            Operator::Lookup { scan, predicates, key } => Box::new(Lookup {
+                task: self,
+                node,
+                scan,
+                predicates,
+                key,
+                shard: partition,
+                input: input()?,
+            }),
             Operator::Values(rows) => Box::new(Values::new(rows, &node.fields, self.context())),
             Operator::SystemView { rows, .. } => Box::new(Ready::new(vec![rows.clone()])),
             Operator::Series(series) => Box::new(SeriesRows::new(self, series, input()?)),
@@ -78,7 +84,9 @@ impl<'a> Task<'a> {
                 Box::new(Concatenation::new(self, node, columns, *stacked, partition)?)
             }
             Operator::WorkingTable { id } => Box::new(Ready::new(self.run.working_rows(*id))),
-            Operator::Exchange(_) | Operator::Recursive { .. } => Box::new(self.run.receive(self, node, partition)?),
+            Operator::Exchange(_) | Operator::Recursive { .. } => {
+                Box::new(self.run.receive(self, node, partition)?)
+            }
         };
         Ok(Rows { source, context: self.context(), counter: self.run.counter(node), fields: &node.fields })
     }

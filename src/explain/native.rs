@@ -32,7 +32,8 @@ pub fn plan_lines<'a>(root: &Node, counts: Option<&dyn Fn(&Node) -> Counts<'a>>)
     while let Some((node, depth)) = pending.pop() {
         let counts = counts.map(|counts| counts(node));
         let (name, detail) = describe_operator(node);
-        let actual = counts.as_ref().map_or_else(String::new, |counts| format!(", actual {}", number(counts.rows)));
+        let actual =
+            counts.as_ref().map_or_else(String::new, |counts| format!(", actual {}", number(counts.rows)));
         let (indent, title) = ("  ".repeat(depth), format!("{name} {detail}"));
         let estimate = counted(node.rows.round() as u64, "row");
         let mut own = vec![format!("{indent}{}  (estimated {estimate}{actual})", title.trim_end())];
@@ -61,7 +62,9 @@ fn notes(node: &Node, counted_exchange: Option<&Exchange>) -> Vec<String> {
         _ => {}
     }
     notes.extend(counted_exchange.map(|Exchange { rows_moved, rows_sent, .. }| match rows_moved {
-        0 if *rows_sent > 0 => format!("Moved: 0 of {}; all were already in place", counted(*rows_sent, "row")),
+        0 if *rows_sent > 0 => {
+            format!("Moved: 0 of {}; all were already in place", counted(*rows_sent, "row"))
+        }
         _ => format!("Moved: {} of {}", number(*rows_moved), counted(*rows_sent, "row")),
     }));
     notes

@@ -13,14 +13,17 @@ pub fn describe_operator(node: &Node) -> (String, String) {
         Operator::Lookup { scan, predicates, .. } => ("Lookup", describe_scan(scan, predicates)),
         Operator::Values(_) => ("Values", String::new()),
         Operator::SystemView { name, .. } => ("System View", name.clone()),
-        Operator::Series(series) => ("Series", format!("from {} to {} by {}", series.start, series.stop, series.step)),
+        Operator::Series(series) => {
+            ("Series", format!("from {} to {} by {}", series.start, series.stop, series.step))
+        }
         Operator::Filter(predicates) => ("Filter", Expr::all(predicates.clone()).to_string()),
         Operator::Project(exprs) => ("Project", comma_separated(exprs)),
         Operator::Join(join) => return describe_join(join),
         Operator::Aggregate(aggregate) => describe_aggregate(aggregate),
         Operator::Window(window) => {
             let calls = comma_separated(window.calls.iter().map(|(_, call)| call));
-            let clauses = [clause(" partition by", &window.partition_by), clause(" order by", &window.order_by)];
+            let clauses =
+                [clause(" partition by", &window.partition_by), clause(" order by", &window.order_by)];
             ("Window", calls + &clauses.concat())
         }
         Operator::Sort { keys, limit: None } => ("Sort", clause("by", keys)),
@@ -37,7 +40,9 @@ pub fn describe_operator(node: &Node) -> (String, String) {
             Route::Gather => ("Gather", "to the coordinator".into()),
             Route::Broadcast => ("Broadcast", "to every node".into()),
             Route::Repartition { key, .. } if key.is_empty() => ("Repartition", "in turn".into()),
-            Route::Repartition { key, .. } => ("Repartition", clause("by", key.iter().map(Expr::without_widening))),
+            Route::Repartition { key, .. } => {
+                ("Repartition", clause("by", key.iter().map(Expr::without_widening)))
+            }
         },
     };
     (name.into(), detail)

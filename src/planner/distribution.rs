@@ -126,7 +126,8 @@ impl Partitioning {
         if key.is_empty() {
             return self.map == *map;
         }
-        let holds_key = self.key.len() == key.len() && self.key.iter().zip(key).all(|(part, expr)| part.holds(expr, true));
+        let holds_key = self.key.len() == key.len()
+            && self.key.iter().zip(key).all(|(part, expr)| part.holds(expr, true));
         holds_key && self.is_aligned_with(map)
     }
 }

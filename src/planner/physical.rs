@@ -1,7 +1,7 @@
 //! What a query computes and where: operators, with an exchange wherever rows have to move.
 
-use super::logical::{JoinKind, Scan, Series, Window};
 use super::distribution::Distribution;
+use super::logical::{JoinKind, Scan, Series, Window};
 use crate::column::Batch;
 use crate::expr::{AggregateCall, Comparison, Expr, Field, Function, SortKey};
 use crate::router::ShardMap;
@@ -29,11 +29,21 @@ pub struct Node {
 #[derive(Clone, Debug)]
 pub enum Operator {
     /// `scan` lists the columns that the predicates read too.
-    Scan { scan: Scan, predicates: Vec<Expr> },
+    Scan {
+        scan: Scan,
+        predicates: Vec<Expr>,
+    },
     /// Fetches the table row whose `key` columns equal each input row's: the way back from a global index.
-    Lookup { scan: Scan, predicates: Vec<Expr>, key: Vec<Field> },
+    Lookup {
+        scan: Scan,
+        predicates: Vec<Expr>,
+        key: Vec<Field>,
+    },
     Values(Vec<Vec<Expr>>),
-    SystemView { name: String, rows: Batch },
+    SystemView {
+        name: String,
+        rows: Batch,
+    },
     Series(Box<Series>),
     Filter(Vec<Expr>),
     /// One expression for each field.
@@ -42,14 +52,28 @@ pub enum Operator {
     /// Yields the groups, then the aggregates.
     Aggregate(Aggregate),
     Window(Window),
-    Sort { keys: Vec<SortKey>, limit: Option<u64> },
-    Limit { limit: Option<u64>, offset: u64 },
+    Sort {
+        keys: Vec<SortKey>,
+        limit: Option<u64>,
+    },
+    Limit {
+        limit: Option<u64>,
+        offset: u64,
+    },
     /// `columns` has each input's columns for the fields. If `stacked`, its partitions are its inputs' laid
     /// end to end; otherwise each of its partitions reads that partition of every input.
-    UnionAll { columns: Vec<Vec<Field>>, stacked: bool },
+    UnionAll {
+        columns: Vec<Vec<Field>>,
+        stacked: bool,
+    },
     /// Its inputs are the seed and the step, each with exactly its columns.
-    Recursive { id: usize, distinct: bool },
-    WorkingTable { id: usize },
+    Recursive {
+        id: usize,
+        distinct: bool,
+    },
+    WorkingTable {
+        id: usize,
+    },
     Exchange(Exchange),
 }
 
@@ -100,7 +124,11 @@ pub enum Route {
     Gather,
     Broadcast,
     /// With no key, rows are dealt out in turn.
-    Repartition { map: Arc<ShardMap>, key: Vec<Expr>, hot: HotKeys },
+    Repartition {
+        map: Arc<ShardMap>,
+        key: Vec<Expr>,
+        hot: HotKeys,
+    },
 }
 
 /// Values of a one-part key that are frequent enough to overload the node that receives them.
@@ -180,7 +208,8 @@ impl Node {
 
 impl JoinKey {
     pub fn to_expr(&self) -> Expr {
-        let function = if self.nulls_match { Function::NotDistinct } else { Function::Compare(Comparison::Equal) };
+        let function =
+            if self.nulls_match { Function::NotDistinct } else { Function::Compare(Comparison::Equal) };
         Expr::predicate(function, vec![self.left.clone(), self.right.clone()])
     }
 }
@@ -207,7 +236,10 @@ impl Operator {
     pub fn is_indifferent_to_placement(&self) -> bool {
         match self {
             Self::Join(join) => join.method == JoinMethod::Reference,
-            _ => matches!(self, Self::Scan { .. } | Self::Filter(_) | Self::Project(_) | Self::Series(_) | Self::Values(_)),
+            _ => matches!(
+                self,
+                Self::Scan { .. } | Self::Filter(_) | Self::Project(_) | Self::Series(_) | Self::Values(_)
+            ),
         }
     }
 

@@ -18,9 +18,15 @@ use std::sync::Arc;
 pub enum Destination {
     Coordinator,
     /// In the shards of `table`, routed by the result columns at the positions in `key`.
-    Shards { table: String, map: Arc<ShardMap>, key: Vec<usize> },
+    Shards {
+        table: String,
+        map: Arc<ShardMap>,
+        key: Vec<usize>,
+    },
     /// In every copy of the replicated `table`.
-    EveryNode { table: String },
+    EveryNode {
+        table: String,
+    },
 }
 
 #[derive(Clone)]
@@ -47,7 +53,8 @@ pub fn plan_query(
     let notices = (database.settings.profile.planning().review)(&mut query, database)?;
     let (BoundQuery { plan, columns }, rules) = rewrite(query, fields, context)?;
     let result: Vec<_> = columns.iter().map(|(field, _)| field.clone()).collect();
-    let (root, reusable) = Distributor::new(database, fields, context, parameters).distribute(plan, &result, destination)?;
+    let (root, reusable) =
+        Distributor::new(database, fields, context, parameters).distribute(plan, &result, destination)?;
     Ok(QueryPlan { columns, root, rules, notices, reusable: reusable || parameters.is_empty() })
 }
 
@@ -70,9 +77,13 @@ impl QueryPlan {
 
     /// False if it was planned for one worker, and its present values lead to several.
     pub fn fits_its_values(&self) -> bool {
-        let scans = self.root.descendants().into_iter().filter_map(|node| match (&node.operator, &node.distribution) {
-            (Operator::Scan { scan, predicates }, Distribution::OneWorker) => Some((scan, predicates.clone())),
-            _ => None,
+        let scans = self.root.descendants().into_iter().filter_map(|node| {
+            match (&node.operator, &node.distribution) {
+                (Operator::Scan { scan, predicates }, Distribution::OneWorker) => {
+                    Some((scan, predicates.clone()))
+                }
+                _ => None,
+            }
         });
         worker_for(scans).is_some()
     }

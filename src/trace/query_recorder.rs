@@ -38,7 +38,10 @@ impl<'a> QueryRecorder<'a> {
         });
         let log = &mut self.stages[index].1;
         log.stage.rounds += u64::from(known.is_some());
-        senders.iter().filter_map(|sender| self.waiting.remove(&sender.id)).for_each(|rows| log.count_traffic(&rows));
+        senders
+            .iter()
+            .filter_map(|sender| self.waiting.remove(&sender.id))
+            .for_each(|rows| log.count_traffic(&rows));
         Ok(index)
     }
 
@@ -85,8 +88,14 @@ impl<'a> QueryRecorder<'a> {
             let (root, stage) = (nodes[root], trace.stages.len());
             root.stage_operators().iter().for_each(|node| stage_of[node.id] = stage);
             trace.steps.extend(story::computation(root, &log.stage, stage, actual_rows));
-            for (index, (id, exchange)) in self.exchanges.iter().enumerate().filter(|(_, entry)| entry.1.stage == stage) {
-                trace.steps.push(story::movement(exchange, first_exchange + index, &story::subject(nodes[*id])));
+            for (index, (id, exchange)) in
+                self.exchanges.iter().enumerate().filter(|(_, entry)| entry.1.stage == stage)
+            {
+                trace.steps.push(story::movement(
+                    exchange,
+                    first_exchange + index,
+                    &story::subject(nodes[*id]),
+                ));
             }
             trace.stages.push(log.stage);
         }

@@ -151,7 +151,12 @@ impl StageLog {
         *if written { &mut work[node].rows_written } else { &mut work[node].rows_read } += rows;
         let index = tables.iter().position(|access| access.table == table.name).unwrap_or_else(|| {
             let shard_count = table.placement.shard_count();
-            tables.push(TableAccess { table: table.name.clone(), written, shard_count, ..TableAccess::default() });
+            tables.push(TableAccess {
+                table: table.name.clone(),
+                written,
+                shard_count,
+                ..TableAccess::default()
+            });
             tables.len() - 1
         });
         let access = &mut tables[index];

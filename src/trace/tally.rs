@@ -2,9 +2,9 @@
 
 use super::{CellSample, Exchange, ExchangeKind, HotKey, Reason};
 use crate::column::Batch;
+use crate::expr::Expr;
 use crate::planner::physical::{self, HotHandling, Node, Route};
 use crate::result::Cell;
-use crate::expr::Expr;
 use crate::router::NodeId;
 use crate::types::Value;
 
@@ -52,7 +52,7 @@ impl Tally {
         tally.exchange.columns = node.fields.iter().map(|field| field.label.to_string()).collect();
         if let Route::Repartition { key, hot, .. } = &plan.route {
             tally.exchange.keys = key.iter().map(|part| part.without_widening().to_string()).collect();
-                        let hot_key = |(value, part): (&Value, &Expr)| HotKey {
+            let hot_key = |(value, part): (&Value, &Expr)| HotKey {
                 value: Cell::new(value.clone(), part.ty),
                 rows: 0,
                 kept_in_place: hot.handling == HotHandling::Keep,

@@ -28,7 +28,8 @@ pub fn apply(trace: &mut Trace, costs: &Costs) {
     for stage in &mut trace.stages {
         stage.node_ms = stage.work.iter().map(|work| work.modelled_ms(costs)).collect();
         stage.start_ms = clock;
-        stage.modelled_ms = costs.stage * stage.rounds as f64 + stage.node_ms.iter().copied().fold(0.0, f64::max);
+        stage.modelled_ms =
+            costs.stage * stage.rounds as f64 + stage.node_ms.iter().copied().fold(0.0, f64::max);
         stage.straggler = straggler(stage, trace.nodes);
         clock += stage.modelled_ms;
     }

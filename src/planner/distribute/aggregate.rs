@@ -45,9 +45,14 @@ impl Distributor<'_> {
             let moved = match (regroups, keys.is_empty()) {
                 (true, _) => self.regroup(input.clone(), &keys, Reason::Grouping),
                 (false, false) => self.gather(input.clone(), Reason::Grouping),
-                (false, true) => self.gather(input.clone(), Reason::LastResort { operation: "this aggregate".into() }),
+                (false, true) => {
+                    self.gather(input.clone(), Reason::LastResort { operation: "this aggregate".into() })
+                }
             };
-            ways.push(("Regroup the rows, then aggregate", self.aggregate_in_place(moved, Phase::Complete, &groups, &calls, rows)));
+            ways.push((
+                "Regroup the rows, then aggregate",
+                self.aggregate_in_place(moved, Phase::Complete, &groups, &calls, rows),
+            ));
         }
         Ok(self.cheapest(format!("How to aggregate {}", subject(&input)), ways))
     }
@@ -66,11 +71,21 @@ impl Distributor<'_> {
     }
 
     /// The partial phase, with the groups and calls of the final one.
-    fn partial_phase(&self, input: Arc<Node>, groups: &Groups, calls: &Calls, rows: f64) -> (Arc<Node>, Groups, Calls) {
+    fn partial_phase(
+        &self,
+        input: Arc<Node>,
+        groups: &Groups,
+        calls: &Calls,
+        rows: f64,
+    ) -> (Arc<Node>, Groups, Calls) {
         let (mut partials, mut merges) = (Vec::new(), Vec::new());
         for (field, call) in calls {
             let partial = self.fields.create(format!("partial {}", field.label), field.ty);
-            let function = if call.function == AggregateFunction::Count { AggregateFunction::Sum } else { call.function };
+            let function = if call.function == AggregateFunction::Count {
+                AggregateFunction::Sum
+            } else {
+                call.function
+            };
             merges.push((field.clone(), AggregateCall::new(function, vec![(&partial).into()], call.ty)));
             partials.push((partial, call.clone()));
         }
@@ -82,32 +97,67 @@ impl Distributor<'_> {
     }
 
     /// Plans DISTINCT aggregates as a grouping that removes the duplicates, under plain aggregates.
-    fn without_duplicates(&self, input: &Arc<Node>, groups: &Groups, calls: &Calls) -> Result<Option<Arc<Node>>> {
-        let Some((_, first)) = calls.iter().find(|(_, call)| call.distinct && is_plain(call)) else { return Ok(None) };
-        let (alike, others): (Calls, Calls) =
-            calls.iter().cloned().partition(|(_, call)| call.distinct && is_plain(call) && call.arguments == first.arguments);
+    fn without_duplicates(
+        &self,
+        input: &Arc<Node>,
+        groups: &Groups,
+        calls: &Calls,
+    ) -> Result<Option<Arc<Node>>> {
+        let Some((_, first)) = calls.iter().find(|(_, call)| call.distinct && is_plain(call)) else {
+            return Ok(None);
+        };
+        let (alike, others): (Calls, Calls) = calls
+            .iter()
+            .cloned()
+            .partition(|(_, call)| call.distinct && is_plain(call) && call.arguments == first.arguments);
         if !others.is_empty() {
             if !groups.is_empty() {
                 return Ok(None);
             }
-            let [alike, others] = [alike, others].map(|calls| self.aggregate(input.clone(), Vec::new(), calls));
+            let [alike, others] =
+                [alike, others].map(|calls| self.aggregate(input.clone(), Vec::new(), calls));
             return self.join(JoinKind::Inner, alike?, others?, Vec::new()).map(Some);
         }
-        let named = |argument: &Expr| (self.fields.create(argument.to_string(), argument.ty), argument.clone());
+        let named =
+            |argument: &Expr| (self.fields.create(argument.to_string(), argument.ty), argument.clone());
         let arguments: Groups = first.arguments.iter().map(named).collect();
-        let distinct = self.aggregate(input.clone(), [groups.clone(), arguments.clone()].concat(), Vec::new())?;
+        let distinct =
+            self.aggregate(input.clone(), [groups.clone(), arguments.clone()].concat(), Vec::new())?;
         let plain = |(field, call): (Field, AggregateCall)| {
-            (field, AggregateCall::new(call.function, arguments.iter().map(|(field, _)| field.into()).collect(), call.ty))
+            (
+                field,
+                AggregateCall::new(
+                    call.function,
+                    arguments.iter().map(|(field, _)| field.into()).collect(),
+                    call.ty,
+                ),
+            )
         };
-        self.aggregate(distinct, passed_through(&fields_of(groups)), alike.into_iter().map(plain).collect()).map(Some)
+        self.aggregate(distinct, passed_through(&fields_of(groups)), alike.into_iter().map(plain).collect())
+            .map(Some)
     }
 
-    fn aggregate_in_place(&self, input: Arc<Node>, phase: Phase, groups: &Groups, calls: &Calls, rows: f64) -> Arc<Node> {
+    fn aggregate_in_place(
+        &self,
+        input: Arc<Node>,
+        phase: Phase,
+        groups: &Groups,
+        calls: &Calls,
+        rows: f64,
+    ) -> Arc<Node> {
         let fields = [fields_of(groups), fields_of(calls)].concat();
-        let (distribution, cost) = (input.distribution.project(groups), input.cost + self.processing_cost(&input));
+        let (distribution, cost) =
+            (input.distribution.project(groups), input.cost + self.processing_cost(&input));
         let groups = groups.iter().map(|(_, key)| key.clone()).collect();
-        let aggregate = Aggregate { phase, groups, calls: calls.iter().map(|(_, call)| call.clone()).collect() };
-        Arc::new(Node { fields, distribution, rows, cost, ..Node::above(input, Operator::Aggregate(aggregate)) })
+        let aggregate =
+            Aggregate { phase, groups, calls: calls.iter().map(|(_, call)| call.clone()).collect() };
+        Arc::new(Node {
+            fields,
+            distribution,
+            rows,
+            cost,
+            ..Node::above(input, Operator::Aggregate(aggregate))
+        })
     }
 }
 

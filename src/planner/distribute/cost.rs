@@ -56,8 +56,13 @@ fn typical_bytes(ty: DataType) -> f64 {
 
 /// A choice, if there was one to make. The first of `alternatives` won.
 pub fn decision(question: String, alternatives: Vec<(String, f64)>) -> Option<Decision> {
-    let alternative =
-        |((description, estimated_cost), rank)| Alternative { description, estimated_cost, chosen: rank == 0 };
-    (alternatives.len() > 1)
-        .then(|| Decision { question, alternatives: alternatives.into_iter().zip(0..).map(alternative).collect() })
+    let alternative = |((description, estimated_cost), rank)| Alternative {
+        description,
+        estimated_cost,
+        chosen: rank == 0,
+    };
+    (alternatives.len() > 1).then(|| Decision {
+        question,
+        alternatives: alternatives.into_iter().zip(0..).map(alternative).collect(),
+    })
 }

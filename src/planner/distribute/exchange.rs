@@ -39,7 +39,11 @@ impl Distributor<'_> {
         reason: Reason,
     ) -> Arc<Node> {
         // Once hot rows stay behind, the key no longer tells where a row is.
-        let parts = if hot.handling == HotHandling::Send { key.iter().map(KeyPart::of).collect() } else { Vec::new() };
+        let parts = if hot.handling == HotHandling::Send {
+            key.iter().map(KeyPart::of).collect()
+        } else {
+            Vec::new()
+        };
         let distribution = Distribution::Partitioned(Partitioning { map: map.clone(), key: parts });
         let cost = self.repartition_cost(&input, 1.0 / self.parallelism(&distribution));
         exchange(cost, input, Route::Repartition { map, key, hot }, reason, distribution)
@@ -64,13 +68,29 @@ impl Distributor<'_> {
                 if input.distribution.partitioning().is_some_and(|present| present.is_placed_by(map, &key)) {
                     return input;
                 }
-                self.repartition(input, map.clone(), key, HotKeys::default(), Reason::Write { table: table.clone() })
+                self.repartition(
+                    input,
+                    map.clone(),
+                    key,
+                    HotKeys::default(),
+                    Reason::Write { table: table.clone() },
+                )
             }
         }
     }
 }
 
-fn exchange(cost: f64, input: Arc<Node>, route: Route, reason: Reason, distribution: Distribution) -> Arc<Node> {
+fn exchange(
+    cost: f64,
+    input: Arc<Node>,
+    route: Route,
+    reason: Reason,
+    distribution: Distribution,
+) -> Arc<Node> {
     let cost = input.cost + cost;
-    Arc::new(Node { distribution, cost, ..Node::above(input, Operator::Exchange(Exchange { route, reason })) })
+    Arc::new(Node {
+        distribution,
+        cost,
+        ..Node::above(input, Operator::Exchange(Exchange { route, reason }))
+    })
 }

@@ -23,17 +23,22 @@ impl Distributor<'_> {
         let table = scan.table.clone();
         let plain = self.table_scan(scan.clone(), predicates.clone(), table_rows, share);
         // A write's scan has an extra column for row ids, which only the table itself knows.
-        let is_stored = self.database.catalog.table(&table.name).is_ok_and(|stored| Arc::ptr_eq(stored, &table));
+        let is_stored =
+            self.database.catalog.table(&table.name).is_ok_and(|stored| Arc::ptr_eq(stored, &table));
         if !is_stored || table.global_indexes.is_empty() {
             return Ok(plain);
         }
         let shards = self.shards_with_values(&scan, &predicates).len();
-        let mut ways = vec![(shards, format!("Read {} of {}", counted(shards as u64, "shard"), table.name), plain)];
+        let mut ways =
+            vec![(shards, format!("Read {} of {}", counted(shards as u64, "shard"), table.name), plain)];
         for index in &table.global_indexes {
-            ways.extend(self.through_index(index, &scan, &predicates, table_rows, share).filter(|way| way.0 < shards));
+            ways.extend(
+                self.through_index(index, &scan, &predicates, table_rows, share).filter(|way| way.0 < shards),
+            );
         }
         ways.sort_by_key(|(shards, _, node)| (*shards, node.inputs.len()));
-        let alternatives = ways.iter().map(|(_, description, node)| (description.clone(), node.cost)).collect();
+        let alternatives =
+            ways.iter().map(|(_, description, node)| (description.clone(), node.cost)).collect();
         let (_, _, mut chosen) = ways.swap_remove(0);
         let question = format!("How to read {} from the fewest shards", table.name);
         Arc::make_mut(&mut chosen).decisions.extend(decision(question, alternatives));
@@ -54,14 +59,20 @@ impl Distributor<'_> {
         let covers = scan.columns.iter().all(|(_, position)| in_index(position).is_some());
         let way_back = if covers { Vec::new() } else { [table.placement.key(), &table.primary_key].concat() };
         let mut scan = scan.clone();
-        let way_back: Vec<_> = way_back.into_iter().map(|position| self.column_of(&mut scan, position)).collect();
-        let columns = scan.columns.iter().filter_map(|(field, position)| Some((field.clone(), in_index(position)?)));
-        let index_scan = Scan { table: index.table.clone(), alias: index.table.name.clone(), columns: columns.collect() };
+        let way_back: Vec<_> =
+            way_back.into_iter().map(|position| self.column_of(&mut scan, position)).collect();
+        let columns =
+            scan.columns.iter().filter_map(|(field, position)| Some((field.clone(), in_index(position)?)));
+        let index_scan =
+            Scan { table: index.table.clone(), alias: index.table.name.clone(), columns: columns.collect() };
         let known = fields_of(&index_scan.columns);
-        let (early, late): (Vec<_>, Vec<_>) = predicates.iter().cloned().partition(|term| term.reads_only(&known));
+        let (early, late): (Vec<_>, Vec<_>) =
+            predicates.iter().cloned().partition(|term| term.reads_only(&known));
         let shards = self.shards_with_values(&index_scan, &early).len();
-        let found = self.table_scan(index_scan, early.clone(), table_rows, self.estimator.selectivity(&early));
-        let description = format!("Read {} of the index {}", counted(shards as u64, "shard"), index.table.name);
+        let found =
+            self.table_scan(index_scan, early.clone(), table_rows, self.estimator.selectivity(&early));
+        let description =
+            format!("Read {} of the index {}", counted(shards as u64, "shard"), index.table.name);
         if covers {
             return Some((shards, description, found));
         }
@@ -70,7 +81,13 @@ impl Distributor<'_> {
         }
         let key: Vec<_> = way_back[..table.placement.key().len()].iter().map(Expr::from).collect();
         let map = table.placement.map().filter(|_| !key.is_empty())?.clone();
-        let routed = self.repartition(found, map, key, HotKeys::default(), Reason::IndexLookup { table: table.name.clone() });
+        let routed = self.repartition(
+            found,
+            map,
+            key,
+            HotKeys::default(),
+            Reason::IndexLookup { table: table.name.clone() },
+        );
         let (fields, distribution) = (fields_of(&scan.columns), self.stored_distribution(&scan));
         let (rows, cost) = ((table_rows * share).max(1.0), routed.cost + self.processing_cost(&routed));
         let lookup = Operator::Lookup { scan, predicates: late, key: way_back };

@@ -14,7 +14,13 @@ use crate::trace::{JoinMethod, Reason};
 use std::sync::Arc;
 
 impl Distributor<'_> {
-    pub(super) fn join(&self, kind: JoinKind, left: Arc<Node>, right: Arc<Node>, condition: Vec<Expr>) -> Result<Arc<Node>> {
+    pub(super) fn join(
+        &self,
+        kind: JoinKind,
+        left: Arc<Node>,
+        right: Arc<Node>,
+        condition: Vec<Expr>,
+    ) -> Result<Arc<Node>> {
         let case = self.join_case(kind, [left, right], condition);
         let options = self.join_options(&case)?;
         Ok(Arc::new(self.build_join(case, &options)))
@@ -37,7 +43,13 @@ impl Distributor<'_> {
             rows: self.estimator.join_rows(&kind, input_rows, matches, &keys).clamp(1.0, 1e30),
             cost: inputs[LEFT].cost + inputs[RIGHT].cost + option.cost,
             decisions: decision(question, alternatives).into_iter().collect(),
-            operator: Operator::Join(Join { kind, method: option.method, keys, residual, build_left: option.build_left }),
+            operator: Operator::Join(Join {
+                kind,
+                method: option.method,
+                keys,
+                residual,
+                build_left: option.build_left,
+            }),
             inputs: vec![left, right],
         }
     }
@@ -46,7 +58,12 @@ impl Distributor<'_> {
     fn moved(&self, case: &JoinCase, option: &JoinOption, side: usize, names: &[String; 2]) -> Arc<Node> {
         let input = case.inputs[side].clone();
         let reason = || match option.method {
-            JoinMethod::Gather if case.inputs.iter().all(|input| !matches!(input.distribution, Distribution::Coordinator)) => {
+            JoinMethod::Gather
+                if case
+                    .inputs
+                    .iter()
+                    .all(|input| !matches!(input.distribution, Distribution::Coordinator)) =>
+            {
                 Reason::LastResort { operation: "an outer join without an equality".into() }
             }
             method => self.join_reason(case, method, side, names),
@@ -64,13 +81,21 @@ impl Distributor<'_> {
             Move::Repartition { map, key } => {
                 let keys: Vec<_> = key.iter().map(|&at| &case.keys[at]).collect();
                 let filters = keys.iter().filter(|key| !key.nulls_match && case.drops_unmatched(side));
-                let filters = filters.map(|key| key.side(side).without_widening()).filter(|key| self.filters_nulls(key));
+                let filters = filters
+                    .map(|key| key.side(side).without_widening())
+                    .filter(|key| self.filters_nulls(key));
                 let input = self.filter(input, filters.map(|key| negation(is_null(key.clone()))).collect());
                 let routed = |(part, key): (usize, &&JoinKey)| {
                     let plain = key.side(side).without_widening();
                     if map.accepts(part, plain.ty) { plain.clone() } else { key.side(side).clone() }
                 };
-                self.repartition(input, map.clone(), keys.iter().enumerate().map(routed).collect(), hot, reason())
+                self.repartition(
+                    input,
+                    map.clone(),
+                    keys.iter().enumerate().map(routed).collect(),
+                    hot,
+                    reason(),
+                )
             }
         }
     }
@@ -78,20 +103,24 @@ impl Distributor<'_> {
     fn hot_keys(&self, case: &JoinCase, option: &JoinOption, side: usize) -> HotKeys {
         let Some((hot_side, values)) = option.hot.clone() else { return HotKeys::default() };
         // Partners are matched by value, which a narrower type than the hot side's might not hold.
-        let same_types = case.keys.iter().all(|key| key.left.without_widening().ty == key.right.without_widening().ty);
+        let same_types =
+            case.keys.iter().all(|key| key.left.without_widening().ty == key.right.without_widening().ty);
         let spreads = self.spreads(case, hot_side) && same_types;
         if side == hot_side {
             return HotKeys { values, handling: if spreads { HotHandling::Keep } else { HotHandling::Send } };
         }
         let nulls_match = case.keys.iter().any(|key| key.nulls_match);
-        let values: Vec<_> = values.into_iter().filter(|value| spreads && (nulls_match || !value.is_null())).collect();
+        let values: Vec<_> =
+            values.into_iter().filter(|value| spreads && (nulls_match || !value.is_null())).collect();
         if values.is_empty() { HotKeys::default() } else { HotKeys { values, handling: HotHandling::Copy } }
     }
 
     fn filters_nulls(&self, key: &Expr) -> bool {
         match self.planning.null_keys {
             NullKeys::Seen => self.estimator.summary(key).is_some_and(|summary| summary.null_share > 0.0),
-            NullKeys::Allowed => self.estimator.origin(key).is_none_or(|(source, at)| !source.table.columns[at].not_null),
+            NullKeys::Allowed => {
+                self.estimator.origin(key).is_none_or(|(source, at)| !source.table.columns[at].not_null)
+            }
         }
     }
 }
@@ -109,10 +138,18 @@ fn describe(option: &JoinOption, names: &[String; 2]) -> String {
 }
 
 /// After a join on a key, the result is partitioned by both sides' columns for it.
-fn result_distribution(kind: &JoinKind, left: &Distribution, right: &Distribution, keys: &[JoinKey]) -> Distribution {
-    let (side, base, other) = if left.partitioning().is_some() { (LEFT, left, right) } else { (RIGHT, right, left) };
+fn result_distribution(
+    kind: &JoinKind,
+    left: &Distribution,
+    right: &Distribution,
+    keys: &[JoinKey],
+) -> Distribution {
+    let (side, base, other) =
+        if left.partitioning().is_some() { (LEFT, left, right) } else { (RIGHT, right, left) };
     let base = if *kind == JoinKind::Full { base.padded() } else { base.clone() };
-    let Distribution::Partitioned(Partitioning { map, key: mut parts }) = base else { return left.meet(right) };
+    let Distribution::Partitioned(Partitioning { map, key: mut parts }) = base else {
+        return left.meet(right);
+    };
     if matches!(kind, JoinKind::Semi | JoinKind::Anti | JoinKind::Mark(_)) {
         return left.clone();
     }
@@ -126,9 +163,18 @@ fn result_distribution(kind: &JoinKind, left: &Distribution, right: &Distributio
         for key in keys.iter().filter(|key| part.holds(key.side(side), false)) {
             let partner = key.side(1 - side);
             let padded = *kind != JoinKind::Inner || (key.nulls_match && !part.holds(key.side(side), true));
-            added.extend(partner.without_widening().as_column().map(|field| KeyColumn { field: field.clone(), padded }));
-            let equals = other_parts.iter().filter(|other| other.holds(partner, false)).flat_map(|other| &other.columns);
-            added.extend(equals.map(|column| KeyColumn { padded: padded || column.padded, ..column.clone() }));
+            added.extend(
+                partner
+                    .without_widening()
+                    .as_column()
+                    .map(|field| KeyColumn { field: field.clone(), padded }),
+            );
+            let equals = other_parts
+                .iter()
+                .filter(|other| other.holds(partner, false))
+                .flat_map(|other| &other.columns);
+            added
+                .extend(equals.map(|column| KeyColumn { padded: padded || column.padded, ..column.clone() }));
         }
         for column in added {
             if part.columns.iter().all(|known| known.field != column.field) {

@@ -46,7 +46,10 @@ pub enum Move {
     Gather,
     Broadcast,
     /// `key` has the position among the join's keys of each part.
-    Repartition { map: Arc<ShardMap>, key: Vec<usize> },
+    Repartition {
+        map: Arc<ShardMap>,
+        key: Vec<usize>,
+    },
 }
 
 impl JoinKey {
@@ -57,10 +60,13 @@ impl JoinKey {
     /// `term` as an equality between the two inputs.
     fn of(term: &Expr, [left, right]: &[Arc<Node>; 2]) -> Option<Self> {
         let nulls_match = matches!(term.kind, ExprKind::Call(Function::NotDistinct, _));
-        let (true, [first, second]) = (nulls_match || term.as_equality().is_some(), term.arguments()) else { return None };
+        let (true, [first, second]) = (nulls_match || term.as_equality().is_some(), term.arguments()) else {
+            return None;
+        };
         let reads = |expr: &Expr, input: &Node| !expr.columns().is_empty() && expr.reads_only(&input.fields);
-        let (left, right) =
-            [(first, second), (second, first)].into_iter().find(|pair| reads(pair.0, left) && reads(pair.1, right))?;
+        let (left, right) = [(first, second), (second, first)]
+            .into_iter()
+            .find(|pair| reads(pair.0, left) && reads(pair.1, right))?;
         Some(Self { left: left.clone(), right: right.clone(), nulls_match })
     }
 }
@@ -73,11 +79,16 @@ impl JoinCase {
     /// For each part of the key that places `side`, a join key that is that part.
     pub fn covered_key(&self, side: usize) -> Option<Vec<usize>> {
         let parts = &self.partitioning(side).filter(|partitioning| !partitioning.key.is_empty())?.key;
-        parts.iter().map(|part| self.keys.iter().position(|key| part.holds(key.side(side), key.nulls_match))).collect()
+        parts
+            .iter()
+            .map(|part| self.keys.iter().position(|key| part.holds(key.side(side), key.nulls_match)))
+            .collect()
     }
 
     fn is_colocated(&self) -> bool {
-        let (Some(left), Some(right)) = (self.partitioning(LEFT), self.partitioning(RIGHT)) else { return false };
+        let (Some(left), Some(right)) = (self.partitioning(LEFT), self.partitioning(RIGHT)) else {
+            return false;
+        };
         if left.map.nodes.len() == 1 && left.map.nodes == right.map.nodes {
             return true;
         }
@@ -85,11 +96,16 @@ impl JoinCase {
         let pairs_up = |part: &KeyPart| {
             let candidates = if left.map.ignores_key_order() { unpaired.len() } else { 1 };
             let partner = unpaired.iter().take(candidates).position(|other| {
-                self.keys.iter().any(|key| part.holds(&key.left, key.nulls_match) && other.holds(&key.right, key.nulls_match))
+                self.keys.iter().any(|key| {
+                    part.holds(&key.left, key.nulls_match) && other.holds(&key.right, key.nulls_match)
+                })
             });
             partner.map(|at| unpaired.remove(at)).is_some()
         };
-        !left.key.is_empty() && left.key.len() == right.key.len() && left.key.iter().all(pairs_up) && left.is_aligned_with(&right.map)
+        !left.key.is_empty()
+            && left.key.len() == right.key.len()
+            && left.key.iter().all(pairs_up)
+            && left.is_aligned_with(&right.map)
     }
 
     /// Whether the join may drop the rows of `side` that match nothing.
@@ -113,7 +129,10 @@ impl JoinCase {
             [Partitioned(_), Partitioned(_)] => self.is_colocated().then_some(JoinMethod::Colocated),
             [Partitioned(_), Replicated | Anywhere] => self.may_copy(RIGHT).then_some(JoinMethod::Reference),
             [Replicated | Anywhere, Partitioned(_)] => self.may_copy(LEFT).then_some(JoinMethod::Reference),
-            [Partitioned(_), _] | [_, Partitioned(_)] | [Coordinator, Replicated] | [Replicated, Coordinator] => None,
+            [Partitioned(_), _]
+            | [_, Partitioned(_)]
+            | [Coordinator, Replicated]
+            | [Replicated, Coordinator] => None,
             _ => Some(JoinMethod::Local),
         }
     }
@@ -134,13 +153,17 @@ impl Distributor<'_> {
 
     /// The ways that the profile and the settings permit, cheapest first. There is at least one.
     pub(super) fn join_options(&self, case: &JoinCase) -> Result<Vec<JoinOption>> {
-        let ways = case.in_place().map_or_else(|| self.movements(case), |method| vec![(method, [Move::Stay, Move::Stay])]);
+        let ways = case
+            .in_place()
+            .map_or_else(|| self.movements(case), |method| vec![(method, [Move::Stay, Move::Stay])]);
         let mut options = ways.into_iter().map(|(method, moves)| self.costed(case, method, moves)).collect();
         (self.planning.restrict_join)(case, &mut options, self.database)?;
         let is_forced = |option: &JoinOption| match self.database.settings.join_strategy {
             JoinStrategy::Auto => true,
             JoinStrategy::Broadcast => option.method == JoinMethod::Broadcast,
-            JoinStrategy::Repartition => matches!(option.method, JoinMethod::RepartitionOne | JoinMethod::RepartitionBoth),
+            JoinStrategy::Repartition => {
+                matches!(option.method, JoinMethod::RepartitionOne | JoinMethod::RepartitionBoth)
+            }
         };
         if options.iter().any(is_forced) {
             options.retain(is_forced);
@@ -153,8 +176,12 @@ impl Distributor<'_> {
         let mut ways = Vec::new();
         for (side, other) in [(RIGHT, LEFT), (LEFT, RIGHT)] {
             let alone = |step| if side == LEFT { [step, Move::Stay] } else { [Move::Stay, step] };
-            if let (Some(key), Some(Partitioning { map, .. })) = (case.covered_key(other), case.partitioning(other))
-                && key.iter().enumerate().all(|(part, &at)| map.accepts(part, case.keys[at].side(side).without_widening().ty))
+            if let (Some(key), Some(Partitioning { map, .. })) =
+                (case.covered_key(other), case.partitioning(other))
+                && key
+                    .iter()
+                    .enumerate()
+                    .all(|(part, &at)| map.accepts(part, case.keys[at].side(side).without_widening().ty))
             {
                 ways.push((JoinMethod::RepartitionOne, alone(Move::Repartition { map: map.clone(), key })));
             }
@@ -171,7 +198,8 @@ impl Distributor<'_> {
         // Workers' rows go to the coordinator only to meet more rows that are there, or as a last resort.
         let outweighs = |side: usize| {
             let [own, other] = [&case.inputs[side], &case.inputs[1 - side]];
-            matches!(own.distribution, Distribution::Coordinator) && (own.rows >= other.rows || other.distribution.is_replicated())
+            matches!(own.distribution, Distribution::Coordinator)
+                && (own.rows >= other.rows || other.distribution.is_replicated())
         };
         if ways.is_empty() || outweighs(LEFT) || outweighs(RIGHT) {
             ways.push((JoinMethod::Gather, [Move::Gather, Move::Gather]));

@@ -45,13 +45,21 @@ impl Distributor<'_> {
             }
         }
         if plans.len() > MAX_INPUTS {
-            return Err(Error::new(format!("a join of {} tables is past the limit of {MAX_INPUTS}", plans.len())));
+            return Err(Error::new(format!(
+                "a join of {} tables is past the limit of {MAX_INPUTS}",
+                plans.len()
+            )));
         }
         let leaves = plans.into_iter().map(|plan| self.plan(plan)).collect::<Result<Vec<_>>>()?;
         let graph = JoinGraph::new(&leaves, conditions);
-        let leaf = |(index, leaf): (usize, _)| (1 << index, self.filter(leaf, graph.conditions_within(1 << index)));
+        let leaf =
+            |(index, leaf): (usize, _)| (1 << index, self.filter(leaf, graph.conditions_within(1 << index)));
         let leaves: Vec<Subplan> = leaves.into_iter().enumerate().map(leaf).collect();
-        if leaves.len() <= MAX_EXHAUSTIVE_INPUTS { self.best_order(&graph, leaves) } else { self.greedy_order(&graph, leaves) }
+        if leaves.len() <= MAX_EXHAUSTIVE_INPUTS {
+            self.best_order(&graph, leaves)
+        } else {
+            self.greedy_order(&graph, leaves)
+        }
     }
 
     fn best_order(&self, graph: &JoinGraph, leaves: Vec<Subplan>) -> Result<Arc<Node>> {
@@ -64,10 +72,13 @@ impl Distributor<'_> {
             for set in (3..=all).filter(|set: &usize| !set.is_power_of_two()) {
                 let mut candidates = Vec::new();
                 // The left side holds the set's first input, so that each split comes up once.
-                for left in (1..set).rev().filter(|left| left & !set == 0 && left & set & set.wrapping_neg() != 0) {
+                for left in
+                    (1..set).rev().filter(|left| left & !set == 0 && left & set & set.wrapping_neg() != 0)
+                {
                     let (Some(left), Some(right)) = (&best[left], &best[set ^ left]) else { continue };
                     if allow_cross || graph.connects(left.0, right.0) {
-                        self.candidate(graph, left, right).map_or_else(|error| refusal = error, |found| candidates.push(found));
+                        self.candidate(graph, left, right)
+                            .map_or_else(|error| refusal = error, |found| candidates.push(found));
                     }
                 }
                 best[set] = self.join_cheapest(graph, candidates, set == all);
@@ -86,18 +97,27 @@ impl Distributor<'_> {
         while plans.len() > 1 {
             for allow_cross in [false, true] {
                 let first_new = if allow_cross { 0 } else { known };
-                for (left, right) in (first_new..plans.len()).flat_map(|right| (0..right).map(move |left| (left, right))) {
+                for (left, right) in
+                    (first_new..plans.len()).flat_map(|right| (0..right).map(move |left| (left, right)))
+                {
                     if allow_cross || graph.connects(plans[left].0, plans[right].0) {
                         let candidate = self.candidate(graph, &plans[left], &plans[right]);
-                        candidate.map_or_else(|error| refusal = error, |found| candidates.push((allow_cross, found)));
+                        candidate.map_or_else(
+                            |error| refusal = error,
+                            |found| candidates.push((allow_cross, found)),
+                        );
                     }
                 }
                 if !candidates.is_empty() {
                     break;
                 }
             }
-            let weight = |at: &usize| candidates[*at].1.options[0].cost + candidates[*at].1.case.pairs * self.costs.process;
-            let best = (0..candidates.len()).min_by(|a, b| weight(a).total_cmp(&weight(b))).ok_or_else(|| refusal.clone())?;
+            let weight = |at: &usize| {
+                candidates[*at].1.options[0].cost + candidates[*at].1.case.pairs * self.costs.process
+            };
+            let best = (0..candidates.len())
+                .min_by(|a, b| weight(a).total_cmp(&weight(b)))
+                .ok_or_else(|| refusal.clone())?;
             let (_, best) = candidates.remove(best);
             candidates.retain(|(is_cross, other)| !is_cross && other.inputs & best.inputs == 0);
             plans.retain(|(inputs, _)| inputs & best.inputs == 0);
@@ -108,7 +128,11 @@ impl Distributor<'_> {
     }
 
     fn candidate(&self, graph: &JoinGraph, left: &Subplan, right: &Subplan) -> Result<Candidate> {
-        let case = self.join_case(JoinKind::Inner, [left.1.clone(), right.1.clone()], graph.conditions_between(left.0, right.0));
+        let case = self.join_case(
+            JoinKind::Inner,
+            [left.1.clone(), right.1.clone()],
+            graph.conditions_between(left.0, right.0),
+        );
         Ok(Candidate { inputs: left.0 | right.0, options: self.join_options(&case)?, case })
     }
 
@@ -123,7 +147,8 @@ impl Distributor<'_> {
         for class in &graph.classes {
             let equal: Vec<_> = class.iter().filter(|(input, _)| input & inputs != 0).collect();
             if equal.len() > 1 {
-                node.distribution = node.distribution.equating(&equal.iter().map(|(_, expr)| expr).collect::<Vec<_>>());
+                node.distribution =
+                    node.distribution.equating(&equal.iter().map(|(_, expr)| expr).collect::<Vec<_>>());
             }
         }
         Some((inputs, Arc::new(node)))
@@ -145,8 +170,13 @@ impl JoinGraph {
         };
         let mut graph = Self { classes: Vec::new(), conditions: Vec::new() };
         for term in terms {
-            match term.as_equality().map(|(left, right)| [left, right].map(|expr| (inputs_of(expr), expr.clone()))) {
-                Some(pair) if pair[0].0 != pair[1].0 && pair.iter().all(|(inputs, _)| inputs.is_power_of_two()) => {
+            match term
+                .as_equality()
+                .map(|(left, right)| [left, right].map(|expr| (inputs_of(expr), expr.clone())))
+            {
+                Some(pair)
+                    if pair[0].0 != pair[1].0 && pair.iter().all(|(inputs, _)| inputs.is_power_of_two()) =>
+                {
                     graph.equate(pair);
                 }
                 // A condition that reads no column goes with the first input.
@@ -178,7 +208,10 @@ impl JoinGraph {
         let own = self.conditions.iter().filter(|(inputs, _)| *inputs == input).map(|(_, term)| term.clone());
         let equalities = self.classes.iter().flat_map(|class| {
             let members = || class.iter().filter(|member| member.0 == input).map(|(_, expr)| expr.clone());
-            members().zip(members().skip(1)).map(|(left, right)| comparison(Comparison::Equal, left, right)).collect::<Vec<_>>()
+            members()
+                .zip(members().skip(1))
+                .map(|(left, right)| comparison(Comparison::Equal, left, right))
+                .collect::<Vec<_>>()
         });
         own.chain(equalities).collect()
     }
@@ -186,11 +219,15 @@ impl JoinGraph {
     /// The conditions that first apply when two sets are joined. Within each, a class is equal already.
     fn conditions_between(&self, left: Inputs, right: Inputs) -> Vec<Expr> {
         let equalities = self.classes.iter().filter_map(|class| {
-            let member = |side: Inputs| class.iter().find(|member| member.0 & side != 0).map(|(_, expr)| expr.clone());
+            let member =
+                |side: Inputs| class.iter().find(|member| member.0 & side != 0).map(|(_, expr)| expr.clone());
             Some(comparison(Comparison::Equal, member(left)?, member(right)?))
         });
-        let applies = |inputs: Inputs| inputs & left != 0 && inputs & right != 0 && inputs & !(left | right) == 0;
-        equalities.chain(self.conditions.iter().filter(|term| applies(term.0)).map(|(_, term)| term.clone())).collect()
+        let applies =
+            |inputs: Inputs| inputs & left != 0 && inputs & right != 0 && inputs & !(left | right) == 0;
+        equalities
+            .chain(self.conditions.iter().filter(|term| applies(term.0)).map(|(_, term)| term.clone()))
+            .collect()
     }
 }
 

@@ -14,17 +14,29 @@ use std::sync::Arc;
 
 impl Distributor<'_> {
     /// Why `side` moves.
-    pub(super) fn join_reason(&self, case: &JoinCase, method: JoinMethod, side: usize, names: &[String; 2]) -> Reason {
+    pub(super) fn join_reason(
+        &self,
+        case: &JoinCase,
+        method: JoinMethod,
+        side: usize,
+        names: &[String; 2],
+    ) -> Reason {
         let fix = [side, 1 - side].into_iter().find_map(|side| self.follow_other_side(case, side));
         let fix = fix.or_else(|| self.replicate(case, side)).or_else(|| self.place_both(case));
-        Reason::Join { method, mismatch: mismatch(case, side, names), other_side: names[1 - side].clone(), fix }
+        Reason::Join {
+            method,
+            mismatch: mismatch(case, side, names),
+            other_side: names[1 - side].clone(),
+            fix,
+        }
     }
 
     /// Places the table of `side` as the other side already is.
     fn follow_other_side(&self, case: &JoinCase, side: usize) -> Option<Fix> {
         let (key, other) = (case.covered_key(1 - side)?, &case.inputs[1 - side]);
         let map = &case.partitioning(1 - side).filter(|_| is_at_rest(other))?.map;
-        let leader = other.scans().map(|scan| &scan.table).find(|table| table.placement.map() == Some(map))?;
+        let leader =
+            other.scans().map(|scan| &scan.table).find(|table| table.placement.map() == Some(map))?;
         let (table, columns) = self.key_columns(case, side, &key)?;
         let fits = columns.iter().enumerate().all(|(part, &at)| map.accepts(part, table.columns[at].ty));
         (fits && other.scans().all(|scan| scan.table.id != table.id)).then(|| Fix {
@@ -39,7 +51,8 @@ impl Distributor<'_> {
     /// Places both tables by the first key of the join.
     fn place_both(&self, case: &JoinCase) -> Option<Fix> {
         let key = [case.keys.first().map(|_| 0)?];
-        let ((left, left_key), (right, right_key)) = (self.key_columns(case, LEFT, &key)?, self.key_columns(case, RIGHT, &key)?);
+        let ((left, left_key), (right, right_key)) =
+            (self.key_columns(case, LEFT, &key)?, self.key_columns(case, RIGHT, &key)?);
         let (left_column, right_column) = (&left.columns[left_key[0]], &right.columns[right_key[0]]);
         if left_column.ty != right_column.ty || (left.id == right.id && left_key != right_key) {
             return None;
@@ -57,7 +70,9 @@ impl Distributor<'_> {
     fn replicate(&self, case: &JoinCase, side: usize) -> Option<Fix> {
         let table = lone_table(&case.inputs[side]).filter(|_| case.may_copy(side))?;
         let rows = |table: &Table| -> usize {
-            (0..table.placement.shard_count()).map(|shard| self.database.storage.shard_rows(table, shard)).sum()
+            (0..table.placement.shard_count())
+                .map(|shard| self.database.storage.shard_rows(table, shard))
+                .sum()
         };
         let other = &case.inputs[1 - side];
         let is_small = other.scans().any(|scan| rows(&scan.table) > self.workers * rows(table));
@@ -84,7 +99,8 @@ fn is_at_rest(input: &Node) -> bool {
 
 /// The only table that decides where `input` is. Placing it anew can upset no join within `input`.
 fn lone_table(input: &Node) -> Option<&Arc<Table>> {
-    let mut tables = input.scans().map(|scan| &scan.table).filter(|table| table.placement != Placement::Replicated);
+    let mut tables =
+        input.scans().map(|scan| &scan.table).filter(|table| table.placement != Placement::Replicated);
     let is_plain = input.descendants().iter().all(|node| node.operator.is_indifferent_to_placement());
     tables.next().filter(|_| tables.next().is_none() && is_plain)
 }
@@ -106,7 +122,9 @@ fn mismatch(case: &JoinCase, moved: usize, names: &[String; 2]) -> Mismatch {
     if let Some(cause) = sides.into_iter().find_map(|side| key_mismatch(case, side, &names[side])) {
         return cause;
     }
-    let (Some(left), Some(right)) = (case.partitioning(LEFT), case.partitioning(RIGHT)) else { return Mismatch::Layout };
+    let (Some(left), Some(right)) = (case.partitioning(LEFT), case.partitioning(RIGHT)) else {
+        return Mismatch::Layout;
+    };
     if left.key.len() == right.key.len() {
         return left.map.mismatch(&right.map).unwrap_or(Mismatch::KeyOrder);
     }
@@ -131,7 +149,11 @@ fn key_mismatch(case: &JoinCase, side: usize, name: &str) -> Option<Mismatch> {
     } else if let Some(cause) = keys().find_map(converted) {
         cause
     } else if parts.len() > 1 && keys().any(is_placed) {
-        Mismatch::PartialKey { side, placed_by, joined_on: keys().filter(|key| is_placed(key)).map(Expr::to_string).collect() }
+        Mismatch::PartialKey {
+            side,
+            placed_by,
+            joined_on: keys().filter(|key| is_placed(key)).map(Expr::to_string).collect(),
+        }
     } else {
         Mismatch::Key { side, placed_by, joined_on: keys().map(Expr::to_string).collect() }
     })

@@ -36,10 +36,14 @@ impl Distributor<'_> {
             match plan {
                 Plan::Scan(scan) if scan.table.placement == Placement::Replicated => {}
                 Plan::Scan(scan) if scan.table.placement == Placement::Local => return Reach::Wider,
-                Plan::Scan(scan) if self.shards_with_values(scan, predicates).len() > 1 => return Reach::Wider,
+                Plan::Scan(scan) if self.shards_with_values(scan, predicates).len() > 1 => {
+                    return Reach::Wider;
+                }
                 Plan::Scan(scan) => scans.push((scan, self.all_with_values(predicates))),
                 Plan::Filter { input, predicates } => pending.push((input, predicates)),
-                Plan::SystemView { .. } | Plan::Recursive { .. } | Plan::Subquery { role: Role::Subplan, .. } => {
+                Plan::SystemView { .. }
+                | Plan::Recursive { .. }
+                | Plan::Subquery { role: Role::Subplan, .. } => {
                     return Reach::Wider;
                 }
                 _ => pending.extend(plan.inputs().into_iter().map(|input| (input, &[] as &[Expr]))),

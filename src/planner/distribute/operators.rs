@@ -28,14 +28,26 @@ impl Node {
 }
 
 impl Distributor<'_> {
-    pub(super) fn leaf(&self, operator: Operator, fields: Vec<Field>, distribution: Distribution, rows: f64) -> Arc<Node> {
+    pub(super) fn leaf(
+        &self,
+        operator: Operator,
+        fields: Vec<Field>,
+        distribution: Distribution,
+        rows: f64,
+    ) -> Arc<Node> {
         let (inputs, decisions) = Default::default();
         let cost = rows / self.parallelism(&distribution) * self.costs.read;
         Arc::new(Node { id: 0, operator, inputs, fields, distribution, rows: rows.max(1.0), cost, decisions })
     }
 
     /// Reads `scan`'s own table, which has `table_rows` rows, of which `share` meet `predicates`.
-    pub(super) fn table_scan(&self, scan: Scan, predicates: Vec<Expr>, table_rows: f64, share: f64) -> Arc<Node> {
+    pub(super) fn table_scan(
+        &self,
+        scan: Scan,
+        predicates: Vec<Expr>,
+        table_rows: f64,
+        share: f64,
+    ) -> Arc<Node> {
         let shards = self.shards_with_values(&scan, &predicates).len() as f64;
         let rows_read = table_rows * shards / scan.table.placement.shard_count() as f64;
         let (fields, distribution) = (fields_of(&scan.columns), self.stored_distribution(&scan));
@@ -56,9 +68,10 @@ impl Distributor<'_> {
             Placement::Local => Distribution::Coordinator,
             Placement::Replicated => Distribution::Replicated,
             Placement::Sharded { .. } if self.on_one_worker => Distribution::OneWorker,
-            Placement::Sharded { map, key } => {
-                Distribution::Partitioned(Partitioning { map: map.clone(), key: key.iter().map(part).collect() })
-            }
+            Placement::Sharded { map, key } => Distribution::Partitioned(Partitioning {
+                map: map.clone(),
+                key: key.iter().map(part).collect(),
+            }),
         }
     }
 
@@ -68,10 +81,12 @@ impl Distributor<'_> {
         }
         let rows = (input.rows * self.estimator.apply_filter(&added)).max(1.0);
         let equalities = added.iter().filter_map(Expr::as_equality);
-        let distribution = equalities.fold(input.distribution.clone(), |known, (left, right)| known.equating(&[left, right]));
+        let distribution = equalities
+            .fold(input.distribution.clone(), |known, (left, right)| known.equating(&[left, right]));
         let node = match &input.operator {
             Operator::Scan { scan, predicates } => {
-                let operator = Operator::Scan { scan: scan.clone(), predicates: [predicates.clone(), added].concat() };
+                let operator =
+                    Operator::Scan { scan: scan.clone(), predicates: [predicates.clone(), added].concat() };
                 Node { operator, ..Node::clone(&input) }
             }
             _ => Node::above(input, Operator::Filter(added)),
@@ -87,7 +102,8 @@ impl Distributor<'_> {
     }
 
     pub(super) fn series(&self, input: Arc<Node>, series: Box<Series>) -> Arc<Node> {
-        let bounds = [&series.start, &series.stop, &series.step].map(|bound| self.estimator.with_values(bound));
+        let bounds =
+            [&series.start, &series.stop, &series.step].map(|bound| self.estimator.with_values(bound));
         let length = match bounds.each_ref().map(Expr::as_literal) {
             [Some(&Value::Int(start)), Some(&Value::Int(stop)), Some(&Value::Int(step))] if step != 0 => {
                 ((stop as f64 - start as f64) / step as f64 + 1.0).floor().max(1.0)

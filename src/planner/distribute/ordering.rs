@@ -20,14 +20,20 @@ impl Distributor<'_> {
     pub(super) fn limit(&self, input: Plan, limit: Option<u64>, offset: u64) -> Result<Arc<Node>> {
         let needed = limit.map(|limit| limit.saturating_add(offset));
         let mut input = match input {
-            Plan::Sort { input, keys } if offset == 0 => return Ok(self.sort(self.plan(*input)?, keys, limit)),
+            Plan::Sort { input, keys } if offset == 0 => {
+                return Ok(self.sort(self.plan(*input)?, keys, limit));
+            }
             Plan::Sort { input, keys } => self.sort(self.plan(*input)?, keys, needed),
             input => self.plan(input)?,
         };
         if needed.is_some() && input.distribution.partitioning().is_some() {
             input = self.capped(input, Operator::Limit { limit: needed, offset: 0 }, needed);
         }
-        Ok(self.capped(self.bring_together(input, Reason::Ordering), Operator::Limit { limit, offset }, limit))
+        Ok(self.capped(
+            self.bring_together(input, Reason::Ordering),
+            Operator::Limit { limit, offset },
+            limit,
+        ))
     }
 
     pub(super) fn window(&self, input: Arc<Node>, window: Window) -> Arc<Node> {
@@ -47,7 +53,8 @@ impl Distributor<'_> {
 
     /// An operator that yields at most `limit` rows in each task.
     fn capped(&self, input: Arc<Node>, operator: Operator, limit: Option<u64>) -> Arc<Node> {
-        let most = limit.map_or(f64::INFINITY, |limit| limit as f64 * input.distribution.partition_count() as f64);
+        let most =
+            limit.map_or(f64::INFINITY, |limit| limit as f64 * input.distribution.partition_count() as f64);
         let (rows, cost) = (input.rows.min(most).max(1.0), input.cost + self.processing_cost(&input));
         Arc::new(Node { rows, cost, ..Node::above(input, operator) })
     }

@@ -24,13 +24,15 @@ fn trim(node: &Node, needed: &[Field]) -> Arc<Node> {
         let position = |field| node.fields.iter().position(|other| other == field);
         *exprs = needed.iter().filter_map(position).map(|at| exprs[at].clone()).collect();
     }
-    let read: Vec<_> = node.operator.exprs_mut().into_iter().flat_map(|expr| expr.columns()).cloned().collect();
+    let read: Vec<_> =
+        node.operator.exprs_mut().into_iter().flat_map(|expr| expr.columns()).cloned().collect();
     let wanted = match &mut node.operator {
         Operator::Project(_) | Operator::Aggregate(_) => each_once(read.iter()),
         Operator::UnionAll { columns, .. } => each_once(columns.iter().flatten()),
         Operator::Recursive { .. } => each_once(node.inputs.iter().flat_map(|input| &input.fields)),
         Operator::Lookup { scan, key, .. } => {
-            scan.columns.retain(|(field, _)| needed.contains(field) || read.contains(field) || key.contains(field));
+            scan.columns
+                .retain(|(field, _)| needed.contains(field) || read.contains(field) || key.contains(field));
             each_once(key.iter())
         }
         Operator::Scan { scan, .. } => {
@@ -42,16 +44,28 @@ fn trim(node: &Node, needed: &[Field]) -> Arc<Node> {
     let passed_on = node.inputs.first().map_or(0, |input| input.fields.len());
     for input in &mut node.inputs {
         let own: HashSet<_> = input.fields.iter().map(|field| field.id).collect();
-        *input = trim(input, &wanted.iter().filter(|field| own.contains(&field.id)).cloned().collect::<Vec<_>>());
+        *input =
+            trim(input, &wanted.iter().filter(|field| own.contains(&field.id)).cloned().collect::<Vec<_>>());
     }
     match &node.operator {
-        Operator::Project(exprs) if exprs.iter().map(Expr::as_column).eq(node.inputs[0].fields.iter().map(Some)) && node.inputs[0].fields == needed => {
+        Operator::Project(exprs)
+            if exprs.iter().map(Expr::as_column).eq(node.inputs[0].fields.iter().map(Some))
+                && node.inputs[0].fields == needed =>
+        {
             return node.inputs.swap_remove(0);
         }
-        Operator::Scan { .. } | Operator::Lookup { .. } | Operator::Filter(_) | Operator::Join(_) | Operator::Project(_) => {
+        Operator::Scan { .. }
+        | Operator::Lookup { .. }
+        | Operator::Filter(_)
+        | Operator::Join(_)
+        | Operator::Project(_) => {
             node.fields = needed.to_vec();
         }
-        Operator::Series(_) | Operator::Window(_) | Operator::Sort { .. } | Operator::Limit { .. } | Operator::Exchange(_) => {
+        Operator::Series(_)
+        | Operator::Window(_)
+        | Operator::Sort { .. }
+        | Operator::Limit { .. }
+        | Operator::Exchange(_) => {
             node.fields.splice(..passed_on, node.inputs[0].fields.iter().cloned());
         }
         _ => {}

@@ -22,7 +22,11 @@ impl Estimator<'_> {
             if let [column, others @ ..] = predicate.columns().as_slice()
                 && others.iter().all(|other| other == column)
             {
-                let alone = if predicates.len() == 1 { share } else { self.selectivity(std::slice::from_ref(predicate)) };
+                let alone = if predicates.len() == 1 {
+                    share
+                } else {
+                    self.selectivity(std::slice::from_ref(predicate))
+                };
                 self.narrow(column, alone);
             }
         }
@@ -52,7 +56,9 @@ impl Estimator<'_> {
         let shares = arguments.iter().map(|argument| self.guess(argument));
         let one_value = || {
             let varying = arguments.iter().filter(|argument| !argument.columns().is_empty());
-            1.0 / varying.map(|argument| self.distinct(argument).unwrap_or(UNKNOWN_DISTINCT)).fold(1.0, f64::max)
+            1.0 / varying
+                .map(|argument| self.distinct(argument).unwrap_or(UNKNOWN_DISTINCT))
+                .fold(1.0, f64::max)
         };
         match function {
             Function::And => shares.product(),
@@ -70,22 +76,29 @@ impl Estimator<'_> {
         // For each pair of scans: how many values its keys could take together, and the most that they can.
         let mut groups: Vec<(Option<_>, f64, f64)> = Vec::new();
         for key in keys {
-            let values = self.distinct(&key.left).unwrap_or(left_rows).max(self.distinct(&key.right).unwrap_or(right_rows));
+            let values = self
+                .distinct(&key.left)
+                .unwrap_or(left_rows)
+                .max(self.distinct(&key.right).unwrap_or(right_rows));
             let origins = self.origin(&key.left).zip(self.origin(&key.right));
             let scans = origins.as_ref().map(|(left, right)| (Rc::as_ptr(&left.0), Rc::as_ptr(&right.0)));
             // Several keys between two tables are mostly a foreign key, with a value for each parent row.
-            let parents = origins.map_or(0, |(left, right)| left.0.sample.table_rows.min(right.0.sample.table_rows));
+            let parents =
+                origins.map_or(0, |(left, right)| left.0.sample.table_rows.min(right.0.sample.table_rows));
             match groups.iter_mut().find(|group| scans.is_some() && group.0 == scans) {
                 Some((_, product, most)) => (*product, *most) = (*product * values, most.max(values)),
                 None => groups.push((scans, values, values.max(parents as f64))),
             }
         }
-        groups.iter().fold(left_rows * right_rows, |pairs, (_, product, most)| pairs / product.min(*most).max(1.0))
+        groups
+            .iter()
+            .fold(left_rows * right_rows, |pairs, (_, product, most)| pairs / product.min(*most).max(1.0))
     }
 
     pub fn join_rows(&self, kind: &JoinKind, [left, right]: [f64; 2], matches: f64, keys: &[JoinKey]) -> f64 {
         let covered = |key: &JoinKey| {
-            self.distinct(&key.right).unwrap_or(right).min(right) / self.distinct(&key.left).unwrap_or(left).max(1.0)
+            self.distinct(&key.right).unwrap_or(right).min(right)
+                / self.distinct(&key.left).unwrap_or(left).max(1.0)
         };
         let matched = matches.min(left * keys.iter().map(covered).fold(1.0, f64::min));
         match kind {
@@ -102,7 +115,8 @@ impl Estimator<'_> {
     pub fn groups(&self, keys: &[Expr], rows: f64) -> f64 {
         let mut of_scans: Vec<(Option<_>, f64)> = Vec::new();
         for key in keys {
-            let (values, source) = (self.distinct(key).unwrap_or(rows), self.origin(key).map(|origin| origin.0));
+            let (values, source) =
+                (self.distinct(key).unwrap_or(rows), self.origin(key).map(|origin| origin.0));
             let scan = source.as_ref().map(Rc::as_ptr);
             let most = source.map_or(f64::INFINITY, |source| source.sample.table_rows as f64);
             match of_scans.iter_mut().find(|entry| scan.is_some() && entry.0 == scan) {

@@ -45,7 +45,8 @@ impl<'a> Estimator<'a> {
 
     /// Learns of a scan's columns, and returns the rows in its table.
     pub fn define_scan(&self, scan: &Scan) -> Result<f64> {
-        let source = Rc::new(Source { table: scan.table.clone(), sample: sample_of(self.database, &scan.table)? });
+        let source =
+            Rc::new(Source { table: scan.table.clone(), sample: sample_of(self.database, &scan.table)? });
         for (field, position) in &scan.columns {
             self.learn(field, Knowledge::Stored { source: source.clone(), position: *position });
         }
@@ -54,7 +55,8 @@ impl<'a> Estimator<'a> {
 
     pub fn define(&self, outputs: &[(Field, Expr)]) {
         for (field, expr) in outputs.iter().filter(|(field, expr)| expr.as_column() != Some(field)) {
-            let renamed = expr.without_widening().as_column().filter(|_| expr.without_widening().ty == expr.ty);
+            let renamed =
+                expr.without_widening().as_column().filter(|_| expr.without_widening().ty == expr.ty);
             match renamed.and_then(|column| self.knowledge(column)) {
                 Some(known) => drop(self.columns.borrow_mut().insert(field.id, known)),
                 None => {
@@ -84,14 +86,17 @@ impl<'a> Estimator<'a> {
     pub fn summary(&self, expr: &Expr) -> Option<Arc<Summary>> {
         match self.origin(expr) {
             Some((source, position)) => source.sample.summary(position),
-            None => self.sampled(expr).map(|(source, values)| Arc::new(Summary::of(&values, source.sample.table_rows))),
+            None => self
+                .sampled(expr)
+                .map(|(source, values)| Arc::new(Summary::of(&values, source.sample.table_rows))),
         }
     }
 
     /// How many values `expr` can take, however few rows are left; `None` if nothing is known.
     pub(super) fn distinct(&self, expr: &Expr) -> Option<f64> {
         let Some(field) = expr.without_widening().as_column() else {
-            let of_columns = || expr.columns().into_iter().map(|field| self.distinct(&field.into())).product();
+            let of_columns =
+                || expr.columns().into_iter().map(|field| self.distinct(&field.into())).product();
             return self.summary(expr).map(|summary| summary.distinct).or_else(of_columns);
         };
         let distinct = match self.knowledge(field)?.as_ref() {

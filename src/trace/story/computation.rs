@@ -24,9 +24,15 @@ pub fn computation(root: &Node, stage: &Stage, index: usize, actual_rows: &[u64]
         let names: Vec<_> = stage.tables.iter().map(|access| access.table.clone()).collect();
         let reads: Vec<_> = stage.tables.iter().map(shards_of).collect();
         let read: u64 = stage.tables.iter().map(|access| access.rows).sum();
-        let kept: u64 = operators.iter().filter(|node| node.operator.scan().is_some()).map(|node| actual_rows[node.id]).sum();
-        let filter = if kept < read { format!(" and {} {}", act("keep"), number(kept)) } else { String::new() };
-        let sentence = format!("{who} {} {} from {}{filter}", act("read"), counted(read, "row"), listed(&reads));
+        let kept: u64 = operators
+            .iter()
+            .filter(|node| node.operator.scan().is_some())
+            .map(|node| actual_rows[node.id])
+            .sum();
+        let filter =
+            if kept < read { format!(" and {} {}", act("keep"), number(kept)) } else { String::new() };
+        let sentence =
+            format!("{who} {} {} from {}{filter}", act("read"), counted(read, "row"), listed(&reads));
         told.push((format!("Scan {}", listed(&names)), sentence));
     }
     let mut clauses = clauses.into_iter();
@@ -36,7 +42,8 @@ pub fn computation(root: &Node, stage: &Stage, index: usize, actual_rows: &[u64]
     if let (Some((_, sentence)), Some((_, clause))) = (told.last_mut(), clauses.next_back()) {
         *sentence += &format!(", then {clause}");
     }
-    let step = |(title, sentence)| Step::new(StepKind::Compute, index, title, capitalized(&format!("{sentence}.")));
+    let step =
+        |(title, sentence)| Step::new(StepKind::Compute, index, title, capitalized(&format!("{sentence}.")));
     told.into_iter().map(step).collect()
 }
 
@@ -82,7 +89,10 @@ fn join_step(node: &Node, join: &Join, actors_join: &str, rows: u64) -> (String,
     let sentence = match join.method {
         JoinMethod::Colocated => {
             let keys: Vec<_> = join.keys.iter().map(|key| key.left.without_widening().to_string()).collect();
-            format!("Rows with the same {} already share a shard, so nothing moves: {mid_sentence}", key_name(&keys))
+            format!(
+                "Rows with the same {} already share a shard, so nothing moves: {mid_sentence}",
+                key_name(&keys)
+            )
         }
         JoinMethod::Reference => {
             let copied = if node.inputs[1].distribution.is_everywhere() { &right } else { &left };
@@ -99,16 +109,26 @@ fn clause(node: &Node, rows: u64) -> Option<(&'static str, &'static str, String)
     let count = |noun| counted(rows, noun);
     Some(match &node.operator {
         Operator::Aggregate(Aggregate { phase, groups, .. }) => match phase {
-            Phase::Partial => ("Aggregate in each shard", "reduce", format!("the rows to {}", count("partial result"))),
-            Phase::Final => ("Combine the partial results", "combine", format!("the partial results into {}", count("row"))),
+            Phase::Partial => {
+                ("Aggregate in each shard", "reduce", format!("the rows to {}", count("partial result")))
+            }
+            Phase::Final => (
+                "Combine the partial results",
+                "combine",
+                format!("the partial results into {}", count("row")),
+            ),
             Phase::Complete if groups.is_empty() => ("Aggregate", "reduce", "the rows to one".into()),
             Phase::Complete => ("Group", "form", count("complete group")),
         },
-        Operator::Window(_) => ("Compute windows", "compute", format!("window functions over {}", count("row"))),
+        Operator::Window(_) => {
+            ("Compute windows", "compute", format!("window functions over {}", count("row")))
+        }
         Operator::Sort { limit: None, .. } => ("Sort", "sort", count("row")),
         Operator::Sort { .. } => ("Sort", "keep", format!("the top {}", count("row"))),
         Operator::Series(_) => ("Generate rows", "generate", count("row")),
-        Operator::Recursive { .. } => ("Recurse", "collect", format!("the {} that the recursion found", count("row"))),
+        Operator::Recursive { .. } => {
+            ("Recurse", "collect", format!("the {} that the recursion found", count("row")))
+        }
         _ => return None,
     })
 }

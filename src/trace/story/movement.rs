@@ -5,7 +5,9 @@ use crate::trace::{Exchange, ExchangeKind, JoinMethod, Mismatch, Reason, Step, S
 
 pub fn movement(exchange: &Exchange, index: usize, subject: &str) -> Step {
     let title = match (exchange.kind, &exchange.reason) {
-        (ExchangeKind::Repartition, Reason::Write { table }) => format!("Route rows to the shards of {table}"),
+        (ExchangeKind::Repartition, Reason::Write { table }) => {
+            format!("Route rows to the shards of {table}")
+        }
         (ExchangeKind::Broadcast, Reason::Write { table }) => format!("Send rows to every copy of {table}"),
         (ExchangeKind::Repartition, Reason::Grouping | Reason::FinalAggregate) => {
             format!("Regroup by {}", key_name(&exchange.keys))
@@ -32,8 +34,13 @@ fn sentence(exchange: &Exchange) -> String {
     let verb = |plural: &str, ending: &str| format!("{plural}{}", if *rows_moved == 1 { ending } else { "" });
     match kind {
         _ if *rows_sent == 0 => "There are no rows to send.".into(),
-        _ if *rows_moved == 0 && matches!(reason, Reason::Join { mismatch: Mismatch::ReplicatedOuter { .. }, .. }) => {
-            format!("Each node keeps only its share of the {} that it has, because {why}.", counted(*rows_sent, "row"))
+        _ if *rows_moved == 0
+            && matches!(reason, Reason::Join { mismatch: Mismatch::ReplicatedOuter { .. }, .. }) =>
+        {
+            format!(
+                "Each node keeps only its share of the {} that it has, because {why}.",
+                counted(*rows_sent, "row")
+            )
         }
         _ if *rows_moved == 0 => format!(
             "No row crosses the network: all {} happen to be on the node that they are sent to, which the planner \
@@ -42,7 +49,10 @@ fn sentence(exchange: &Exchange) -> String {
         ),
         ExchangeKind::Gather => format!("{moved} {} to the coordinator, because {why}.", verb("go", "es")),
         ExchangeKind::Broadcast => {
-            format!("Every node gets all the rows, so {moved} {} the network, because {why}.", verb("cross", "es"))
+            format!(
+                "Every node gets all the rows, so {moved} {} the network, because {why}.",
+                verb("cross", "es")
+            )
         }
         ExchangeKind::Repartition if rows_moved == rows_sent => {
             format!("{moved} {} the network, because {why}.", verb("cross", "es"))
@@ -71,7 +81,9 @@ pub fn why(reason: &Reason) -> String {
         Reason::Join { method: JoinMethod::Broadcast, other_side, .. } => {
             format!("their matches in {other_side} can be on any node")
         }
-        Reason::Join { other_side, .. } => format!("they must be on the same node as their matches in {other_side}"),
+        Reason::Join { other_side, .. } => {
+            format!("they must be on the same node as their matches in {other_side}")
+        }
         Reason::Grouping => "the rows of one group are on several nodes".into(),
         Reason::Window => "a window needs its whole partition on one node".into(),
         Reason::FinalAggregate => "the shards' partial results have to be combined".into(),
@@ -79,8 +91,12 @@ pub fn why(reason: &Reason) -> String {
         Reason::Union => "the arms of the union are in different places".into(),
         Reason::Recursion => "it keeps the rows that the recursion has found".into(),
         Reason::Subplan => "a subquery that the shards cannot answer alone is run first, as a subplan".into(),
-        Reason::IndexLookup { table } => format!("the index lacks columns that only the shards of {table} have"),
-        Reason::LastResort { operation } => format!("{operation} cannot be split among nodes (a last resort)"),
+        Reason::IndexLookup { table } => {
+            format!("the index lacks columns that only the shards of {table} have")
+        }
+        Reason::LastResort { operation } => {
+            format!("{operation} cannot be split among nodes (a last resort)")
+        }
         Reason::Result => "the client reads the result from there".into(),
         Reason::Write { table } => format!("each row must reach the shards of {table} that store it"),
     }
@@ -99,15 +115,23 @@ pub fn cause_of(mismatch: &Mismatch) -> String {
         ),
         Mismatch::NoKey { side } => format!("{side} is spread by no key, so a row can be on any node"),
         Mismatch::OnCoordinator { side } => format!("{side} is on the coordinator, not on the workers"),
-        Mismatch::KeyOrder => "the join pairs the columns of the two keys in another order than they are hashed in".into(),
+        Mismatch::KeyOrder => {
+            "the join pairs the columns of the two keys in another order than they are hashed in".into()
+        }
         Mismatch::KeyLength { left, right } => {
- format!("one side is placed by {} and the other by {}, which hash differently", key_name(left), key_name(right))
- }
+            format!(
+                "one side is placed by {} and the other by {}, which hash differently",
+                key_name(left),
+                key_name(right)
+            )
+        }
         Mismatch::NoEquality => "the join has no equality between its sides to route rows by".into(),
         Mismatch::ReplicatedOuter { side } => {
             format!("the join keeps the unmatched rows of {side}, of which every node has a copy")
         }
-        Mismatch::Type { left, right } => format!("the keys' types differ ({left} and {right}), and so do their hashes"),
+        Mismatch::Type { left, right } => {
+            format!("the keys' types differ ({left} and {right}), and so do their hashes")
+        }
         Mismatch::ShardCount { left, right } => {
             format!("the shard counts differ ({left} and {right}), so equal keys land in different shards")
         }

@@ -36,7 +36,8 @@ fn hot_keys(keys: &[HotKey]) -> Option<String> {
         Cell::Text(value) => format!("'{value}'"),
     };
     let names = listed(&keys.iter().map(name).collect::<Vec<_>>());
-    let which = if keys.len() == 1 { format!("the hot key {names}") } else { format!("the hot keys {names}") };
+    let which =
+        if keys.len() == 1 { format!("the hot key {names}") } else { format!("the hot keys {names}") };
     let rows = counted(keys.iter().map(|key| key.rows).sum(), "row");
     Some(match keys.first()? {
         HotKey { copied: true, .. } => format!("Every node gets a copy of the {rows} with {which}."),
@@ -56,6 +57,8 @@ pub fn out_of_spool(profile: ProfileName, node: usize, bytes: u64, average: u64,
     };
     let [bytes, average, limit] = [bytes, average, limit].map(number);
     Error::new(profile.planning().out_of_spool)
-        .with_detail(format!("Node {node} needs {bytes} bytes of spool and may have {limit}; the average is {average}."))
+        .with_detail(format!(
+            "Node {node} needs {bytes} bytes of spool and may have {limit}; the average is {average}."
+        ))
         .with_hint(hint)
 }
