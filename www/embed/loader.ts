@@ -6,7 +6,9 @@ import { watchFences } from "./fences.ts";
 
 const nearView = new IntersectionObserver(
   (entries) => {
-    for (const { target, isIntersecting } of entries) if (isIntersecting) void (target as ShardLab).awaken();
+    for (const { target, isIntersecting } of entries) {
+      if (isIntersecting && target instanceof ShardLab) void target.awaken();
+    }
   },
   { rootMargin: "100px" },
 );
