@@ -1,7 +1,7 @@
 //! Ordering rows, as PostgreSQL does under the C locale.
 
 use super::{Column, Data};
-use crate::types::{DataType, Network, array, compare_floats, json};
+use crate::types::{compare_floats, compare_texts};
 use std::cmp::Ordering;
 use std::sync::Arc;
 
@@ -25,7 +25,7 @@ impl Column {
             (Data::BigDecimal(left), Data::Decimal(right)) => left[row].cmp(&right[other_row].to_big()),
             (Data::BigDecimal(left), Data::BigDecimal(right)) => left[row].cmp(&right[other_row]),
             (Data::Text(left), Data::Text(right)) if self.ty.is_structured() => {
-                compare_structured(self.ty, left.get(row), right.get(other_row))
+                compare_texts(left.get(row), right.get(other_row), self.ty)
             }
             (Data::Text(left), Data::Text(right)) => left.get_bytes(row).cmp(right.get_bytes(other_row)),
             (Data::Interval(left), Data::Interval(right)) => left[row].span().cmp(&right[other_row].span()),
@@ -53,19 +53,6 @@ impl Column {
     pub fn same_at(&self, row: usize, other: &Self, other_row: usize) -> bool {
         self.compare_rows(row, other, other_row, SortOrder::default()).is_eq()
     }
-}
-
-/// Orders the values that are held as text but do not sort as text. Only equal texts are equal.
-fn compare_structured(ty: DataType, left: &str, right: &str) -> Ordering {
-    if left == right {
-        return Ordering::Equal;
-    }
-    let by_parts = match ty {
-        DataType::Array(element) => array::compare(left, right, *element),
-        DataType::Jsonb => json::compare(left, right),
-        _ => Network::parse(left).cmp(&Network::parse(right)),
-    };
-    by_parts.then_with(|| left.cmp(right))
 }
 
 /// The first `limit` of `rows` rows in the order of `keys`. Ties keep their order.

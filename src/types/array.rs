@@ -2,48 +2,81 @@
 
 use super::{DataType, Value};
 use crate::error::{Error, Result};
+use std::borrow::Cow;
 use std::cmp::Ordering;
+
+/// About what an element takes while its array is open.
+pub const BYTES_PER_ELEMENT: usize = 64;
 
 pub fn nested_error() -> Error {
     Error::unsupported("an array of more than one dimension")
 }
 
 pub fn parse(text: &str, element: DataType) -> Result<Vec<Value>> {
-    let malformed = || Error::new(format!("malformed array literal: \"{text}\""));
-    let inside = text.trim_ascii().strip_prefix('{').and_then(|text| text.strip_suffix('}'));
-    let mut rest = inside.ok_or_else(|| malformed().with_hint("Write '{1,2}' or ARRAY[1, 2]."))?.trim_ascii();
-    if rest.starts_with('{') {
-        return Err(nested_error());
-    }
-    let mut values = Vec::new();
-    while !rest.is_empty() {
-        if !values.is_empty() {
-            rest = rest.strip_prefix(',').ok_or_else(malformed)?.trim_ascii_start();
-        }
-        let (item, after) = split_element(rest).ok_or_else(malformed)?;
-        let is_null = !rest.starts_with('"') && item.eq_ignore_ascii_case("null");
-        values.push(if is_null { Value::Null } else { Value::parse(&item, element)? });
-        rest = after.trim_ascii_start();
-    }
-    Ok(values)
+    items(text)?.map(|item| read(item?, element)).collect()
 }
 
-/// The first element without its quotes and backslashes, and what follows it.
-fn split_element(text: &str) -> Option<(String, &str)> {
-    let quoted = text.starts_with('"');
-    let (mut item, mut chars) = (String::new(), text[usize::from(quoted)..].chars());
-    loop {
-        let rest = chars.as_str();
-        match (chars.next(), quoted) {
-            (Some('\\'), _) => item.push(chars.next()?),
-            (Some('"'), true) => return Some((item, chars.as_str())),
-            (None | Some(','), false) if !item.is_empty() => {
-                return Some((item.trim_ascii_end().into(), rest));
-            }
-            (None, _) | (Some('"' | '{' | '}' | ','), false) => return None,
-            (Some(other), _) => item.push(other),
-        }
+/// The element at `index`, counted from 0; NULL if there is none.
+pub fn element(text: &str, index: usize, element: DataType) -> Result<Value> {
+    read(items(text)?.nth(index).transpose()?.flatten(), element)
+}
+
+fn read(item: Option<Cow<str>>, element: DataType) -> Result<Value> {
+    item.map_or(Ok(Value::Null), |item| Value::parse(&item, element))
+}
+
+/// The text of each element that is not NULL.
+fn items(text: &str) -> Result<impl Iterator<Item = Result<Option<Cow<'_, str>>>>> {
+    let malformed = move || Error::new(format!("malformed array literal: \"{text}\""));
+    let inside = text.trim_ascii().strip_prefix('{').and_then(|text| text.strip_suffix('}'));
+    let inside = inside.ok_or_else(|| malformed().with_hint("Write '{1,2}' or ARRAY[1, 2]."))?.trim_ascii();
+    if inside.starts_with('{') {
+        return Err(nested_error());
     }
+    let mut rest = Some(inside).filter(|inside| !inside.is_empty());
+    Ok(std::iter::from_fn(move || {
+        let (written, after) = split_item(rest?);
+        rest = after;
+        let written = written.trim_ascii();
+        Some(if written.eq_ignore_ascii_case("null") {
+            Ok(None)
+        } else {
+            unquote(written).map(Some).ok_or_else(malformed)
+        })
+    }))
+}
+
+/// Splits at the first comma that no quotes or backslash protect.
+fn split_item(text: &str) -> (&str, Option<&str>) {
+    let (mut quoted, mut escaped) = (false, false);
+    for (at, byte) in text.bytes().enumerate() {
+        if byte == b',' && !quoted && !escaped {
+            return (&text[..at], Some(&text[at + 1..]));
+        }
+        quoted ^= byte == b'"' && !escaped;
+        escaped = byte == b'\\' && !escaped;
+    }
+    (text, None)
+}
+
+fn unquote(written: &str) -> Option<Cow<'_, str>> {
+    let inside = match written.strip_prefix('"') {
+        Some(quoted) => quoted.strip_suffix('"')?,
+        None if written.is_empty() || written.contains(['{', '}']) => return None,
+        None => written,
+    };
+    if !inside.contains(['\\', '"']) {
+        return Some(inside.into());
+    }
+    let (mut item, mut characters) = (String::new(), inside.chars());
+    while let Some(character) = characters.next() {
+        item.push(match character {
+            '\\' => characters.next()?,
+            '"' => return None,
+            plain => plain,
+        });
+    }
+    Some(item.into())
 }
 
 pub fn to_text(values: &[Value], element: DataType) -> String {
@@ -66,6 +99,6 @@ pub fn element_text(value: &Value, element: DataType) -> String {
 
 pub fn compare(left: &str, right: &str, element: DataType) -> Ordering {
     let [left, right] = [left, right].map(|text| parse(text, element).unwrap_or_default());
-    let mut orderings = left.iter().zip(&right).map(|(left, right)| left.compare(right));
+    let mut orderings = left.iter().zip(&right).map(|(left, right)| left.compare(right, element));
     orderings.find(|ordering| ordering.is_ne()).unwrap_or(left.len().cmp(&right.len()))
 }

@@ -22,4 +22,4 @@ pub use decimal::{SmallDecimal, multiply};
 pub use interval::Interval;
 pub use network::Network;
 pub use output::append;
-pub use value::{Value, compare_floats};
+pub use value::{Value, compare_floats, compare_texts};

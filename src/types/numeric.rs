@@ -15,6 +15,10 @@ pub fn division_by_zero() -> Error {
     Error::new("division by zero")
 }
 
+pub fn negative_root() -> Error {
+    Error::new("cannot take square root of a negative number")
+}
+
 pub fn overflow() -> Error {
     Error::new("value overflows numeric format")
         .with_detail(format!("A numeric has at most {MAX_DIGITS} digits before the point."))
@@ -118,21 +122,23 @@ pub fn divide(left: &BigDecimal, right: &BigDecimal) -> Result<BigDecimal> {
         (leading_group(left), leading_group(right));
     let weight = left_weight - right_weight - i64::from(left_group <= right_group);
     let operand_scale = left.fractional_digit_count().max(right.fractional_digit_count());
-    divide_to_scale(left, right, (MIN_SIGNIFICANT_DIGITS - 4 * weight).max(operand_scale).min(MAX_DIGITS))
+    let scale = (MIN_SIGNIFICANT_DIGITS - 4 * weight).max(operand_scale).min(MAX_DIGITS);
+    checked(quotient(left, right, scale)?)
 }
 
-pub fn divide_to_scale(left: &BigDecimal, right: &BigDecimal, scale: i64) -> Result<BigDecimal> {
+/// Rounded to `scale`, and not checked for size.
+pub fn quotient(left: &BigDecimal, right: &BigDecimal, scale: i64) -> Result<BigDecimal> {
     let (dividend, divisor, _) = aligned(left, right);
     if divisor.is_zero() {
         return Err(division_by_zero());
     }
     let doubled: BigInt = dividend * power_of_ten(scale) * 2 / divisor;
-    checked(BigDecimal::new((doubled.signum() + doubled) / 2, scale))
+    Ok(BigDecimal::new((doubled.signum() + doubled) / 2, scale))
 }
 
 pub fn square_root(value: &BigDecimal) -> Result<BigDecimal> {
     if value.is_negative() {
-        return Err(Error::new("cannot take square root of a negative number"));
+        return Err(negative_root());
     }
     let scale = MIN_SIGNIFICANT_DIGITS - (2 * leading_group(value).0 + 1);
     Ok(square_root_to_scale(value, scale.max(value.fractional_digit_count()).min(MAX_DIGITS)))

@@ -1,4 +1,4 @@
-use super::Interval;
+use super::{DataType, Interval, Network, array, json};
 use bigdecimal::BigDecimal;
 use std::cmp::Ordering;
 
@@ -24,8 +24,8 @@ impl Value {
         matches!(self, Self::Null)
     }
 
-    /// Orders two values of one type, with NULL last.
-    pub fn compare(&self, other: &Self) -> Ordering {
+    /// Orders two values of type `ty`, with NULL last.
+    pub fn compare(&self, other: &Self, ty: DataType) -> Ordering {
         match (self, other) {
             (Self::Bool(left), Self::Bool(right)) => left.cmp(right),
             (Self::Int(left), Self::Int(right)) | (Self::Timestamp(left), Self::Timestamp(right)) => {
@@ -33,13 +33,26 @@ impl Value {
             }
             (Self::Float(left), Self::Float(right)) => compare_floats(*left, *right),
             (Self::Decimal(left), Self::Decimal(right)) => left.cmp(right),
-            (Self::Text(left), Self::Text(right)) => left.cmp(right),
+            (Self::Text(left), Self::Text(right)) => compare_texts(left, right, ty),
             (Self::Date(left), Self::Date(right)) => left.cmp(right),
             (Self::Interval(left), Self::Interval(right)) => left.span().cmp(&right.span()),
             (Self::Uuid(left), Self::Uuid(right)) => left.cmp(right),
             _ => self.is_null().cmp(&other.is_null()),
         }
     }
+}
+
+/// Orders the values that are written as text, not all of which sort as text. Only equal texts are equal.
+pub fn compare_texts(left: &str, right: &str, ty: DataType) -> Ordering {
+    let by_parts = match ty {
+        _ if left == right => Ordering::Equal,
+        DataType::Enum(definition) => definition.position(left).cmp(&definition.position(right)),
+        DataType::Array(element) => array::compare(left, right, *element),
+        DataType::Jsonb => json::compare(left, right),
+        DataType::Inet | DataType::Cidr => Network::parse(left).cmp(&Network::parse(right)),
+        _ => Ordering::Equal,
+    };
+    by_parts.then_with(|| left.cmp(right))
 }
 
 /// NaN equals itself and is above every number; the two zeros are equal.

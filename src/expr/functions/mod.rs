@@ -1,6 +1,7 @@
 //! The built-in scalar functions and operators, as tables of signatures with their code.
 
 mod arrays;
+mod date_fields;
 mod datetime;
 mod formatting;
 mod general;
@@ -23,8 +24,11 @@ pub const ANY: DataType = DataType::Opaque("any");
 /// All arguments of this type, and the elements of those of type [`ARRAY`], are cast to one type.
 pub const ELEMENT: DataType = DataType::Opaque("anyelement");
 pub const ARRAY: DataType = DataType::Array(&ELEMENT);
+const TEXT_ARRAY: DataType = DataType::Array(&DataType::Text);
+const NUMERIC: DataType = DataType::NUMERIC;
 
-const TABLES: [&[Builtin]; 11] = [
+const TABLES: [&[Builtin]; 12] = [
+    date_fields::FUNCTIONS,
     text::FUNCTIONS,
     patterns::FUNCTIONS,
     math::FUNCTIONS,
@@ -50,6 +54,8 @@ const ALIASES: &[(&str, &[&str])] = &[
     ("length", &["char_length", "character_length"]),
     ("localtime", &["current_time", "curtime"]),
     ("localtimestamp", &["utc_timestamp", "sysdate"]),
+    ("log", &["log10"]),
+    ("array_length", &["array_upper"]),
     ("lower", &["lcase"]),
     ("now", &["current_timestamp", "transaction_timestamp", "statement_timestamp", "clock_timestamp"]),
     ("power", &["pow", "^"]),

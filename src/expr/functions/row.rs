@@ -6,8 +6,9 @@ use crate::error::Result;
 use crate::expr::EvalContext;
 use crate::expr::evaluate::{merged_nulls, result_length, row_mask};
 use crate::expr::random::Stream;
-use crate::types::{DataType, Interval, Value, array};
+use crate::types::{DataType, Interval, Value, array, calendar};
 use bigdecimal::BigDecimal;
+use chrono::NaiveDate;
 use std::sync::Arc;
 
 /// Typing has cast each argument to its parameter's type, so an accessor's fallback is never used.
@@ -127,6 +128,11 @@ impl<'a> Row<'a> {
         if let Value::Decimal(number) = self.value(argument) { number } else { BigDecimal::default() }
     }
 
+    /// The calendar day of a timestamp.
+    pub fn date(&self, argument: usize) -> Result<NaiveDate> {
+        calendar::civil(calendar::date_of(self.int(argument)))
+    }
+
     pub fn interval(&self, argument: usize) -> Interval {
         if let Value::Interval(interval) = self.value(argument) { interval } else { Interval::default() }
     }
@@ -135,7 +141,9 @@ impl<'a> Row<'a> {
     pub fn elements(&self, argument: usize) -> Result<Vec<Value>> {
         match self.type_of(argument) {
             DataType::Array(element) if !self.is_null(argument) => {
-                array::parse(self.text(argument), *element)
+                let text = self.text(argument);
+                self.reserve("", text.len() as u64 / 2, array::BYTES_PER_ELEMENT)?;
+                array::parse(text, *element)
             }
             _ => Ok(Vec::new()),
         }

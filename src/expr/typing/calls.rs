@@ -65,6 +65,10 @@ fn rewrite(name: &str, arguments: &mut Vec<Expr>) -> Result<Option<Expr>> {
             let start_type = if start.ty == DataType::Unknown { DataType::Timestamp } else { start.ty };
             arithmetic(operator, implicit(take(start), start_type)?, take(span))?
         }
+        ("round" | "trunc", [value, digits]) if value.ty.is_float() => {
+            let exact = cast(take(value), DataType::NUMERIC, Coercion::Assignment)?;
+            implicit(builtin(name, vec![exact, take(digits)])?, DataType::Double)?
+        }
         ("date", [value]) => cast(take(value), DataType::Date, Coercion::Explicit)?,
         ("like" | "ilike" | "similar_to", [value, _] | [value, _, _]) => {
             let value = take(value);
