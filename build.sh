@@ -7,15 +7,61 @@ source scripts/toolchain.sh
 # Writes the engine and its typed bindings to www/generated.
 build_engine() {
   local profile=$1
+  local built="target/$WASM_TARGET/$profile/shardlab.wasm" stamp="target/$profile-bindings"
   cargo rustc --locked --lib --crate-type cdylib --no-default-features --target "$WASM_TARGET" --profile "$profile"
-  cargo run --locked -q -p xtask -- "target/$WASM_TARGET/$profile/shardlab.wasm" www/generated
+  # Shrinking takes a minute, so an unchanged engine is bound only once.
+  if [ "$built" -nt "$stamp/engine.js" ]; then
+    rm -rf "$stamp" "$stamp.partial"
+    cargo run --locked -q -p xtask -- "$built" "$stamp.partial"
+    if [ "$profile" = wasm ]; then
+      npx wasm-opt -O2 --strip-debug "$stamp.partial/engine_bg.wasm" -o "$stamp.partial/engine_bg.wasm"
+    fi
+    mv "$stamp.partial" "$stamp"
+  fi
+  mkdir -p www/generated
+  cp "$stamp"/* www/generated/
+}
+
+build_site() {
+  use_packages
+  build_engine wasm
+  npm run --silent build
+}
+
+test_all() {
+  use_packages
+  use_chromium
+  cargo fmt --all --check
+  cargo clippy --locked --workspace --all-targets -- --deny warnings
+  cargo clippy --locked --lib --no-default-features -- --deny warnings
+  # A little optimization makes the million-row tests quick.
+  CARGO_PROFILE_TEST_OPT_LEVEL=1 cargo test --locked
+  build_site
+  npm run --silent lint
+  npm run --silent size
+  npm run --silent test:node
+  npm run --silent test:browser
 }
 
 use_toolchain
-case "${1:-}" in
+case "${1:-release}" in
+  release)
+    cargo build --locked --release
+    build_site
+    ;;
+  site) build_site ;;
+  serve)
+    build_site
+    npm run --silent serve
+    ;;
+  test) test_all ;;
+  bench)
+    build_site
+    node benches/run.js "${@:2}"
+    ;;
   engine) build_engine wasm-quick ;;
   *)
-    echo "usage: ./build.sh [serve | test | bench | engine]" >&2
+    echo "usage: ./build.sh [serve | test | bench | site | engine]" >&2
     exit 2
     ;;
 esac

@@ -1,4 +1,4 @@
-# Puts one Rust toolchain that can also build wasm on PATH. Sourced by build.sh.
+# Gets the tools that build.sh needs, or says what to install.
 
 WASM_TARGET=wasm32-unknown-unknown
 CONDA_RUST_VERSION=1.96.0
@@ -25,4 +25,22 @@ use_toolchain() {
   fi
   # The host build uses it too; with two compilers, every dependency would build twice.
   export PATH="$conda_rust/bin:$PATH"
+}
+
+use_packages() {
+  if ! command -v npm >/dev/null; then
+    echo "Node is missing. Install version 20.19 or later from https://nodejs.org and run this again." >&2
+    return 1
+  fi
+  [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --ignore-scripts --no-audit --no-fund
+}
+
+use_chromium() {
+  [ -n "${SHARDLAB_CHROMIUM:-}" ] || command -v chromium chromium-browser >/dev/null && return
+  if [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null; then
+    apt-get update -qq && apt-get install -y -qq chromium && return
+  fi
+  npx playwright install chromium && return
+  echo "The browser tests need Chromium. Install it, or set SHARDLAB_CHROMIUM to its path." >&2
+  return 1
 }
