@@ -3,6 +3,7 @@
 mod native;
 mod operator;
 pub mod polardbx;
+pub mod teradata;
 
 pub use native::{Counts, plan_lines};
 pub use operator::describe_operator;
