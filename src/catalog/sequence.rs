@@ -66,7 +66,7 @@ impl Catalog {
 
     /// Makes sure that the sequence will not hand out `value`, which a row was given explicitly.
     pub fn advance_past(&mut self, name: &str, value: i64) -> Result<()> {
-        if self.sequence(name).is_some_and(|sequence| sequence.next() <= value.into()) {
+        if self.sequence(name).is_some_and(|sequence| sequence.next() <= i128::from(value)) {
             self.sequence_mut(name)?.last = Some(value);
         }
         Ok(())

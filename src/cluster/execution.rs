@@ -1,8 +1,12 @@
 //! What a running statement works with.
 
+use crate::catalog::Table;
 use crate::database::Database;
 use crate::expr::{EvalContext, Expr};
-use crate::trace::Recorder;
+use crate::router::NodeId;
+use crate::trace::{Recorder, Trace};
+use std::collections::BTreeSet;
+use std::ops::Range;
 
 /// One statement's state. `database` is its own copy, which the cluster takes over only on success.
 pub struct Execution {
@@ -12,4 +16,44 @@ pub struct Execution {
     pub notices: Vec<String>,
     /// What `$1`, `$2` and so on stand for.
     pub parameters: Vec<Expr>,
+    /// The nodes that a commit has to include.
+    pub written_nodes: BTreeSet<NodeId>,
+    /// Counts the rows that were given a default, so that `random()` has a row to go by.
+    pub rows_numbered: i64,
+    finished: Option<Trace>,
+}
+
+impl Execution {
+    pub fn new(database: Database, context: EvalContext, parameters: Vec<Expr>) -> Self {
+        let (recorder, notices, written_nodes) = (Recorder::new(&database), Vec::new(), BTreeSet::new());
+        let execution = Self {
+            database,
+            context,
+            recorder,
+            notices,
+            parameters,
+            written_nodes,
+            rows_numbered: 0,
+            finished: None,
+        };
+        execution.count_stored_memory();
+        execution
+    }
+
+    /// Tells the runtime how much of the memory limit the tables take by now.
+    pub fn count_stored_memory(&self) {
+        self.context.runtime.limit_memory(self.database.settings.memory_limit, self.database.storage.bytes());
+    }
+
+    /// Adds the trace up. Nothing more can be recorded after that.
+    pub fn finish_trace(&mut self) -> &mut Trace {
+        self.finished.get_or_insert_with(|| {
+            std::mem::replace(&mut self.recorder, Recorder::new(&self.database)).finish()
+        })
+    }
+
+    /// The nodes that hold a copy of a shard.
+    pub fn copies(&self, table: &Table, shard: usize) -> Range<NodeId> {
+        table.placement.copies(shard, self.database.catalog.node_count())
+    }
 }

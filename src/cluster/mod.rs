@@ -1,15 +1,30 @@
 //! The front door: a cluster takes SQL and returns results.
+//!
+//! A statement works on its own copy of the database, which shares all rows with the original. The cluster
+//! takes that copy over only once the statement has succeeded, so one that fails or is cancelled changes nothing.
 
+mod cache;
+mod dispatch;
 mod execution;
+mod output;
+mod pipeline;
+mod planning;
+mod prepared;
+mod template;
+mod transaction;
 
 pub(crate) use execution::Execution;
+pub(crate) use planning::{Plan, Planned};
 
 use crate::database::Database;
 use crate::error::{Error, Result};
 use crate::profile::ProfileName;
 use crate::result::{Cell, StatementResult};
 use crate::runtime::Runtime;
+use crate::sql::{Source, Splitter};
+use dispatch::{Running, Session};
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 use tsify::Tsify;
 
 /// What a new cluster starts with. Whatever is left out follows the profile.
@@ -24,15 +39,15 @@ pub struct Options {
     pub shards: Option<usize>,
 }
 
-/// The text of the file that COPY names.
-pub(crate) type ReadFile<'a> = &'a dyn Fn(&str) -> Result<std::sync::Arc<str>>;
+/// The text of the file that COPY names, in the encoding that it names.
+pub(crate) type ReadFile<'a> = &'a dyn Fn(&str, Option<&str>) -> Result<Arc<str>>;
 
 /// What a statement depends on besides its text and the cluster.
 #[derive(Clone)]
 pub(crate) struct Invocation<'a> {
     /// The statement's clock, in milliseconds since 1970.
     pub unix_ms: i64,
-    /// Tells its generated values from another statement's. `None` counts the statements that changed the cluster.
+    /// Tells its generated values from another statement's. `None` leaves the counting to the cluster.
     pub number: Option<u64>,
     pub parameters: &'a [Cell],
     pub read_file: ReadFile<'a>,
@@ -42,20 +57,93 @@ pub(crate) struct Invocation<'a> {
 }
 
 /// A coordinator and its workers. Cloning one is a cheap snapshot.
+///
+/// ```
+/// use shardlab::{Cell, Cluster, Options};
+///
+/// let mut cluster = Cluster::new(Options::default())?;
+/// let results = cluster.execute(
+///     "CREATE TABLE t (id int) DISTRIBUTED BY (id);
+///      INSERT INTO t SELECT generate_series(1, 1000);
+///      SELECT count(*) FROM t WHERE id = 7",
+/// );
+/// assert_eq!(results[2].rows, [[Cell::Int(1)]]);
+/// assert_eq!(results[2].trace.shards_touched, 1);
+/// # Ok::<(), shardlab::Error>(())
+/// ```
 #[derive(Clone)]
-pub struct Cluster;
+pub struct Cluster {
+    database: Database,
+    session: Session,
+    revision: u64,
+}
 
 impl Cluster {
-    pub fn new(_options: Options) -> Result<Self> {
-        Err(Error::unsupported("a cluster"))
+    pub fn new(options: Options) -> Result<Self> {
+        Ok(Self { database: Database::new(&options)?, session: Session::default(), revision: 0 })
     }
 
     /// Runs a script, and returns a result for each statement. It stops after one that fails.
-    pub fn execute(&mut self, _sql: &str) -> Vec<StatementResult> {
-        Vec::new()
+    pub fn execute(&mut self, sql: &str) -> Vec<StatementResult> {
+        let (mut splitter, mut results) = (Splitter::default(), Vec::<StatementResult>::new());
+        let runtime = Runtime::default();
+        while results.last().is_none_or(|result| result.error.is_none())
+            && let Some(source) = splitter.next(sql, self.database.settings.lexing())
+        {
+            let invocation = Invocation {
+                unix_ms: chrono::Utc::now().timestamp_millis(),
+                number: None,
+                parameters: &[],
+                read_file: &|path, _| Err(Error::new(format!("file \"{path}\" cannot be read here"))),
+                max_rows: usize::MAX,
+                runtime: runtime.clone(),
+            };
+            results.push(runtime.finish(self.run(sql, &source, invocation)));
+        }
+        results
+    }
+
+    /// Runs one statement of `script`. Dropping the future leaves the cluster as it was.
+    pub(crate) async fn run(
+        &mut self,
+        script: &str,
+        source: &Source,
+        invocation: Invocation<'_>,
+    ) -> StatementResult {
+        let mut running = Running::new(self.database.clone(), self.session.clone(), invocation);
+        match running.run(script, source).await {
+            Ok(mut result) => {
+                self.revision += u64::from(running.changed);
+                result.trace = std::mem::take(running.execution.finish_trace());
+                result.notices = running.execution.notices;
+                pipeline::add_outcome(&mut result);
+                (self.database, self.session) = (running.execution.database, running.session);
+                result
+            }
+            Err(error) => {
+                if self.database.settings.profile.writes().error_aborts_transaction {
+                    self.revision += u64::from(self.session.transaction.abort());
+                }
+                let mut result = StatementResult {
+                    error: Some(error.at(source.start.span_to(source.start))),
+                    ..Default::default()
+                };
+                result.trace.nodes = self.database.catalog.node_count();
+                result
+            }
+        }
     }
 
     pub(crate) fn database(&self) -> &Database {
-        todo!()
+        &self.database
+    }
+
+    /// Grows with each statement that a replay would have to run again.
+    pub(crate) fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub(crate) fn set_memory_limit(&mut self, bytes: u64) {
+        self.database.settings.memory_limit = bytes;
     }
 }

@@ -4,6 +4,7 @@ mod native;
 mod operator;
 pub mod polardbx;
 pub mod teradata;
+pub mod write;
 
 pub use native::{Counts, plan_lines};
 pub use operator::describe_operator;

@@ -19,4 +19,4 @@ pub use record::{
     CellSample, Exchange, ExchangeKind, HotKey, Stage, Step, StepKind, TableAccess, Task, Trace, Work,
 };
 pub(crate) use {query_recorder::QueryRecorder, recorder::Recorder, tally::Tally};
-pub use write::{PhysicalStatement, PipelineStep, RoutedRow, Strategy};
+pub use write::{Commit, CommitProtocol, IndexWrite, KeyCheck, PhysicalStatement, PipelineStep, RoutedRow, Strategy};

@@ -1,5 +1,5 @@
 use super::{
-    Decision, Fix, PhysicalStatement, PipelineStep, PlanNode, Reason, RoutedRow, RuleSnapshot, Strategy,
+    Commit, Decision, Fix, IndexWrite, KeyCheck, PhysicalStatement, PipelineStep, PlanNode, Reason, RoutedRow, RuleSnapshot, Strategy,
 };
 use crate::result::Cell;
 use serde::Serialize;
@@ -20,6 +20,14 @@ pub struct Trace {
     pub modelled_ms: f64,
     pub plan_cache_hit: bool,
     pub strategy: Option<Strategy>,
+    /// Why the write has that strategy, in a sentence.
+    pub strategy_reason: Option<String>,
+    /// How the writes of the statement, or of the transaction that it ends, were committed.
+    pub commit: Option<Commit>,
+    /// The writes that global indexes added.
+    pub index_writes: Vec<IndexWrite>,
+    /// The unique keys that had to be checked on every shard.
+    pub key_checks: Vec<KeyCheck>,
     /// A write's first 256 physical statements.
     pub physical: Vec<PhysicalStatement>,
     pub exchanges: Vec<Exchange>,

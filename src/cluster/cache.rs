@@ -1,0 +1,119 @@
+//! Plans by template.
+
+use super::planning::Plan;
+use crate::catalog::Table;
+use crate::catalog::statistics::statistics_version;
+use crate::database::Database;
+use crate::expr::Expr;
+use crate::planner::physical::Operator;
+use crate::settings::Settings;
+use sqlparser::tokenizer::Token;
+use std::sync::Arc;
+
+/// Past this many plans, the oldest one goes.
+pub const CAPACITY: usize = 512;
+
+/// What a statement is looked up by.
+pub struct Key {
+    pub id: u32,
+    pub tokens: Vec<Token>,
+    pub values: Vec<Expr>,
+}
+
+struct Entry {
+    key: Key,
+    /// False if the plan is right only for the key's own values, rather than for any of their types.
+    any_values: bool,
+    parameterized: bool,
+    settings: Settings,
+    catalog_version: u64,
+    statistics: Vec<(Arc<Table>, u64)>,
+    plan: Plan,
+}
+
+/// Why a look-up found no plan.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Miss {
+    NewTemplate,
+    Values,
+    Settings,
+    Catalog,
+    Statistics,
+    Disabled,
+}
+
+#[derive(Clone, Default)]
+pub struct PlanCache {
+    /// Oldest first. Snapshots share the list until one of them adds a plan.
+    entries: Arc<Vec<Arc<Entry>>>,
+}
+
+impl Entry {
+    fn has_shape(&self, key: &Key) -> bool {
+        let types = |key: &Key| key.values.iter().map(|value| value.ty).collect::<Vec<_>>();
+        self.key.id == key.id && self.key.tokens == key.tokens && types(&self.key) == types(key)
+    }
+
+    fn objection(&self, key: &Key, database: &Database) -> Option<Miss> {
+        // Equal decimals may differ in scale, which shows in results, so their text is compared.
+        let text = |key: &Key| format!("{:?}", key.values);
+        if self.catalog_version != database.catalog.version() {
+            Some(Miss::Catalog)
+        } else if self.settings != database.settings {
+            Some(Miss::Settings)
+        } else if self
+            .statistics
+            .iter()
+            .any(|(table, version)| statistics_version(database, table) != *version)
+        {
+            Some(Miss::Statistics)
+        } else {
+            (!self.any_values && text(&self.key) != text(key)).then_some(Miss::Values)
+        }
+    }
+}
+
+impl PlanCache {
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// The plan, and whether it has parameters.
+    pub fn find(&self, key: &Key, database: &Database) -> Result<(Plan, bool), Miss> {
+        let mut miss = Miss::NewTemplate;
+        for entry in self.entries.iter().filter(|entry| entry.has_shape(key)) {
+            match entry.objection(key, database) {
+                Some(objection) => miss = objection,
+                None => return Ok((entry.plan.clone(), entry.parameterized)),
+            }
+        }
+        Err(miss)
+    }
+
+    /// Keeps `plan`, which has a parameter for each of the key's values if it is `parameterized`.
+    pub fn insert(&mut self, key: Key, plan: &Plan, parameterized: bool, database: &Database) {
+        let operators = plan.query().map(|query| query.root.descendants()).unwrap_or_default();
+        // A system view's rows are part of the plan, and change with every write.
+        if operators.iter().any(|node| matches!(node.operator, Operator::SystemView { .. })) {
+            return;
+        }
+        let tables = operators.iter().filter_map(|node| Some(&node.operator.scan()?.table));
+        let statistics = tables.map(|table| (table.clone(), statistics_version(database, table))).collect();
+        let entries = Arc::make_mut(&mut self.entries);
+        entries.retain(|entry| {
+            !entry.has_shape(&key) || entry.objection(&key, database) == Some(Miss::Settings)
+        });
+        if entries.len() == CAPACITY {
+            entries.remove(0);
+        }
+        entries.push(Arc::new(Entry {
+            key,
+            any_values: parameterized && plan.query().is_none_or(|query| query.reusable),
+            parameterized,
+            settings: database.settings.clone(),
+            catalog_version: database.catalog.version(),
+            statistics,
+            plan: plan.clone(),
+        }));
+    }
+}

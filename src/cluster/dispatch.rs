@@ -1,0 +1,242 @@
+//! Sends each kind of statement to the part of the engine that runs it.
+
+use super::cache::PlanCache;
+use super::output::Output;
+use super::planning::{Parsed, Plan, Planned};
+use super::prepared::Prepared;
+use super::template::{keyword, starts_plannable};
+use super::transaction::Transaction;
+use super::{Execution, Invocation, pipeline};
+use crate::column::Batch;
+use crate::database::Database;
+use crate::error::{Error, Result};
+use crate::executor::run_query;
+use crate::explain::{explain_query, polardbx};
+use crate::expr::EvalContext;
+use crate::result::{Cell, StatementResult};
+use crate::sql::{ExplainKind, ExplainOptions, Source, Statement};
+use crate::trace::Trace;
+use crate::{ddl, import, write};
+use sqlparser::keywords::Keyword;
+use sqlparser::tokenizer::{Token, TokenWithSpan};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// Timestamps count from 2000.
+const UNIX_MS_AT_2000: i64 = 946_684_800_000;
+
+/// What lasts from one statement to the next, and no ROLLBACK takes back.
+#[derive(Clone, Default)]
+pub struct Session {
+    pub cache: PlanCache,
+    pub transaction: Transaction,
+    pub prepared: Arc<BTreeMap<String, Arc<Prepared>>>,
+    /// What SHOW TRACE shows.
+    traced: Option<Arc<(Vec<String>, Batch)>>,
+    /// Generated values are keyed on these counts. DDL is left out, so that two designs get the same data, and
+    /// reads are counted apart, so that a replay can leave them out.
+    writes: u64,
+    reads: u64,
+}
+
+/// A statement under way, with its own copies of the database and the session.
+pub struct Running<'a> {
+    pub execution: Execution,
+    pub session: Session,
+    invocation: Invocation<'a>,
+    /// Whether a replay would have to run it again.
+    pub changed: bool,
+}
+
+impl<'a> Running<'a> {
+    pub fn new(database: Database, session: Session, invocation: Invocation<'a>) -> Self {
+        let context = EvalContext {
+            now: invocation.unix_ms.saturating_sub(UNIX_MS_AT_2000).saturating_mul(1000),
+            seed: database.settings.seed,
+            statement: invocation.number.unwrap_or(session.writes),
+            runtime: invocation.runtime.clone(),
+        };
+        let parameters = invocation.parameters.iter().map(Cell::to_literal).collect();
+        Self { execution: Execution::new(database, context, parameters), session, invocation, changed: false }
+    }
+
+    pub(super) fn number_as_read(&mut self) {
+        if self.invocation.number.is_none() {
+            self.execution.context.statement = self.session.writes | (self.session.reads + 1) << 32;
+        }
+    }
+
+    /// The result, but for its notices and trace.
+    pub async fn run(&mut self, script: &str, source: &Source) -> Result<StatementResult> {
+        let tokens = source.tokens(script)?;
+        self.session.transaction.admit(&tokens)?;
+        // EXPLAIN and TRACE plan their statement from its own tokens, so that it meets the plan cache.
+        let wraps = tokens.first().is_some_and(|first| is_wrapper(&first.token));
+        let wrapped = wraps.then(|| wrapped_tokens(&tokens)).flatten();
+        let output = match self.parse_and_plan(tokens)? {
+            Parsed::Planned(planned) => self.run_plan(planned).await?,
+            Parsed::Other(statement) => {
+                self.run_other(statement, wrapped, source.data.clone().map(|data| &script[data])).await?
+            }
+        };
+        if output.affected.is_some() {
+            (self.session.writes, self.session.reads) = (self.session.writes + 1, 0);
+        }
+        self.commit_if_alone();
+        output.into_result(self.invocation.max_rows, &self.invocation.runtime).await
+    }
+
+    async fn run_other(
+        &mut self,
+        statement: Statement,
+        wrapped: Option<Vec<TokenWithSpan>>,
+        data: Option<&str>,
+    ) -> Result<Output> {
+        let output = match statement {
+            Statement::Explain { options, statement } => {
+                let planned = self.plan_wrapped(*statement, wrapped)?;
+                return self.explain(planned, options).await;
+            }
+            Statement::Trace(statement) => {
+                let planned = self.plan_wrapped(*statement, wrapped)?;
+                let plan = planned.plan.clone();
+                let output = self.run_plan(planned).await?;
+                self.session.traced = Some(Arc::new(polardbx::traced(&plan, &self.execution.recorder.trace)));
+                output
+            }
+            Statement::ShowTrace => {
+                let traced = self.session.traced.as_ref();
+                let traced = traced.ok_or_else(|| {
+                    Error::new("no statement has been traced")
+                        .with_hint("Run TRACE followed by a statement first.")
+                })?;
+                return Ok(Output::table("SHOW", traced.as_ref().clone()));
+            }
+            Statement::Execute { name, arguments } => {
+                let planned = self.plan_prepared(&name, &arguments)?;
+                return self.run_plan(planned).await;
+            }
+            Statement::Prepare { name, types, body } => self.prepare(name, &types, body)?,
+            Statement::Deallocate(name) => self.deallocate(name.as_deref())?,
+            Statement::Transaction(command) => self.control_transaction(command)?,
+            Statement::Copy(_) => return Err(Error::unsupported(format!("COPY {data:?}"))),
+            Statement::Ddl(statement) => {
+                let ddl::Outcome { command, rows, affected } =
+                    ddl::execute(&statement, &mut self.execution).await?;
+                let output = Output {
+                    affected,
+                    ..rows.map_or(Output::done(command), |rows| Output::table(command, rows))
+                };
+                if command == "SHOW" {
+                    return Ok(output);
+                }
+                output
+            }
+            Statement::Grow(_) => return Err(Error::unsupported("ALTER CLUSTER")),
+            Statement::Query(_) | Statement::Insert(_) | Statement::Update(_) | Statement::Delete(_) => {
+                return Err(Error::internal("a statement was not planned"));
+            }
+        };
+        self.changed = true;
+        Ok(output)
+    }
+
+    fn plan_wrapped(&mut self, statement: Statement, tokens: Option<Vec<TokenWithSpan>>) -> Result<Planned> {
+        let parsed = match (statement, tokens) {
+            (Statement::Execute { name, arguments }, _) => return self.plan_prepared(&name, &arguments),
+            (
+                Statement::Query(_) | Statement::Insert(_) | Statement::Update(_) | Statement::Delete(_),
+                Some(tokens),
+            ) => self.parse_and_plan(tokens)?,
+            (statement, _) => self.plan_as_written(statement, pipeline::without_template(), false)?,
+        };
+        match parsed {
+            Parsed::Planned(planned) => Ok(planned),
+            Parsed::Other(_) => {
+                Err(Error::unsupported("EXPLAIN or TRACE of anything but a query or a write"))
+            }
+        }
+    }
+
+    async fn run_plan(&mut self, Planned { plan, cache_hit, mut steps, .. }: Planned) -> Result<Output> {
+        let execution = &mut self.execution;
+        execution.notices.extend(plan.query().into_iter().flat_map(|query| query.notices.clone()));
+        let output = match &plan {
+            Plan::Query(query) => {
+                let rows = run_query(query, &execution.database, &execution.context, &mut execution.recorder)
+                    .await?;
+                self.session.reads += 1;
+                let columns = query.columns.iter().map(|(field, name)| (name.clone(), field.ty)).collect();
+                Output {
+                    columns,
+                    batches: rows.partitions.into_iter().flatten().collect(),
+                    ..Output::done("SELECT")
+                }
+            }
+            Plan::Write(write) => {
+                let write::Written { affected, returned } = write::run(write, execution).await?;
+                self.changed = true;
+                let columns = write.returning.iter().map(|(expr, name)| (name.clone(), expr.ty)).collect();
+                Output { command: write.command(), columns, batches: returned, affected: Some(affected) }
+            }
+        };
+        let trace = &mut execution.recorder.trace;
+        steps.extend(pipeline::running(&plan, trace));
+        (trace.plan_cache_hit, trace.pipeline) = (cache_hit, steps);
+        Ok(output)
+    }
+
+    async fn explain(&mut self, planned: Planned, options: ExplainOptions) -> Result<Output> {
+        let (plan, footer) =
+            (planned.plan.clone(), polardbx::footer(&planned, options.kind == ExplainKind::Cost));
+        let run: Option<Trace> = if options.analyze {
+            let wrote = self.run_plan(planned).await?.affected.is_some();
+            self.session.writes += u64::from(wrote);
+            self.commit_if_alone();
+            Some(self.execution.finish_trace().clone())
+        } else {
+            let trace = &mut self.execution.recorder.trace;
+            (trace.plan_cache_hit, trace.pipeline) = (planned.cache_hit, planned.steps);
+            if let Plan::Write(write) = &plan {
+                write.choice.record(trace);
+            }
+            None
+        };
+        // Routing an INSERT draws from sequences, which EXPLAIN must not use up.
+        let execution = &self.execution;
+        let mut scratch = Execution::new(
+            execution.database.clone(),
+            execution.context.clone(),
+            execution.parameters.clone(),
+        );
+        let rules = execution.database.settings.profile.writes();
+        let mut lines = match (options.kind, &plan) {
+            (ExplainKind::Sharding, _) => {
+                return Ok(Output::table("EXPLAIN", polardbx::sharding(&plan, &mut scratch)?));
+            }
+            (ExplainKind::Optimizer, _) => {
+                return Ok(Output::table("EXPLAIN", polardbx::optimizer(&plan, &mut scratch)?));
+            }
+            (_, Plan::Query(query)) => explain_query(query, &execution.database, run.as_ref()),
+            (_, Plan::Write(write)) => (rules.explain)(write, &mut scratch, run.as_ref())?,
+        };
+        if rules.explain_names_template {
+            lines.extend(footer);
+        }
+        Ok(Output::lines("EXPLAIN", rules.explain_heading, &lines))
+    }
+}
+
+fn is_wrapper(token: &Token) -> bool {
+    keyword(token) == Keyword::EXPLAIN
+        || matches!(token, Token::Word(word) if word.value.eq_ignore_ascii_case("trace"))
+}
+
+/// The tokens of the statement after EXPLAIN and its options, unless it starts with a parenthesis.
+fn wrapped_tokens(tokens: &[TokenWithSpan]) -> Option<Vec<TokenWithSpan>> {
+    let start = tokens.iter().position(|token| starts_plannable(&token.token))?;
+    let count = |wanted: Token| tokens[..start].iter().filter(|token| token.token == wanted).count();
+    let is_whole = count(Token::LParen) == count(Token::RParen)
+        && !matches!(&tokens[1].token, Token::Word(word) if word.value.eq_ignore_ascii_case("sel"));
+    is_whole.then(|| tokens[start..].to_vec())
+}

@@ -1,0 +1,59 @@
+//! A statement's rows, from batches to what the caller gets.
+
+use crate::column::{Batch, Column, Data};
+use crate::error::Result;
+use crate::result::{Cell, ResultColumn, StatementResult};
+use crate::runtime::Runtime;
+use crate::types::DataType;
+
+/// What a cell takes besides its text. It is the same in every build, so that all hit the limit alike.
+const CELL_BYTES: usize = 32;
+
+#[derive(Default)]
+pub struct Output {
+    pub command: &'static str,
+    pub columns: Vec<(String, DataType)>,
+    pub batches: Vec<Batch>,
+    pub affected: Option<u64>,
+}
+
+impl Output {
+    pub fn done(command: &'static str) -> Self {
+        Self { command, ..Self::default() }
+    }
+
+    pub fn table(command: &'static str, (names, rows): (Vec<String>, Batch)) -> Self {
+        let columns = names.into_iter().zip(rows.columns.iter().map(|column| column.ty)).collect();
+        Self { command, columns, batches: vec![rows], affected: None }
+    }
+
+    /// One text column, with a row for each line.
+    pub fn lines(command: &'static str, heading: &str, lines: &[String]) -> Self {
+        let column = Column::new(DataType::Text, Data::Text(lines.iter().collect()));
+        Self::table(command, (vec![heading.into()], Batch::new([column], lines.len())))
+    }
+
+    pub async fn into_result(self, max_rows: usize, runtime: &Runtime) -> Result<StatementResult> {
+        let column = |(name, ty)| {
+            let ty = if ty == DataType::Unknown { DataType::Text } else { ty };
+            ResultColumn { name, type_name: ty.to_string() }
+        };
+        let mut result = StatementResult {
+            columns: self.columns.into_iter().map(column).collect(),
+            affected: self.affected,
+            command: self.command.into(),
+            ..StatementResult::default()
+        };
+        let mut memory = runtime.reservation();
+        for batch in self.batches {
+            result.row_count += batch.rows as u64;
+            let wanted = batch.rows.min(max_rows - result.rows.len());
+            if wanted > 0 {
+                runtime.checkpoint(wanted).await?;
+                memory.grow(wanted.saturating_mul((batch.columns.len() + 1) * CELL_BYTES) + batch.bytes())?;
+                result.rows.extend((0..wanted).map(|row| Cell::row(&batch, row)));
+            }
+        }
+        Ok(result)
+    }
+}

@@ -1,0 +1,282 @@
+//! What each phase, from text to result, made of a statement. The phases and their names are PolarDB-X's.
+
+use super::cache::{CAPACITY, Key, Miss};
+use super::planning::Plan;
+use crate::catalog::Table;
+use crate::database::Database;
+use crate::explain::polardbx::{self, Mode};
+use crate::explain::{plan_lines, write::describe_write};
+use crate::result::{Cell, StatementResult};
+use crate::sql::Statement;
+use crate::trace::story::counted;
+use crate::trace::{PhysicalStatement, PipelineStep, Trace};
+use crate::write::{Action, Source, WritePlan};
+
+/// A step shows at most this many lines, each of at most this many characters.
+const LINES: usize = 64;
+const WIDTH: usize = 400;
+
+fn step(name: &str, summary: impl Into<String>, output: impl IntoIterator<Item = String>) -> PipelineStep {
+    let cut = |line: String| {
+        line.char_indices().nth(WIDTH).map(|(end, _)| format!("{}…", &line[..end])).unwrap_or(line)
+    };
+    let mut output: Vec<_> = output.into_iter().take(LINES + 1).map(cut).collect();
+    if output.len() > LINES {
+        output[LINES] = "…".into();
+    }
+    PipelineStep { name: name.into(), summary: summary.into(), output, skipped: false }
+}
+
+fn skipped(name: &str, why: &str) -> PipelineStep {
+    PipelineStep { skipped: true, ..step(name, why, []) }
+}
+
+pub fn without_template() -> Vec<PipelineStep> {
+    ["Parameterize", "Plan cache"]
+        .map(|name| skipped(name, "This statement is planned as it was written."))
+        .into()
+}
+
+pub fn look_up(text: &str, key: &Key, miss: Option<Miss>, cached: usize) -> Vec<PipelineStep> {
+    let values = key.values.iter().enumerate().map(|(at, value)| format!("${} = {value}", at + 1));
+    let lifted =
+        format!("The template has {} in place of literals.", counted(key.values.len() as u64, "parameter"));
+    let verdict = match miss {
+        None => "Hit: the template has a plan, so planning is skipped.",
+        Some(Miss::NewTemplate) => "Miss: no plan has this template and these parameter types.",
+        Some(Miss::Values) => "Miss: the template's plan is right only for other values.",
+        Some(Miss::Settings) => "Miss: the template's plan was made under other settings.",
+        Some(Miss::Catalog) => "Miss: tables or nodes have changed since the template was planned.",
+        Some(Miss::Statistics) => "Miss: statistics have changed since the template was planned.",
+        Some(Miss::Disabled) => "The cache is off: shardlab.plan_cache.",
+    };
+    vec![
+        step("Parameterize", lifted, text.lines().map(String::from).chain(values)),
+        step(
+            "Plan cache",
+            verdict,
+            [format!("TemplateId: {:08x}", key.id), format!("{cached} of {CAPACITY} plans cached")],
+        ),
+    ]
+}
+
+/// The names of the phases between the cache and the final plan.
+fn planning_phases(plan: &Plan) -> Vec<&'static str> {
+    let logical = match plan {
+        Plan::Query(_) => vec!["Logical plan"],
+        Plan::Write(write) => vec!["LogicalTableModify", polardbx::operator_name(write)],
+    };
+    [vec!["Parse", "Validate"], logical, vec!["Rule phase", "Cost phase"]].concat()
+}
+
+pub fn skipped_planning(plan: &Plan) -> impl Iterator<Item = PipelineStep> {
+    planning_phases(plan).into_iter().map(|name| skipped(name, "The plan came from the cache."))
+}
+
+/// `statement` is left out if it is too long to show.
+pub fn planning(statement: Option<&Statement>, plan: &Plan, database: &Database) -> Vec<PipelineStep> {
+    let snapshots = plan.query().map_or(&[][..], |query| &query.rules);
+    let bound = snapshots.first().map(|snapshot| snapshot.plan.clone()).unwrap_or_default();
+    let mut phases = vec![
+        ("The text becomes a syntax tree.".to_owned(), statement.map(syntax).unwrap_or_default()),
+        ("Every name is found in the catalog, and every value gets a type.".into(), resolved(plan)),
+    ];
+    let mut rules: Vec<_> =
+        snapshots.iter().skip(1).map(|snapshot| format!("Applied: {}", snapshot.rule)).collect();
+    let mut rule_summary = format!("{} changed the plan.", counted(rules.len() as u64, "rule"));
+    rules.extend(snapshots.iter().skip(1).next_back().into_iter().flat_map(|last| last.plan.clone()));
+    if let Plan::Write(write) = plan {
+        phases.extend(logical_write(write, bound, database));
+        rule_summary = format!("The strategy is {}. {}", write.choice.strategy, write.choice.reason);
+        rules.insert(0, format!("ExecutionStrategy: {}", write.choice.strategy));
+    } else {
+        phases.push((
+            "The tree becomes relational operators, which say nothing yet about shards.".into(),
+            bound,
+        ));
+    }
+    phases.extend([(rule_summary, rules), costs(plan)]);
+    planning_phases(plan)
+        .into_iter()
+        .zip(phases)
+        .map(|(name, (summary, output))| step(name, summary, output))
+        .collect()
+}
+
+fn syntax(statement: &Statement) -> Vec<String> {
+    let part = |name: &str, part: Option<String>| part.map(|part| format!("  {name}: {}", part.trim()));
+    let list = |items: Vec<String>| (!items.is_empty()).then(|| items.join(", "));
+    let (kind, parts) = match statement {
+        Statement::Insert(insert) => {
+            let keywords = [(insert.ignore, "IGNORE"), (insert.replace_into, "REPLACE")];
+            let parts = vec![
+                part(
+                    "keywords",
+                    keywords.iter().find(|(present, _)| *present).map(|(_, word)| (*word).into()),
+                ),
+                part("targetTable", Some(insert.table.to_string())),
+                part("columnList", list(insert.columns.iter().map(ToString::to_string).collect())),
+                part("source", insert.source.as_ref().map(ToString::to_string)),
+                part("updateList", insert.on.as_ref().map(ToString::to_string)),
+            ];
+            ("SqlInsert", parts)
+        }
+        Statement::Update(update) => {
+            let parts = vec![
+                part("targetTable", Some(update.table.to_string())),
+                part("updateList", list(update.assignments.iter().map(ToString::to_string).collect())),
+                part("condition", update.selection.as_ref().map(ToString::to_string)),
+            ];
+            ("SqlUpdate", parts)
+        }
+        Statement::Delete(delete) => ("SqlDelete", vec![part("statement", Some(delete.to_string()))]),
+        Statement::Query(query) => ("SqlSelect", vec![part("query", Some(query.to_string()))]),
+        _ => return Vec::new(),
+    };
+    std::iter::once(kind.into()).chain(parts.into_iter().flatten()).collect()
+}
+
+fn resolved(plan: &Plan) -> Vec<String> {
+    let typed = |table: &Table, columns: &[usize]| {
+        let column = |&at: &usize| format!("{} {}", table.columns[at].name, table.columns[at].ty);
+        format!("writes {} ({})", table.name, columns.iter().map(column).collect::<Vec<_>>().join(", "))
+    };
+    let mut lines = match plan {
+        Plan::Query(query) => {
+            query.columns.iter().map(|(field, name)| format!("yields {name} {}", field.ty)).collect()
+        }
+        Plan::Write(write) => match &write.action {
+            Action::Insert(insert) => vec![typed(write.table(), &insert.columns)],
+            Action::Modify(modify) => vec![typed(write.table(), &modify.assigned()).replace(" ()", "")],
+        },
+    };
+    lines.extend(
+        plan.query()
+            .into_iter()
+            .flat_map(|query| query.root.table_names())
+            .map(|name| format!("reads {name}")),
+    );
+    lines
+}
+
+fn logical_write(write: &WritePlan, query: Vec<String>, database: &Database) -> [(String, Vec<String>); 2] {
+    let mut modify =
+        vec![format!("LogicalTableModify(table=\"{}\", operation={})", write.table().name, write.command())];
+    match &write.action {
+        Action::Insert(insert) if let Source::Values(rows) = &insert.source => {
+            modify.push(format!("  LogicalValues({})", counted(rows.len() as u64, "row")));
+        }
+        _ => modify.extend(query.iter().map(|line| format!("  {line}"))),
+    }
+    [
+        ("The tree becomes a relational operator, which says nothing yet about shards.".into(), modify),
+        (
+            "The operator learns the table's placement, indexes and sequences.".into(),
+            polardbx::logical_write(write, database),
+        ),
+    ]
+}
+
+fn costs(plan: &Plan) -> (String, Vec<String>) {
+    let Some(query) = plan.query() else {
+        return ("The rows are given, so there is nothing to weigh.".into(), Vec::new());
+    };
+    let decisions: Vec<_> = query.root.descendants().into_iter().flat_map(|node| &node.decisions).collect();
+    let mut lines = Vec::new();
+    for decision in &decisions {
+        lines.push(decision.question.clone());
+        lines.extend(decision.alternatives.iter().map(|alternative| {
+            let verdict = if alternative.chosen { "chosen" } else { "rejected" };
+            format!(
+                "  {verdict}: {} (estimated {:.1} ms)",
+                alternative.description, alternative.estimated_cost
+            )
+        }));
+    }
+    (format!("{} made by estimated cost.", counted(decisions.len() as u64, "choice")), lines)
+}
+
+/// The phases that follow planning, once the statement has run.
+pub fn running(plan: &Plan, trace: &Trace) -> Vec<PipelineStep> {
+    let mut lines = plan.query().map(|query| plan_lines(&query.root, None).concat()).unwrap_or_default();
+    let mut summary = "Shards are pruned by this statement's own values.".to_owned();
+    if let Plan::Write(write) = plan {
+        let name = polardbx::operator_name(write);
+        summary = format!("It stays a {name}: the coordinator works out the shards when it runs.");
+        lines = std::iter::once(format!("{name}: {}", describe_write(write)))
+            .chain(lines.iter().map(|line| format!("  {line}")))
+            .collect();
+    }
+    if polardbx::is_single_table_operation(plan) {
+        summary =
+            "The key names one physical table, so the plan is cut down to a SingleTableOperation.".into();
+        let target = polardbx::single_table(plan, trace).unwrap_or_default();
+        lines = std::iter::once(format!("SingleTableOperation({target})"))
+            .chain(lines.into_iter().skip(usize::from(matches!(plan, Plan::Write(_)))))
+            .collect();
+    }
+    let mode = Mode::of(plan);
+    vec![
+        step("Final plan", summary, lines),
+        step("Executor mode", mode.reason(), [mode.name().into()]),
+        physical(plan, trace),
+    ]
+}
+
+fn physical(plan: &Plan, trace: &Trace) -> PipelineStep {
+    const NAME: &str = "Physical statements";
+    if let Plan::Query(query) = plan {
+        let fragments = polardbx::pushed_statements(query);
+        return step(NAME, "Each shard runs its part of the plan on the batch executor.", fragments);
+    }
+    let line = |statement: &PhysicalStatement| {
+        let place = statement.database.clone().unwrap_or_else(|| match statement.node {
+            node if node == trace.nodes => "coordinator".into(),
+            node => format!("node {node}"),
+        });
+        let values: Vec<_> = statement
+            .params
+            .iter()
+            .take(LINES)
+            .map(Cell::to_literal)
+            .map(|value| value.to_string())
+            .collect();
+        format!("{place}, {}: {} [{}]", statement.shard, statement.template, values.join(", "))
+    };
+    let indexes = trace.index_writes.iter().map(|index| {
+        let (added, removed) = (counted(index.rows_added, "row"), index.rows_removed);
+        format!(" Global index {} gains {added} and loses {removed}.", index.index)
+    });
+    let checks = trace.key_checks.iter().map(|check| {
+        format!(
+            " {} costs {} in each of {} shards.",
+            check.constraint,
+            counted(check.keys, "look-up"),
+            check.shards
+        )
+    });
+    let summary: String = std::iter::once("Each shard gets its own part of the write.".into())
+        .chain(indexes)
+        .chain(checks)
+        .collect();
+    step(NAME, summary, trace.physical.iter().map(line))
+}
+
+/// The last phases, which need the finished result.
+pub fn add_outcome(result: &mut StatementResult) {
+    let trace = &mut result.trace;
+    let has_run = trace.pipeline.last().is_some_and(|last| last.name == "Physical statements");
+    if let Some(commit) = trace.commit.as_ref().filter(|_| has_run || result.command == "COMMIT") {
+        trace.pipeline.push(step("Commit", commit.to_string(), []));
+    }
+    if has_run {
+        trace.pipeline.push(match result.affected {
+            Some(rows) => step(
+                "Affected rows",
+                "Rows are counted once, however many copies and indexes they have.",
+                [rows.to_string()],
+            ),
+            None => step("Result", "The coordinator returns the rows.", [counted(result.row_count, "row")]),
+        });
+    }
+}

@@ -1,0 +1,207 @@
+//! From tokens to a plan that is ready to run, through the plan cache where possible.
+
+use super::cache::{Key, Miss};
+use super::dispatch::Running;
+use super::pipeline;
+use super::template::{Template, starts_plannable, template_id};
+use crate::error::{Error, Result};
+use crate::expr::{Expr, ExprKind, FieldFactory, Function};
+use crate::planner::bind::Binder;
+use crate::planner::physical::Node;
+use crate::planner::{Destination, QueryPlan, plan_query};
+use crate::sql::{self, Statement};
+use crate::trace::PipelineStep;
+use crate::types::{DataType, Value};
+use crate::write::{WritePlan, WritePlanner};
+use sqlparser::ast::{self, SetExpr};
+use sqlparser::tokenizer::TokenWithSpan;
+
+#[derive(Clone)]
+pub enum Plan {
+    Query(QueryPlan),
+    Write(Box<WritePlan>),
+}
+
+/// A plan with this statement's values in it, and how it came about.
+pub struct Planned {
+    pub plan: Plan,
+    pub cache_hit: bool,
+    pub template_id: Option<u32>,
+    pub steps: Vec<PipelineStep>,
+}
+
+pub enum Parsed {
+    Planned(Planned),
+    /// A statement that needs no plan of its own.
+    Other(Statement),
+}
+
+impl Plan {
+    /// The query, or the one inside the write.
+    pub fn query(&self) -> Option<&QueryPlan> {
+        match self {
+            Self::Query(query) => Some(query),
+            Self::Write(write) => write.action.query(),
+        }
+    }
+}
+
+fn values_of(literals: &[Expr]) -> Vec<Value> {
+    literals.iter().map(|literal| literal.as_literal().cloned().unwrap_or(Value::Null)).collect()
+}
+
+/// Whether a quoted value failed to convert, which as a literal would have been an error even with no rows.
+fn has_unparsed_text(query: &QueryPlan) -> bool {
+    let mut found = false;
+    Node::rewrite(&mut query.root.clone(), &mut |node| {
+        for expr in node.operator.exprs_mut() {
+            expr.visit(&mut |expr| {
+                found |= matches!((&expr.kind, expr.arguments()), (ExprKind::Call(Function::Cast { .. }, _), [text])
+                    if text.ty == DataType::Unknown && text.as_literal().is_some());
+            });
+        }
+    });
+    found
+}
+
+impl Running<'_> {
+    pub(super) fn parse_and_plan(&mut self, tokens: Vec<TokenWithSpan>) -> Result<Parsed> {
+        let is_plannable = tokens.first().is_some_and(|first| starts_plannable(&first.token));
+        let Some(template) =
+            is_plannable.then(|| Template::of(&tokens, &self.execution.parameters)).flatten()
+        else {
+            let is_short = tokens.len() <= super::template::MAX_TOKENS;
+            return self.plan_as_written(sql::parse(tokens)?, pipeline::without_template(), is_short);
+        };
+        let (text, database) = (template.text(), &self.execution.database);
+        let key = Key { id: template_id(&text), tokens: template.key(), values: template.values.clone() };
+        let found = if database.settings.plan_cache {
+            self.session.cache.find(&key, database)
+        } else {
+            Err(Miss::Disabled)
+        };
+        let (found, id) = (found, Some(key.id));
+        let mut steps =
+            pipeline::look_up(&text, &key, found.as_ref().err().copied(), self.session.cache.len());
+        let miss = match found.map(|(plan, parameterized)| {
+            self.with_values(&plan, if parameterized { &key.values } else { &[] })
+        }) {
+            Ok(Ok(plan)) => {
+                steps.extend(pipeline::skipped_planning(&plan));
+                return Ok(Parsed::Planned(Planned { plan, cache_hit: true, template_id: id, steps }));
+            }
+            Ok(Err(_)) => Miss::Values,
+            Err(miss) => miss,
+        };
+        // Whatever goes wrong with the template, the statement as it was written has the last word.
+        if miss != Miss::Disabled
+            && !key.values.is_empty()
+            && let Ok((shared, plan, planning)) = self.plan_template(template)
+        {
+            self.session.cache.insert(key, &shared, true, &self.execution.database);
+            steps.extend(planning);
+            return Ok(Parsed::Planned(Planned { plan, cache_hit: false, template_id: id, steps }));
+        }
+        let statement = sql::parse(tokens)?;
+        let parameters = self.execution.parameters.clone();
+        let Some(shared) = self.bind(&statement, &parameters, &[])? else {
+            return Ok(Parsed::Other(statement));
+        };
+        steps.extend(pipeline::planning(Some(&statement), &shared, &self.execution.database));
+        if miss != Miss::Disabled {
+            self.session.cache.insert(key, &shared, false, &self.execution.database);
+        }
+        let plan = self.with_values(&shared, &[])?;
+        Ok(Parsed::Planned(Planned { plan, cache_hit: false, template_id: id, steps }))
+    }
+
+    /// Plans a statement without the cache.
+    pub(super) fn plan_as_written(
+        &mut self,
+        statement: Statement,
+        mut steps: Vec<PipelineStep>,
+        is_short: bool,
+    ) -> Result<Parsed> {
+        let parameters = self.execution.parameters.clone();
+        let Some(plan) = self.bind(&statement, &parameters, &[])? else {
+            return Ok(Parsed::Other(statement));
+        };
+        steps.extend(pipeline::planning(
+            Some(&statement).filter(|_| is_short),
+            &plan,
+            &self.execution.database,
+        ));
+        let plan = self.with_values(&plan, &[])?;
+        Ok(Parsed::Planned(Planned { plan, cache_hit: false, template_id: None, steps }))
+    }
+
+    /// The plan for any values, the one for the template's own, and the steps that made them.
+    fn plan_template(&mut self, template: Template) -> Result<(Plan, Plan, Vec<PipelineStep>)> {
+        let parameter = |(at, value): (usize, &Expr)| Expr { kind: ExprKind::Parameter(at), ty: value.ty };
+        let parameters: Vec<_> = template.values.iter().enumerate().map(parameter).collect();
+        let statement = sql::parse(template.tokens)?;
+        let shared = self.bind(&statement, &parameters, &values_of(&template.values))?;
+        let shared = shared.ok_or_else(|| Error::new("the statement has no plan"))?;
+        let plan = self.with_values(&shared, &template.values)?;
+        let steps = pipeline::planning(Some(&statement), &shared, &self.execution.database);
+        Ok((shared, plan, steps))
+    }
+
+    fn with_values(&mut self, plan: &Plan, literals: &[Expr]) -> Result<Plan> {
+        if let Plan::Query(_) = plan {
+            self.number_as_read();
+        }
+        let (values, context) = (values_of(literals), &self.execution.context);
+        let plan = match plan {
+            Plan::Query(query) => Plan::Query(query.with_parameters(&values, context)?),
+            Plan::Write(write) => Plan::Write(Box::new(write.with_parameters(&values, context)?)),
+        };
+        if !values.is_empty()
+            && plan.query().is_some_and(|query| !query.fits_its_values() || has_unparsed_text(query))
+        {
+            return Err(Error::internal("the plan does not fit its values"));
+        }
+        if !literals.is_empty() {
+            self.execution.parameters = literals.to_vec();
+        }
+        Ok(plan)
+    }
+
+    /// `None` for a statement that is neither a query nor a write.
+    fn bind(&self, statement: &Statement, parameters: &[Expr], values: &[Value]) -> Result<Option<Plan>> {
+        let (execution, fields) = (&self.execution, FieldFactory::default());
+        let planner = || WritePlanner::new(execution, &fields, parameters, values);
+        let write = match statement {
+            Statement::Insert(insert) => planner().insert(insert, None),
+            Statement::Update(update) => planner().update(update, None),
+            Statement::Delete(delete) => planner().delete(delete, None),
+            Statement::Query(query) => match (&*query.body, refuse_writing_ctes(query)?) {
+                (SetExpr::Insert(ast::Statement::Insert(insert)), with) => planner().insert(insert, with),
+                (SetExpr::Update(ast::Statement::Update(update)), with) => planner().update(update, with),
+                (SetExpr::Delete(ast::Statement::Delete(delete)), with) => planner().delete(delete, with),
+                _ => {
+                    let (database, context) = (&execution.database, &execution.context);
+                    let bound = Binder::new(database, &fields, context, parameters).query(query)?;
+                    let plan =
+                        plan_query(bound, &Destination::Coordinator, database, &fields, context, values)?;
+                    return Ok(Some(Plan::Query(plan)));
+                }
+            },
+            _ => return Ok(None),
+        };
+        Ok(Some(Plan::Write(Box::new(write?))))
+    }
+}
+
+/// The query's WITH clause, if all of its parts only read.
+fn refuse_writing_ctes(query: &ast::Query) -> Result<Option<&ast::With>> {
+    let writes = |cte: &&ast::Cte| {
+        matches!(*cte.query.body, SetExpr::Insert(_) | SetExpr::Update(_) | SetExpr::Delete(_))
+    };
+    match query.with.iter().flat_map(|with| &with.cte_tables).find(writes) {
+        Some(cte) => Err(Error::unsupported("INSERT, UPDATE or DELETE inside WITH")
+            .with_hint("Run it as a statement of its own, between BEGIN and COMMIT.")
+            .at(cte.alias.name.span)),
+        None => Ok(query.with.as_ref()),
+    }
+}

@@ -1,0 +1,190 @@
+//! Lifts the literals out of a statement, so that all statements of one shape share a plan.
+//!
+//! It works on tokens, since a cache hit is to skip parsing. So it is careful: it lifts only a literal that is
+//! a whole operand in WHERE, SET or VALUES. Any other, such as the 1 of `GROUP BY 1`, stays in the template.
+
+use crate::expr::{Expr, typing};
+use crate::types::{DataType, Value};
+use sqlparser::keywords::Keyword::{self, *};
+use sqlparser::tokenizer::{Token, TokenWithSpan};
+
+/// A longer statement is a load of data, whose shape will not come again.
+pub const MAX_TOKENS: usize = 4000;
+
+/// The keywords that start a clause, and so a line of the template's text.
+const CLAUSES: &[Keyword] = &[
+    SELECT, FROM, WHERE, GROUP, HAVING, WINDOW, ORDER, LIMIT, OFFSET, FETCH, UNION, INTERSECT, EXCEPT,
+    VALUES, SET, RETURNING,
+];
+/// The other keywords that the text has in capitals. Most of the parser's are ordinary names too.
+const CAPITALS: &[Keyword] = &[
+    AND, AS, BETWEEN, BY, CONFLICT, DELETE, DO, DUPLICATE, IGNORE, IN, INSERT, INTO, IS, JOIN, KEY, NOT,
+    NULL, ON, OR, REPLACE, UPDATE, WITH,
+];
+
+pub struct Template {
+    /// With a placeholder for each lifted literal.
+    pub tokens: Vec<TokenWithSpan>,
+    /// The caller's parameters, then the lifted literals.
+    pub values: Vec<Expr>,
+}
+
+/// Where in a statement a token is.
+#[derive(Clone, Copy, PartialEq)]
+enum Context {
+    Condition,
+    Assignments,
+    /// Between the rows of an INSERT's VALUES.
+    Rows,
+    /// Among the cells of such a row, or the items of an IN list.
+    List,
+    Other,
+}
+
+pub fn keyword(token: &Token) -> Keyword {
+    if let Token::Word(word) = token { word.keyword } else { NoKeyword }
+}
+
+/// Whether a query or a write starts with this token.
+pub fn starts_plannable(token: &Token) -> bool {
+    matches!(keyword(token), SELECT | WITH | VALUES | INSERT | REPLACE | UPDATE | DELETE)
+}
+
+impl Template {
+    /// `None` for a statement that is too long, or that names a parameter which it was not given.
+    pub fn of(tokens: &[TokenWithSpan], parameters: &[Expr]) -> Option<Self> {
+        let is_given = |name: &str| {
+            name.strip_prefix('$')
+                .and_then(|n| n.parse::<usize>().ok())
+                .is_some_and(|n| n <= parameters.len())
+        };
+        if tokens.len() > MAX_TOKENS
+            || tokens.iter().any(|token| matches!(&token.token, Token::Placeholder(name) if !is_given(name)))
+        {
+            return None;
+        }
+        let inserts = tokens.first().is_some_and(|first| matches!(keyword(&first.token), INSERT | REPLACE));
+        let mut template = Self { tokens: Vec::with_capacity(tokens.len()), values: parameters.to_vec() };
+        let (mut context, mut outer, mut at) = (Context::Other, Vec::new(), 0);
+        while let Some(token) = tokens.get(at) {
+            let before = |back: usize| at.checked_sub(back).map_or(&Token::EOF, |at| &tokens[at].token);
+            if let Some((value, length)) = literal(&tokens[at..])
+                && is_whole_operand(
+                    context,
+                    [before(2), before(1)],
+                    tokens.get(at + length).map(|next| &next.token),
+                )
+            {
+                template.values.push(value);
+                let placeholder = Token::Placeholder(format!("${}", template.values.len()));
+                template.tokens.push(TokenWithSpan::new(placeholder, token.span));
+                at += length;
+                continue;
+            }
+            context = match (&token.token, keyword(&token.token)) {
+                (Token::LParen, _) => {
+                    outer.push(context);
+                    match context {
+                        Context::Rows => Context::List,
+                        Context::Condition if keyword(before(1)) == IN => Context::List,
+                        Context::Condition => context,
+                        _ => Context::Other,
+                    }
+                }
+                (Token::RParen, _) => outer.pop().unwrap_or(Context::Other),
+                (_, WHERE) => Context::Condition,
+                (_, SET) => Context::Assignments,
+                (_, UPDATE) if keyword(before(1)) == KEY => Context::Assignments,
+                (_, VALUES) if context == Context::Assignments => context,
+                (_, VALUES) if inserts && outer.is_empty() => Context::Rows,
+                (_, word) if CLAUSES.contains(&word) || word == ON => Context::Other,
+                _ => context,
+            };
+            template.tokens.push(token.clone());
+            at += 1;
+        }
+        Some(template)
+    }
+
+    /// The tokens, with what does not matter to the meaning left out.
+    pub fn key(&self) -> Vec<Token> {
+        let mut key: Vec<_> = self.tokens.iter().map(|token| token.token.clone()).collect();
+        for token in &mut key {
+            if let Token::Word(word) = token
+                && word.quote_style.is_none()
+            {
+                word.value.make_ascii_lowercase();
+            }
+        }
+        key
+    }
+
+    /// Laid out as PolarDB-X prints a template.
+    pub fn text(&self) -> String {
+        let (mut text, mut depth, mut before) = (String::new(), 0_usize, [&Token::EOF; 2]);
+        for TokenWithSpan { token, .. } in &self.tokens {
+            let is_capital = |token| CLAUSES.contains(&keyword(token)) || CAPITALS.contains(&keyword(token));
+            let is_call =
+                matches!(before[1], Token::Word(_)) && !is_capital(before[1]) && keyword(before[0]) != INTO;
+            match (before[1], token) {
+                (Token::EOF | Token::LParen | Token::Period | Token::DoubleColon, _) => {}
+                (_, Token::RParen | Token::Comma | Token::Period | Token::DoubleColon) => {}
+                (_, Token::LParen) if is_call => {}
+                _ if depth == 0 && CLAUSES.contains(&keyword(token)) && before[1] != &Token::Eq => {
+                    text.push('\n')
+                }
+                _ => text.push(' '),
+            }
+            match token {
+                Token::Placeholder(_) => text.push('?'),
+                Token::Word(word) if is_capital(token) => text.push_str(&word.value.to_ascii_uppercase()),
+                _ => text.push_str(&token.to_string()),
+            }
+            depth = (depth + usize::from(*token == Token::LParen))
+                .saturating_sub(usize::from(*token == Token::RParen));
+            before = [before[1], token];
+        }
+        text
+    }
+}
+
+/// PolarDB-X's name for a template: Java's hash of its text.
+pub fn template_id(text: &str) -> u32 {
+    text.encode_utf16().fold(0, |hash: u32, unit| hash.wrapping_mul(31).wrapping_add(unit.into()))
+}
+
+/// The literal that `tokens` start with, and how many tokens it takes.
+fn literal(tokens: &[TokenWithSpan]) -> Option<(Expr, usize)> {
+    match (&tokens.first()?.token, tokens.get(1).map(|next| &next.token)) {
+        (Token::SingleQuotedString(text), _) => {
+            Some((Expr::literal(Value::Text(text.clone()), DataType::Unknown), 1))
+        }
+        (Token::Number(digits, false), _) => Some((typing::number(digits).ok()?, 1)),
+        (Token::Minus, Some(Token::Number(digits, false))) => {
+            Some((typing::number(&format!("-{digits}")).ok()?, 2))
+        }
+        _ => None,
+    }
+}
+
+fn is_whole_operand(context: Context, before: [&Token; 2], after: Option<&Token>) -> bool {
+    let ends = after.is_none_or(|after| {
+        matches!(after, Token::RParen | Token::Comma)
+            || CLAUSES.contains(&keyword(after))
+            || matches!(keyword(after), AND | OR | ON)
+    });
+    let follows_name = matches!(before[0], Token::Word(_));
+    ends && match (context, before[1]) {
+        (Context::List, Token::LParen | Token::Comma) => true,
+        (Context::Condition, Token::Eq | Token::Neq | Token::Lt | Token::LtEq | Token::Gt | Token::GtEq) => {
+            follows_name
+        }
+        (Context::Condition, word) if keyword(word) == BETWEEN => follows_name,
+        // The upper bound of BETWEEN. No other condition is a bare number.
+        (Context::Condition, word) if keyword(word) == AND => {
+            matches!(before[0], Token::Number(..) | Token::SingleQuotedString(_))
+        }
+        (Context::Assignments, Token::Eq | Token::Plus | Token::Minus | Token::Mul) => follows_name,
+        _ => false,
+    }
+}

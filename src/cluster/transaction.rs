@@ -1,0 +1,148 @@
+//! BEGIN, COMMIT, ROLLBACK and savepoints. To go back is to take up an earlier snapshot again.
+
+use super::cache::PlanCache;
+use super::dispatch::Running;
+use super::output::Output;
+use super::template::keyword;
+use crate::database::Database;
+use crate::error::{Error, Result};
+use crate::router::NodeId;
+use crate::sql;
+use crate::trace;
+use sqlparser::keywords::Keyword;
+use sqlparser::tokenizer::TokenWithSpan;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+#[derive(Clone, Default)]
+pub struct Transaction {
+    /// Where BEGIN was, then the savepoints. It is empty outside a transaction.
+    marks: Vec<Arc<Mark>>,
+    written_nodes: Arc<BTreeSet<NodeId>>,
+    aborted: bool,
+}
+
+struct Mark {
+    name: Option<String>,
+    database: Database,
+    written_nodes: Arc<BTreeSet<NodeId>>,
+}
+
+impl Transaction {
+    fn is_open(&self) -> bool {
+        !self.marks.is_empty()
+    }
+
+    /// Leaves an open transaction fit only to be rolled back, and says whether that is new.
+    pub fn abort(&mut self) -> bool {
+        self.is_open() && !std::mem::replace(&mut self.aborted, true)
+    }
+
+    /// Fails if the transaction is aborted and the statement would not end it.
+    pub fn admit(&self, tokens: &[TokenWithSpan]) -> Result<()> {
+        let first = tokens.first().map(|first| keyword(&first.token));
+        if !self.aborted
+            || matches!(first, Some(Keyword::COMMIT | Keyword::END | Keyword::ROLLBACK | Keyword::ABORT))
+        {
+            return Ok(());
+        }
+        Err(Error::new("current transaction is aborted, commands ignored until end of transaction block")
+            .with_hint("Run ROLLBACK, or ROLLBACK TO a savepoint."))
+    }
+
+    fn savepoint(&self, name: &str) -> Result<usize> {
+        let found = self.marks.iter().rposition(|mark| mark.name.as_deref() == Some(name));
+        found.ok_or_else(|| Error::new(format!("savepoint \"{name}\" does not exist")))
+    }
+}
+
+impl Running<'_> {
+    pub(super) fn control_transaction(&mut self, command: sql::Transaction) -> Result<Output> {
+        use sql::Transaction::{Begin, Commit, Release, Rollback, RollbackTo, Savepoint};
+        let (is_open, aborted) = (self.session.transaction.is_open(), self.session.transaction.aborted);
+        let name = match command {
+            Begin => "BEGIN",
+            Commit if !aborted => "COMMIT",
+            Commit | Rollback | RollbackTo(_) => "ROLLBACK",
+            Savepoint(_) => "SAVEPOINT",
+            Release(_) => "RELEASE",
+        };
+        match command {
+            Begin if is_open => {
+                self.execution.notices.push("there is already a transaction in progress".into())
+            }
+            Begin => self.mark(None),
+            Commit | Rollback if !is_open => {
+                self.execution.notices.push("there is no transaction in progress".into())
+            }
+            _ if !is_open => {
+                return Err(Error::new("savepoints can only be used in transaction blocks")
+                    .with_hint("Run BEGIN first."));
+            }
+            Commit if !aborted => {
+                let nodes = std::mem::take(&mut self.session.transaction).written_nodes;
+                self.execution.recorder.trace.commit =
+                    Some(trace::Commit::among(nodes.iter().copied().collect()));
+            }
+            Commit | Rollback => {
+                if command == Commit {
+                    self.execution
+                        .notices
+                        .push("a statement had failed, so the transaction was rolled back".into());
+                }
+                self.go_back(0);
+                self.session.transaction = Transaction::default();
+            }
+            Savepoint(name) => self.mark(Some(name)),
+            Release(name) => {
+                let at = self.session.transaction.savepoint(&name)?;
+                self.session.transaction.marks.truncate(at);
+            }
+            RollbackTo(name) => self.go_back(self.session.transaction.savepoint(&name)?),
+        }
+        Ok(Output::done(name))
+    }
+
+    fn mark(&mut self, name: Option<String>) {
+        let (transaction, database) = (&mut self.session.transaction, self.execution.database.clone());
+        transaction.marks.push(Arc::new(Mark {
+            name,
+            database,
+            written_nodes: transaction.written_nodes.clone(),
+        }));
+    }
+
+    fn go_back(&mut self, at: usize) {
+        let transaction = &mut self.session.transaction;
+        transaction.marks.truncate(at + 1);
+        let Some(mark) = transaction.marks.last() else { return };
+        let undone = std::mem::replace(&mut self.execution.database, mark.database.clone());
+        (transaction.written_nodes, transaction.aborted) = (mark.written_nodes.clone(), false);
+        let catalog = &mut self.execution.database.catalog;
+        if undone.catalog.version() != catalog.version() {
+            // The versions that were taken back will be given out again, for other definitions.
+            self.session.cache = PlanCache::default();
+        }
+        // As in every real system, a value that was drawn is not drawn again.
+        for (name, drawn) in undone.catalog.sequences() {
+            if let Ok(sequence) = catalog.sequence_mut(name) {
+                // One that was restarted, by TRUNCATE or ALTER, goes back to where it was.
+                let is_ahead = |last: &i64| {
+                    sequence.last.is_none_or(|before| (*last > before) == (sequence.increment > 0))
+                };
+                sequence.last = drawn.last.filter(is_ahead).or(sequence.last);
+            }
+        }
+    }
+
+    /// Outside a transaction, a statement commits its own writes.
+    pub(super) fn commit_if_alone(&mut self) {
+        let nodes = std::mem::take(&mut self.execution.written_nodes);
+        let transaction = &mut self.session.transaction;
+        if transaction.is_open() {
+            Arc::make_mut(&mut transaction.written_nodes).extend(nodes);
+        } else if !nodes.is_empty() {
+            self.execution.recorder.trace.commit = Some(trace::Commit::among(nodes.into_iter().collect()));
+        }
+    }
+}

@@ -1,1 +1,0 @@
-//! PolarDB-X's EXPLAIN.

@@ -1,0 +1,117 @@
+//! A write's plan under PolarDB-X's names.
+
+use super::query::{explain, physical_operation};
+use super::shard_list;
+use crate::catalog::ColumnDefault;
+use crate::cluster::Execution;
+use crate::database::Database;
+use crate::error::Result;
+use crate::expr::Expr;
+use crate::trace::{Strategy, Trace};
+use crate::write::{Action, Conflict, Insert, Resolution, Source, Speller, WritePlan, preview};
+
+pub fn operator_name(plan: &WritePlan) -> &'static str {
+    match &plan.action {
+        Action::Insert(Insert { conflict: None, .. }) => "LogicalInsert",
+        Action::Insert(Insert { conflict: Some(Conflict { resolution, .. }), .. }) => match resolution {
+            Resolution::Ignore => "LogicalInsertIgnore",
+            Resolution::Replace => "LogicalReplace",
+            Resolution::Update(_) => "LogicalUpsert",
+        },
+        Action::Modify(modify) if modify.relocates => "LogicalRelocate",
+        Action::Modify(_) if plan.choice.strategy == Strategy::Logical => "LogicalModify",
+        Action::Modify(_) => "LogicalModifyView",
+    }
+}
+
+/// The columns that the statement names, and those that a sequence fills, in the table's order.
+fn sent_columns(plan: &WritePlan, insert: &Insert) -> Vec<usize> {
+    let columns = &plan.table().columns;
+    let is_sent = |at: &usize| {
+        insert.columns.contains(at) || matches!(columns[*at].default, Some(ColumnDefault::Sequence { .. }))
+    };
+    (0..columns.len()).filter(is_sent).collect()
+}
+
+fn heading(plan: &WritePlan) -> String {
+    let (name, table) = (operator_name(plan), plan.table());
+    let Action::Insert(insert) = &plan.action else {
+        return format!("{name}(TYPE=\"{}\", TABLES=\"{}\")", plan.command(), table.name);
+    };
+    let column =
+        |at: usize| format!("{} {}", table.columns[at].ty.to_string().to_uppercase(), table.columns[at].name);
+    let columns: Vec<_> = sent_columns(plan, insert).into_iter().map(column).collect();
+    let mode = match insert.source {
+        Source::Query { placed: true, .. } if plan.action.exchanges().is_empty() => ", mode=PUSHDOWN",
+        Source::Query { placed: true, .. } => ", mode=MPP",
+        Source::Query { .. } => ", mode=SINGLE",
+        Source::Values(_) => "",
+    };
+    format!("{name}(table=\"{}\", columns=RecordType({}){mode})", table.name, columns.join(", "))
+}
+
+/// The operator with its template and its writers, before any row is routed.
+pub fn logical_write(plan: &WritePlan, database: &Database) -> Vec<String> {
+    let table = plan.table();
+    let mut lines = vec![heading(plan)];
+    if let Action::Insert(insert) = &plan.action {
+        let columns = sent_columns(plan, insert);
+        lines.push(format!("  sqlTemplate: {}", Speller::for_any_shard(database, table).insert(&columns, 1)));
+        for column in
+            columns.into_iter().filter(|column| !insert.columns.contains(column)).map(|at| &table.columns[at])
+        {
+            if let Some(ColumnDefault::Sequence { name, .. }) = &column.default {
+                lines.push(format!(
+                    "  sequence: {name} fills {} when the physical plans are built",
+                    column.name
+                ));
+            }
+        }
+    }
+    lines.extend(plan.indexes_written().map(|index| format!("  gsiWriter: {}", index.table.name)));
+    lines
+}
+
+pub fn write(plan: &WritePlan, scratch: &mut Execution, run: Option<&Trace>) -> Result<Vec<String>> {
+    let (table, is_pushed) = (plan.table(), plan.choice.strategy != Strategy::Logical);
+    match &plan.action {
+        Action::Insert(insert @ Insert { source: Source::Values(_), conflict: None, .. })
+            if run.is_none() && table.global_indexes.is_empty() =>
+        {
+            let (columns, shards) = (sent_columns(plan, insert), preview(plan, scratch)?);
+            let operation = |(shard, rows): (usize, crate::column::Batch)| {
+                let sql = Speller::new(&scratch.database, table, shard).insert(&columns, rows.rows);
+                let rows = rows.select(&columns);
+                let values = (0..rows.rows).flat_map(|row| {
+                    rows.columns.iter().map(move |column| column.value(row).to_text(column.ty))
+                });
+                physical_operation(table, shard, &sql, &values.collect::<Vec<_>>())
+            };
+            Ok(shards.into_iter().map(operation).collect())
+        }
+        Action::Modify(modify) if is_pushed && run.is_none() => {
+            let (shards, database) = (modify.shards_scanned(), &scratch.database);
+            if let (true, [shard]) = (plan.is_single_table_operation(), shards.as_slice()) {
+                let sql = Speller::new(database, table, *shard).modify(modify.deletes, &modify.clauses);
+                let values: Vec<_> = scratch.parameters.iter().map(Expr::to_string).collect();
+                return Ok(vec![physical_operation(table, *shard, &sql, &values)]);
+            }
+            let sql = Speller::for_any_shard(database, table).modify(modify.deletes, &modify.clauses);
+            let tables = shard_list(table, &shards);
+            Ok(vec![format!(
+                "LogicalModifyView(tables=\"{tables}\", shardCount={}, sql=\"{sql}\")",
+                shards.len()
+            )])
+        }
+        action => {
+            let query =
+                action.query().map(|query| explain(query, &scratch.database, run)).unwrap_or_default();
+            let indexes =
+                plan.indexes_written().map(|index| format!("InsertWriter(gsi=\"{}\")", index.table.name));
+            let indexes = indexes.filter(|_| action.query().is_none());
+            Ok(std::iter::once(heading(plan))
+                .chain(indexes.chain(query).map(|line| format!("  {line}")))
+                .collect())
+        }
+    }
+}
