@@ -2,10 +2,10 @@
 
 import { html, nothing, type CSSResultGroup, type TemplateResult } from "lit";
 import { state } from "lit/decorators.js";
+import { icon } from "../../views/parts/icons.ts";
 import { controls } from "../../views/theme.ts";
 import { describe, wasCancelled } from "../state/messages.ts";
 import { StateElement } from "../state/store.ts";
-import { icon } from "../widgets/icons.ts";
 import "../widgets/progress.ts";
 import { dialogStyles } from "./styles.ts";
 

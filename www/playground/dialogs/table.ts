@@ -3,9 +3,9 @@
 import { html, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
 import type { ColumnForm } from "../../engine/client.ts";
+import { icon } from "../../views/parts/icons.ts";
 import { say } from "../state/messages.ts";
 import { state, workspace } from "../state/store.ts";
-import { icon } from "../widgets/icons.ts";
 import { checkField, grid, textField } from "./fields.ts";
 import { dialogs } from "./index.ts";
 import { SqlDialog } from "./sql-dialog.ts";

@@ -2,11 +2,11 @@
 
 import { css, html, type TemplateResult } from "lit";
 import { customElement, state as local } from "lit/decorators.js";
+import { icon } from "../../views/parts/icons.ts";
 import { controls } from "../../views/theme.ts";
 import { dialogs } from "../dialogs/index.ts";
 import { attempt } from "../state/messages.ts";
 import { StateElement } from "../state/store.ts";
-import { icon } from "../widgets/icons.ts";
 import { tabs, tabStyles } from "../widgets/tabs.ts";
 import "./history.ts";
 import { panel } from "./styles.ts";

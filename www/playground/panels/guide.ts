@@ -4,6 +4,7 @@ import { css, html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
 import type { SqlError, Trace } from "../../engine/client.ts";
 import { formatCount, formatMs, plural } from "../../views/format.ts";
+import { icon } from "../../views/parts/icons.ts";
 import { controls } from "../../views/theme.ts";
 import { EXAMPLES } from "../examples.ts";
 import { attempt } from "../state/messages.ts";
@@ -11,7 +12,6 @@ import { openExample } from "../state/opening.ts";
 import { edit, runAll, setKeepGoing } from "../state/running.ts";
 import { select } from "../state/selection.ts";
 import { state, StateElement, type State } from "../state/store.ts";
-import { icon } from "../widgets/icons.ts";
 
 @customElement("shardlab-guide")
 export class Guide extends StateElement {
@@ -77,7 +77,7 @@ function statement(): TemplateResult {
       >${state.progress ? "Starting…" : "Run a statement to see what the cluster does."}</code
     >`;
   }
-  const arrow = (name: "back" | "forward", label: string, index: number) => {
+  const arrow = (name: "previous" | "next", label: string, index: number) => {
     const exists = index in history;
     const go = () => exists && attempt(select(index));
     return html`<button class="quiet" aria-label=${label} aria-disabled=${!exists} @click=${go}>
@@ -85,9 +85,9 @@ function statement(): TemplateResult {
     </button>`;
   };
   return html`
-    ${arrow("back", "Previous statement", selected - 1)}
+    ${arrow("previous", "Previous statement", selected - 1)}
     <span class="small number">Statement ${formatCount(selected + 1)} of ${formatCount(history.length)}</span>
-    ${arrow("forward", "Next statement", selected + 1)}
+    ${arrow("next", "Next statement", selected + 1)}
     <code>${history[selected]?.sql}</code>
   `;
 }
@@ -155,6 +155,6 @@ function nextButton(): TemplateResult | typeof nothing {
   // Where the picture offers a fix, that is the obvious thing to try.
   const offersFix = state.result?.trace.steps.some((step) => step.fix);
   return html`<button class=${offersFix ? "quiet" : "primary"} @click=${() => attempt(next.go())}>
-    ${next.label} ${icon("next")}
+    ${next.label} ${icon("arrow")}
   </button>`;
 }

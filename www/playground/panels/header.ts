@@ -4,6 +4,7 @@ import { css, html, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
 import { live } from "lit/directives/live.js";
 import type { ProfileName } from "../../engine/client.ts";
+import { icon } from "../../views/parts/icons.ts";
 import { controls } from "../../views/theme.ts";
 import { toggleColorScheme } from "../color-scheme.ts";
 import { dialogs } from "../dialogs/index.ts";
@@ -15,7 +16,6 @@ import { attempt } from "../state/messages.ts";
 import { openEmpty, openExample } from "../state/opening.ts";
 import { MAX_NODES, PROFILES, setNodes, setProfile } from "../state/options.ts";
 import { state, StateElement } from "../state/store.ts";
-import { icon } from "../widgets/icons.ts";
 import type { MenuItem } from "../widgets/menu.ts";
 import "../widgets/menu.ts";
 

@@ -2,10 +2,10 @@
 
 import { css, html, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
+import { icon } from "../../views/parts/icons.ts";
 import { controls } from "../../views/theme.ts";
 import { attempt, dismiss } from "../state/messages.ts";
 import { state, StateElement, type Message } from "../state/store.ts";
-import { icon } from "../widgets/icons.ts";
 import "../widgets/progress.ts";
 
 @customElement("shardlab-messages")

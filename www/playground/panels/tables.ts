@@ -4,13 +4,13 @@ import { css, html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
 import type { FileInfo, TableOverview } from "../../engine/client.ts";
 import { formatBytes, plural } from "../../views/format.ts";
+import { icon } from "../../views/parts/icons.ts";
 import { controls, tableColor } from "../../views/theme.ts";
 import { dialogs } from "../dialogs/index.ts";
 import { removeFile } from "../state/files.ts";
 import { attempt } from "../state/messages.ts";
 import { showTab } from "../state/selection.ts";
 import { state, StateElement, update } from "../state/store.ts";
-import { icon } from "../widgets/icons.ts";
 import { rows } from "./styles.ts";
 
 /** From here on the fullest node has at least a third more rows than the average. */

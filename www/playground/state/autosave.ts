@@ -23,6 +23,7 @@ let failed = false;
 
 export function currentNotes(): Notes {
   const page = {
+    designs: state.designs,
     example: state.example ?? "",
     keep_going: String(state.keepGoing),
     statement: String(state.selected ?? ""),
@@ -41,6 +42,7 @@ export function fromNotes({ name = "", script = "", page = {} }: Notes): Partial
     keepGoing: page.keep_going === "true",
     tab: asTab(page.tab),
     workload: page.workload ?? "",
+    designs: page.designs ?? "",
   };
 }
 

@@ -29,6 +29,11 @@ export function setWorkload(workload: string): void {
   save("notes");
 }
 
+export function setDesigns(designs: string): void {
+  update({ designs });
+  save("notes");
+}
+
 /** Runs a job that changes the cluster, then shows and saves what it left. */
 export function change(
   label: string,

@@ -32,6 +32,8 @@ export interface State {
   script: string;
   /** The query log or weighted statements that the design is judged on. */
   workload: string;
+  /** The designs under comparison, as JSON that only their dialog reads. */
+  designs: string;
   options: Options;
   keepGoing: boolean;
   files: FileInfo[];
@@ -65,6 +67,7 @@ export function blank(): Omit<State, "id" | "progress" | "messages"> {
     example: undefined,
     script: "",
     workload: "",
+    designs: "",
     options: {},
     keepGoing: false,
     files: [],

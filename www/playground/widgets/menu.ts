@@ -2,9 +2,9 @@
 
 import { css, html, LitElement, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
+import { icon } from "../../views/parts/icons.ts";
 import { controls } from "../../views/theme.ts";
 import { attempt } from "../state/messages.ts";
-import { icon } from "./icons.ts";
 import { moveFocus } from "./keyboard.ts";
 
 export interface MenuItem {

@@ -3,9 +3,9 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Evidence, FillPlan, Relationship, TableFill } from "../../../engine/client.ts";
 import { formatCount } from "../../../views/format.ts";
+import { icon } from "../../../views/parts/icons.ts";
 import { append } from "../../state/running.ts";
 import { state, workspace } from "../../state/store.ts";
-import { icon } from "../../widgets/icons.ts";
 import { columnsOf, tableNames } from "../catalog.ts";
 import { choiceField, grid, numberField } from "../fields.ts";
 import { tableName, type Host, type Step } from "./step.ts";
