@@ -5,7 +5,7 @@
 
 use super::Binder;
 use crate::expr::{Expr, ExprKind, Field, Function, WindowFunction};
-use crate::planner::logical::{JoinKind, Plan, fields_of, integer};
+use crate::planner::logical::{JoinKind, Plan, fields_of, integer, pass_along};
 use crate::types::DataType;
 
 /// The column that a write supplies to identify the rows that a standalone expression is computed for.
@@ -68,9 +68,7 @@ impl Binder<'_> {
             Plan::Series { input, series } => [self.identity(input), vec![series.field.clone()]].concat(),
             Plan::Project { input, columns } => {
                 let identity = self.identity(input);
-                let present = fields_of(columns);
-                let missing = identity.iter().filter(|field| !present.contains(field));
-                columns.extend(missing.map(|field| (field.clone(), field.into())));
+                pass_along(columns, identity.iter());
                 identity
             }
             Plan::Join { kind: JoinKind::Inner | JoinKind::Left | JoinKind::Full, left, right, .. } => {

@@ -10,7 +10,7 @@ mod expr;
 mod from;
 mod grouping;
 mod identity;
-mod interim;
+pub mod interim;
 mod join;
 mod names;
 mod operator;

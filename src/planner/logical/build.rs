@@ -55,6 +55,15 @@ pub fn passed_through(fields: &[Field]) -> Vec<(Field, Expr)> {
     fields.iter().map(|field| (field.clone(), field.into())).collect()
 }
 
+/// Adds to `outputs` each of `fields` that it lacks.
+pub fn pass_along<'f>(outputs: &mut Vec<(Field, Expr)>, fields: impl Iterator<Item = &'f Field>) {
+    for field in fields {
+        if outputs.iter().all(|(own, _)| own != field) {
+            outputs.push((field.clone(), field.into()));
+        }
+    }
+}
+
 impl Plan {
     /// What a SELECT without FROM reads.
     pub fn one_row() -> Self {

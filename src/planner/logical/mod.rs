@@ -5,9 +5,11 @@ mod copy;
 mod display;
 mod traverse;
 
-pub use build::{comparison, disjunction, integer, is_null, negation, null, opposite, passed_through};
+pub use build::{
+    comparison, disjunction, integer, is_null, negation, null, opposite, pass_along, passed_through,
+};
 pub use copy::Renaming;
-pub use traverse::{node_count, substitute};
+pub use traverse::{inlined, node_count, substitute};
 
 use crate::catalog::Table;
 use crate::column::Batch;

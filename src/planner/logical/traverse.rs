@@ -4,6 +4,9 @@ use super::{JoinKind, Plan};
 use crate::error::Result;
 use crate::expr::{Expr, Field};
 
+/// Without a bound, `x + x AS x` in nested subqueries would double an expression at every level.
+const MAX_INLINED_NODES: usize = 200;
+
 /// Replaces each column of `expr` that `definitions` defines.
 pub fn substitute(expr: &mut Expr, definitions: &[(Field, Expr)]) {
     expr.rewrite(&mut |expr| {
@@ -12,6 +15,18 @@ pub fn substitute(expr: &mut Expr, definitions: &[(Field, Expr)]) {
             *expr = definition.clone();
         }
     });
+}
+
+/// A copy of `expr` with `definitions` in place of their columns; `None` if that would be too large.
+pub fn inlined(expr: &Expr, definitions: &[(Field, Expr)]) -> Option<Expr> {
+    let definition = |column| definitions.iter().find(|(field, _)| field == column);
+    let growth: usize =
+        expr.columns().into_iter().filter_map(definition).map(|(_, expr)| node_count(expr) - 1).sum();
+    (growth == 0 || growth + node_count(expr) <= MAX_INLINED_NODES).then(|| {
+        let mut copy = expr.clone();
+        substitute(&mut copy, definitions);
+        copy
+    })
 }
 
 pub fn node_count(expr: &Expr) -> usize {

@@ -1,15 +1,61 @@
 //! The rule phase: rewrites that are right whatever the data.
 
+mod decorrelate;
+mod equivalence;
+mod flatten;
+mod fold;
+mod limit;
+mod outer_join;
+mod predicate;
+mod projection;
+mod prune;
+mod semi_join;
+
 use super::bind::BoundQuery;
+use super::logical::Plan;
 use crate::error::Result;
-use crate::expr::{EvalContext, FieldFactory};
+use crate::expr::{EvalContext, Field, FieldFactory};
 use crate::trace::RuleSnapshot;
+
+/// What a rule may need besides the plan.
+struct Context<'a> {
+    /// The columns that the query returns.
+    output: &'a [Field],
+    fields: &'a FieldFactory,
+    evaluation: &'a EvalContext,
+}
+
+type Rule = fn(&mut Plan, &Context) -> Result<()>;
+
+/// Each runs once, and leaves the plan in the shape that the next ones look for.
+const RULES: [(&str, Rule); 11] = [
+    ("subquery flattening", flatten::flatten_subqueries),
+    ("constant folding", fold::fold_constants),
+    ("subqueries to semi joins", semi_join::from_marks),
+    ("decorrelation", decorrelate::decorrelate),
+    ("outer to inner join", outer_join::to_inner_joins),
+    ("predicate pushdown", predicate::push_down),
+    ("column pruning", prune::prune_columns),
+    ("projection merging", projection::merge_projections),
+    ("semi join pushdown", semi_join::push_down),
+    ("key equivalence", equivalence::spread_restrictions),
+    ("limit pushdown", limit::push_down),
+];
 
 /// Applies every rule, and records the plan as bound and after each rule that changed it.
 pub fn rewrite(
-    query: BoundQuery,
-    _fields: &FieldFactory,
-    _context: &EvalContext,
+    mut query: BoundQuery,
+    fields: &FieldFactory,
+    evaluation: &EvalContext,
 ) -> Result<(BoundQuery, Vec<RuleSnapshot>)> {
-    Ok((query, Vec::new()))
+    let context = Context { output: &query.fields(), fields, evaluation };
+    let mut snapshots = vec![RuleSnapshot { rule: "as written".into(), plan: query.plan.lines() }];
+    for (name, rule) in RULES {
+        rule(&mut query.plan, &context)?;
+        let plan = query.plan.lines();
+        if snapshots.last().is_none_or(|last| last.plan != plan) {
+            snapshots.push(RuleSnapshot { rule: name.into(), plan });
+        }
+    }
+    Ok((query, snapshots))
 }

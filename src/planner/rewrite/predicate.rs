@@ -1,0 +1,146 @@
+//! Moves each filter as close to its tables as it can go, so that fewer rows are joined and sent.
+
+use super::Context;
+use super::fold::fold_condition;
+use crate::error::Result;
+use crate::expr::{EvalContext, Expr, ExprKind, Field, Function};
+use crate::planner::logical::{JoinKind, Plan, disjunction, fields_of, inlined};
+use std::mem::take;
+
+pub fn push_down(plan: &mut Plan, context: &Context) -> Result<()> {
+    push(plan, Vec::new(), context.evaluation);
+    Ok(())
+}
+
+/// Applies `predicates` to `plan`. They keep their order, so that an earlier one can guard a later.
+fn push(plan: &mut Plan, mut predicates: Vec<Expr>, context: &EvalContext) {
+    match plan {
+        Plan::Filter { input, predicates: own } => {
+            let all = factored(take(own)).chain(predicates).collect();
+            *plan = input.take();
+            return push(plan, all, context);
+        }
+        Plan::Sort { input, .. } => push(input, take(&mut predicates), context),
+        Plan::Project { input, columns } => {
+            push(input, translate(&mut predicates, columns, context), context)
+        }
+        Plan::Aggregate { input, groups, .. } if !groups.is_empty() => {
+            push(input, translate(&mut predicates, groups, context), context);
+        }
+        Plan::Series { input, .. } => {
+            let below = extract(&mut predicates, &input.fields());
+            push(input, below, context);
+        }
+        Plan::Window { input, window } => {
+            let keys: Vec<_> = window.partition_by.iter().filter_map(Expr::as_column).cloned().collect();
+            push(input, extract(&mut predicates, &keys), context);
+        }
+        Plan::UnionAll { fields, inputs } => {
+            for (input, feed) in inputs {
+                let columns: Vec<_> = fields.iter().cloned().zip(feed.iter().map(Expr::from)).collect();
+                push(input, translate(&mut predicates.clone(), &columns, context), context);
+            }
+            predicates.clear();
+        }
+        Plan::Join { kind, left, right, condition } => {
+            *condition = factored(take(condition)).collect();
+            let (for_left, for_right) =
+                split(kind, &left.fields(), &right.fields(), condition, &mut predicates);
+            push(left, for_left, context);
+            push(right, for_right, context);
+        }
+        _ => plan.inputs_mut().into_iter().for_each(|input| push(input, Vec::new(), context)),
+    }
+    *plan = plan.take().filter(without_repeats(predicates));
+}
+
+/// Takes from a join's `condition`, and from the `predicates` above it, what each side can apply alone.
+fn split(
+    kind: &JoinKind,
+    left: &[Field],
+    right: &[Field],
+    condition: &mut Vec<Expr>,
+    predicates: &mut Vec<Expr>,
+) -> (Vec<Expr>, Vec<Expr>) {
+    match kind {
+        JoinKind::Full => (Vec::new(), Vec::new()),
+        JoinKind::Inner | JoinKind::Semi => {
+            condition.append(predicates);
+            let constants = extract(condition, &[]);
+            let mut for_side = |side| [constants.clone(), extract_and_imply(condition, side)].concat();
+            (for_side(left), for_side(right))
+        }
+        _ => (extract_and_imply(predicates, left), extract_and_imply(condition, right)),
+    }
+}
+
+/// Takes out the predicates that read only `fields`.
+fn extract(predicates: &mut Vec<Expr>, fields: &[Field]) -> Vec<Expr> {
+    predicates.extract_if(.., |predicate| predicate.reads_only(fields)).collect()
+}
+
+/// Also gives what the remaining ORs say about `fields`: from `a.x = 1 AND b.y = 2 OR a.x = 3 AND b.y = 4`
+/// follows `a.x = 1 OR a.x = 3`.
+fn extract_and_imply(predicates: &mut Vec<Expr>, fields: &[Field]) -> Vec<Expr> {
+    let mut extracted = extract(predicates, fields);
+    let about_fields = |arm: &Expr| {
+        let own = conjuncts(arm).iter().filter(|term| term.reads_only(fields) && !term.can_fail());
+        Some(own.cloned().collect::<Vec<_>>()).filter(|terms| !terms.is_empty()).map(Expr::all)
+    };
+    for arms in predicates.iter().filter_map(arms_of) {
+        extracted.extend(arms.iter().map(about_fields).collect::<Option<_>>().map(disjunction));
+    }
+    extracted
+}
+
+/// Takes out the predicates that read only `outputs`, restated over what those are computed from.
+fn translate(predicates: &mut Vec<Expr>, outputs: &[(Field, Expr)], context: &EvalContext) -> Vec<Expr> {
+    let (fields, mut translated) = (fields_of(outputs), Vec::new());
+    predicates.retain(|predicate| {
+        let restated = predicate.reads_only(&fields).then(|| inlined(predicate, outputs)).flatten();
+        restated.map(|restated| translated.push(restated)).is_none()
+    });
+    fold_condition(translated, context)
+}
+
+fn arms_of(expr: &Expr) -> Option<&[Expr]> {
+    matches!(expr.kind, ExprKind::Call(Function::Or, _)).then(|| expr.arguments())
+}
+
+fn conjuncts(expr: &Expr) -> &[Expr] {
+    if matches!(expr.kind, ExprKind::Call(Function::And, _)) {
+        expr.arguments()
+    } else {
+        std::slice::from_ref(expr)
+    }
+}
+
+/// Turns `k AND a OR k AND b` into `k` and `a OR b`, which uncovers a join key that each arm repeats.
+fn factored(predicates: Vec<Expr>) -> impl Iterator<Item = Expr> {
+    predicates.into_iter().flat_map(|predicate| {
+        let Some(arms @ [first, ..]) = arms_of(&predicate) else { return vec![predicate] };
+        let is_common =
+            |term: &&Expr| !term.can_fail() && arms.iter().all(|arm| conjuncts(arm).contains(term));
+        let mut common: Vec<_> = conjuncts(first).iter().filter(is_common).cloned().collect();
+        let rest = |arm| conjuncts(arm).iter().filter(|term| !common.contains(term)).cloned().collect();
+        let rests: Vec<Vec<_>> = arms.iter().map(rest).collect();
+        if rests.iter().all(|rest| !rest.is_empty()) {
+            common.push(disjunction(rests.into_iter().map(Expr::all).collect()));
+        }
+        common
+    })
+}
+
+/// An OR that passes several joins implies the same filter at each. Only ORs are compared, to stay cheap.
+fn without_repeats(predicates: Vec<Expr>) -> Vec<Expr> {
+    let mut kept = Vec::new();
+    for predicate in predicates {
+        if predicate.as_literal().is_some() {
+            return vec![predicate];
+        }
+        if arms_of(&predicate).is_none() || !kept.contains(&predicate) {
+            kept.push(predicate);
+        }
+    }
+    kept
+}
