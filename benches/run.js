@@ -1,0 +1,97 @@
+/** The benchmark: `./build.sh bench [SUITE…] [ENGINE…]`. It prints Markdown, and fails if answers differ. */
+
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpus, tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { csvFormatRows } from "d3-dsv";
+import { createCluster } from "../dist/shardlab.js";
+import { engines } from "./engines.js";
+import { comparisons, growths, TPCH_SCALE } from "./suites.js";
+
+const asked = process.argv.slice(2);
+const chosen = (names) =>
+  names.some((name) => asked.includes(name)) ? names.filter((name) => asked.includes(name)) : names;
+const suites = chosen([...Object.keys(comparisons), ...Object.keys(growths)]);
+const peers = chosen(Object.keys(engines).slice(1));
+
+function measure(job) {
+  const script = fileURLToPath(new URL("measure.js", import.meta.url));
+  const options = { stdio: ["ignore", "pipe", "inherit"], maxBuffer: Infinity };
+  return JSON.parse(execFileSync(process.execPath, [script, JSON.stringify(job)], options));
+}
+
+/** Gives the peers the very rows that Shardlab generates. */
+async function exportTpch(folder) {
+  const cluster = await createCluster();
+  const [, names] = await cluster.execute(
+    `CALL tpch(${TPCH_SCALE}); SELECT DISTINCT table_name FROM shardlab_shards`,
+  );
+  const tables = [];
+  for (const [table] of names.rows) {
+    const [{ columns, rows }] = await cluster.execute(`SELECT * FROM ${table} ORDER BY 1`);
+    writeFileSync(join(folder, `${table}.csv`), csvFormatRows(rows));
+    tables.push({ table, columns: columns.map(({ name, type }) => `${name} ${type}`).join(", ") });
+  }
+  writeFileSync(join(folder, "tables.json"), JSON.stringify(tables));
+  await cluster.close();
+}
+
+/** Some peers give decimals as floats, so numbers need only be close. */
+function agree(ours, theirs) {
+  if (Array.isArray(ours))
+    return ours.length === theirs.length && ours.every((value, at) => agree(value, theirs[at]));
+  return ours === theirs || Math.abs(ours - theirs) <= 1e-9 * Math.abs(theirs);
+}
+
+const digits = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
+const shown = ({ value, unit }) => `${digits.format(value)} ${unit}`;
+const ratio = (figure, base) => `${digits.format(figure.value / base.value)}×`;
+const printRow = (cells) => console.log(`| ${cells.join(" | ")} |`);
+
+function printHeader(cells) {
+  console.log();
+  printRow(cells);
+  printRow(cells.map(() => "---"));
+}
+
+function withGeometricMean(figures) {
+  const logs = Object.values(figures).map(({ value }) => Math.log(value));
+  const value = Math.exp(logs.reduce((sum, log) => sum + log, 0) / logs.length);
+  return logs.length ? { ...figures, "TPC-H, geometric mean": { value, unit: "ms" } } : figures;
+}
+
+async function compare(suite) {
+  const folder = mkdtempSync(join(tmpdir(), "shardlab-"));
+  if (suite === "tpch") await exportTpch(folder);
+  const measured = ["Shardlab", ...peers].map((name) => measure({ name, suite, folder }));
+  rmSync(folder, { recursive: true });
+  const [ours, ...others] = suite === "tpch" ? measured.map(withGeometricMean) : measured;
+  for (const [work, figure] of Object.entries(ours)) {
+    const theirs = others.map((figures) => figures[work]);
+    printRow([
+      work,
+      shown(figure),
+      ...theirs.map((peer) => (peer ? `${ratio(figure, peer)} of ${shown(peer)}` : "")),
+    ]);
+    for (const peer of peers.filter((_, at) => theirs[at] && !agree(figure.answer, theirs[at].answer))) {
+      console.error(`${peer} gives another answer to: ${work}`);
+      process.exitCode = 1;
+    }
+  }
+}
+
+function grow(suite) {
+  const { sizes, unit } = growths[suite];
+  const [small, large] = sizes.map((size) => measure({ name: "Shardlab", suite, size }));
+  const range = `${sizes.map((size) => size.toLocaleString("en")).join(" → ")} ${unit}`;
+  for (const work of Object.keys(small))
+    printRow([work, range, shown(small[work]), shown(large[work]), ratio(large[work], small[work])]);
+}
+
+console.log(`${cpus()[0].model}, ${cpus().length} cores, Node ${process.versions.node}`);
+printHeader(["Work", "Shardlab", ...peers.map((peer) => `Against ${peer}`)]);
+for (const suite of suites.filter((suite) => suite in comparisons)) await compare(suite);
+printHeader(["Work", "Size", "Small", "Large", "Growth"]);
+suites.filter((suite) => suite in growths).forEach(grow);
