@@ -1,5 +1,32 @@
-//! Writes the SQL that defines tables and fills them.
+//! Writes the SQL that defines tables and fills them. It is plain SQL, for people to read and edit.
 
+mod data;
+mod fill;
+mod insert;
+mod relationships;
+mod table;
+mod values;
 mod wire;
 
+pub use data::suggest_data;
+pub use fill::suggest_fill;
+pub use relationships::relationships;
+pub use values::{capacity, numbered};
 pub use wire::*;
+
+use crate::sql::{quote_identifier, quote_table};
+
+fn column_list<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
+    names.into_iter().map(|name| quote_identifier(name.as_ref())).collect::<Vec<_>>().join(", ")
+}
+
+/// `INSERT … SELECT`, with each value on a line of its own under its column's name.
+fn insert_select(table: &str, values: &[(&str, String)], from: &str) -> String {
+    let select: Vec<String> = values.iter().map(|(name, value)| format!("{value} AS {}", quote_identifier(name))).collect();
+    format!(
+        "INSERT INTO {} ({})\nSELECT {}\nFROM {from};",
+        quote_table(table),
+        column_list(values.iter().map(|(name, _)| name)),
+        select.join(",\n       ")
+    )
+}

@@ -21,9 +21,9 @@ pub struct Locale {
 impl Locale {
     /// `text` as SQL spells a value of type `ty`.
     pub fn standardize(self, text: &str, ty: DataType) -> Result<Cow<'_, str>> {
-        if is_number(ty) {
+        if ty.is_number() {
             Ok(self.decimal_mark.and_then(|mark| plain_number(text, mark)).map_or(text.into(), Cow::Owned))
-        } else if is_date(ty) {
+        } else if ty == DataType::Date || ty.is_timestamp() {
             self.date(text)
         } else {
             Ok(text.into())
@@ -45,18 +45,10 @@ impl Locale {
     }
 }
 
-fn is_number(ty: DataType) -> bool {
-    ty.is_integer() || matches!(ty, DataType::Decimal(_) | DataType::Real | DataType::Double)
-}
-
-fn is_date(ty: DataType) -> bool {
-    matches!(ty, DataType::Date | DataType::Timestamp)
-}
-
 /// The option under which `text` would be a number.
 pub fn number_hint(text: &str, ty: DataType) -> Option<&'static str> {
     match (plain_number(text, ',').is_some(), plain_number(text, '.').is_some()) {
-        _ if !is_number(ty) || text.trim().parse::<f64>().is_ok() => None,
+        _ if !ty.is_number() || text.trim().parse::<f64>().is_ok() => None,
         (true, true) => Some("Add the option DECIMAL ',' or DECIMAL '.' to say which mark starts a fraction."),
         (true, false) => Some("If the file has decimal commas, add the option DECIMAL ','."),
         (false, true) => Some("To allow marks between thousands, add the option DECIMAL '.'."),

@@ -14,7 +14,7 @@ pub struct CsvOptions {
     pub skip: Option<usize>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Tsify)]
 pub struct CsvPreview {
     pub delimiter: char,
     pub header: bool,

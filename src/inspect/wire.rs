@@ -106,6 +106,8 @@ pub struct KeyJourney {
     pub key: Vec<Cell>,
     /// As the imitated system prints it, where the placement has one.
     pub hash: Option<String>,
+    /// The arithmetic between the key and its shard.
+    pub steps: Vec<JourneyStep>,
     pub shard: usize,
     pub shard_name: String,
     /// The shard's range, in words.
@@ -115,8 +117,14 @@ pub struct KeyJourney {
     pub sentence: String,
 }
 
-/// How evenly a key spreads a table.
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
+pub struct JourneyStep {
+    pub label: String,
+    pub value: String,
+}
+
+/// How evenly a key spreads a table.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Tsify)]
 pub struct SkewReport {
     pub table: String,
     /// Empty for a table without a key.
@@ -149,11 +157,4 @@ pub struct HeavyKey {
     pub rows: u64,
     pub shard: usize,
     pub node: usize,
-}
-
-/// Where a statement is in a script, in UTF-16 code units as editors count.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, serde::Deserialize, Tsify)]
-pub struct TextRange {
-    pub from: usize,
-    pub to: usize,
 }

@@ -1,7 +1,7 @@
 //! What a workspace takes and returns.
 
+use crate::cluster::Options;
 use crate::error::Error;
-use crate::inspect::TextRange;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -46,17 +46,6 @@ pub struct HistoryEntry {
     pub error_range: Option<TextRange>,
 }
 
-/// How far a long job has come.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Tsify)]
-pub struct Progress {
-    /// What is going on, such as the start of the running statement.
-    pub label: String,
-    /// The share of the job's parts that are done, from 0 to 1.
-    pub fraction: f64,
-    /// Rows that operators have handled so far.
-    pub rows: u64,
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 pub struct FileInfo {
     /// What `COPY … FROM` calls it.
@@ -76,4 +65,18 @@ pub struct Notes {
     /// Anything else, such as the open view or the designs under comparison.
     #[tsify(type = "Record<string, string>")]
     pub page: std::collections::BTreeMap<String, String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
+pub struct Restored {
+    pub notes: Notes,
+    pub options: Options,
+    pub report: RunReport,
+}
+
+/// A stretch of a script, in UTF-16 code units as editors count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+pub struct TextRange {
+    pub from: usize,
+    pub to: usize,
 }

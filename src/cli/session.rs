@@ -1,0 +1,100 @@
+//! Steps a cluster's statements, with a progress line for those that take a while.
+
+use super::input::Script;
+use super::output::print_error;
+use super::{Common, Failure, Outcome};
+use crate::cluster::{Cluster, Invocation};
+use crate::import::excerpt;
+use crate::monitor::Monitor;
+use crate::result::StatementResult;
+use crate::sql::{Source, Splitter};
+use crate::text::count;
+use indicatif::ProgressBar;
+use std::path::PathBuf;
+use std::pin::pin;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+const STEP_ROWS: u64 = 100_000;
+const QUIET_START: Duration = Duration::from_millis(300);
+
+/// Set by Ctrl-C in the shell, to cancel the running statement.
+pub static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Runs a job to its end. The progress line is drawn only on a terminal.
+pub fn drive<T>(job: impl AsyncFnOnce(&Monitor) -> T) -> T {
+    let (monitor, started) = (Monitor::default(), Instant::now());
+    let mut job = pin!(job(&monitor));
+    let mut spinner = None;
+    let output = loop {
+        if let Some(output) = monitor.runtime.step(job.as_mut(), STEP_ROWS) {
+            break output;
+        }
+        if INTERRUPTED.swap(false, Ordering::Relaxed) {
+            monitor.runtime.cancel();
+        }
+        if started.elapsed() > QUIET_START {
+            let progress = monitor.progress();
+            let label: String = progress.label.chars().take(50).collect();
+            let spinner = spinner.get_or_insert_with(ProgressBar::new_spinner);
+            spinner.set_message(format!("{}  {label}", count(progress.rows, "row")));
+            spinner.tick();
+        }
+    };
+    spinner.inspect(ProgressBar::finish_and_clear);
+    output
+}
+
+pub struct Session<'a> {
+    pub cluster: Cluster,
+    pub common: &'a Common,
+    /// Whether any statement has failed.
+    pub failed: bool,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(common: &'a Common) -> Outcome<Self> {
+        Ok(Self { cluster: Cluster::new(common.options())?, common, failed: false })
+    }
+
+    /// A cluster on which the scripts have run, with nothing printed but their errors.
+    pub fn set_up(common: &'a Common, paths: &[PathBuf]) -> Outcome<Self> {
+        let mut session = Self::new(common)?;
+        for script in Script::read_all(paths, &common.encoding)? {
+            session.run_quietly(&script)?;
+        }
+        Ok(session)
+    }
+
+    pub fn run_quietly(&mut self, script: &Script) -> Outcome {
+        self.run_script(script, |_, result| Ok(result.error.iter().try_for_each(|error| print_error(error, script))?))
+    }
+
+    /// Shows each statement and its result to `observe`. Without `--keep-going` a failure ends it.
+    pub fn run_script(&mut self, script: &Script, mut observe: impl FnMut(&Source, &StatementResult) -> Outcome) -> Outcome {
+        let mut splitter = Splitter::default();
+        while let Some(source) = self.next_statement(&mut splitter, script) {
+            let result = self.run(script, &source);
+            observe(&source, &result)?;
+            if result.error.is_some() && !self.common.keep_going {
+                return Err(Failure::Reported);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn next_statement(&self, splitter: &mut Splitter, script: &Script) -> Option<Source> {
+        splitter.next(&script.text, self.cluster.database().settings.lexing())
+    }
+
+    pub fn run(&mut self, script: &Script, source: &Source) -> StatementResult {
+        let usual = self.common.encoding.as_str();
+        let read_file = |path: &str, encoding: Option<&str>| Ok(script.data_file(path, encoding.unwrap_or(usual))?.into());
+        let result = drive(async |monitor| {
+            monitor.set_label(&excerpt(&script.text[source.range.clone()]));
+            self.cluster.run(&script.text, source, Invocation { read_file: &read_file, ..monitor.invocation() }).await
+        });
+        self.failed |= result.error.is_some();
+        result
+    }
+}

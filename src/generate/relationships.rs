@@ -1,0 +1,105 @@
+//! Finds which columns refer to which tables: by foreign keys, else by joins, else by names.
+
+use super::{Evidence, Relationship};
+use crate::catalog::Table;
+use crate::database::Database;
+use crate::workload::ColumnRef;
+
+/// `joins` are the pairs of columns that a workload compares.
+pub fn relationships(database: &Database, joins: &[[ColumnRef; 2]]) -> Vec<Relationship> {
+    let tables: Vec<&Table> = database.catalog.tables().map(|table| &**table).collect();
+    let mut found: Vec<Relationship> = tables.iter().flat_map(|table| declared(database, table)).collect();
+    let joined = joins.iter().filter_map(|[left, right]| from_join(left, right).or_else(|| from_join(right, left)));
+    let named = tables.iter().flat_map(|child| (0..child.columns.len()).filter_map(|at| from_name(child, at, &tables)));
+    for guess in joined.chain(named) {
+        if !found.iter().any(|known| known.child == guess.child && known.child_columns.last() == guess.child_columns.last()) {
+            found.push(guess);
+        }
+    }
+    share_tenant(&mut found);
+    found
+}
+
+fn link(child: &Table, columns: &[usize], parent: &Table, parent_columns: Vec<String>, evidence: Evidence) -> Relationship {
+    let (child_columns, parent) = (child.column_names(columns), parent.name.clone());
+    Relationship { child: child.name.clone(), child_columns, parent, parent_columns, evidence, skew: 0.0 }
+}
+
+fn declared<'a>(database: &'a Database, child: &'a Table) -> impl Iterator<Item = Relationship> + 'a {
+    child.foreign_keys.iter().filter_map(move |key| {
+        let parent = database.catalog.table(&key.parent).ok()?;
+        let columns = if key.parent_columns.is_empty() { parent.column_names(&parent.primary_key) } else { key.parent_columns.clone() };
+        (columns.len() == key.columns.len()).then(|| link(child, &key.columns, parent, columns, Evidence::Declared))
+    })
+}
+
+/// Whether the column tells the table's rows apart, if only within a tenant.
+fn identifies(table: &Table, column: usize) -> bool {
+    table.columns[column].name == "id" || table.unique_keys.iter().any(|key| key.columns == [column])
+}
+
+fn single(child: &Table, column: usize, parent: &Table, key: usize, evidence: Evidence) -> Option<Relationship> {
+    let (from, to) = (child.columns[column].ty, parent.columns[key].ty);
+    let alike = from == to || from.is_number() && to.is_number() || from.is_text() && to.is_text();
+    let is_itself = child.id == parent.id && column == key;
+    (alike && !is_itself).then(|| link(child, &[column], parent, parent.column_names(&[key]), evidence))
+}
+
+fn from_join(child: &ColumnRef, parent: &ColumnRef) -> Option<Relationship> {
+    let points_up = identifies(&parent.table, parent.column) && !identifies(&child.table, child.column);
+    single(&child.table, child.column, &parent.table, parent.column, Evidence::Join).filter(|_| points_up)
+}
+
+/// `company_id` and `owner_company_id` suggest `companies`, `parent_id` the table itself, and any
+/// other name a table whose primary key has just that name.
+fn from_name(child: &Table, column: usize, tables: &[&Table]) -> Option<Relationship> {
+    let own_name = &child.columns[column].name;
+    let name = own_name.to_lowercase();
+    let stem = name.strip_suffix("id").map(|stem| stem.trim_end_matches('_')).filter(|stem| !stem.is_empty());
+    let mut endings = std::iter::successors(stem, |stem| stem.split_once('_').map(|(_, rest)| rest));
+    let by_stem = endings.find_map(|stem| match stem {
+        "parent" => Some(child),
+        _ => tables.iter().copied().find(|table| is_plural_of(&table.short_name().to_lowercase(), stem)),
+    });
+    if let Some(parent) = by_stem {
+        let namesake = parent.column(own_name).ok().filter(|_| parent.id != child.id);
+        let key = parent.column("id").ok().or(namesake).or(parent.primary_key.last().copied())?;
+        return single(child, column, parent, key, Evidence::Name);
+    }
+    let keyed_so = |table: &&&Table| table.column_names(&table.primary_key) == [own_name.clone()];
+    let parent = tables.iter().find(keyed_so).filter(|_| !identifies(child, column))?;
+    single(child, column, parent, parent.primary_key[0], Evidence::Name)
+}
+
+fn is_plural_of(table: &str, noun: &str) -> bool {
+    table.strip_prefix(noun).is_some_and(|ending| ["", "s", "es"].contains(&ending))
+        || noun.strip_suffix('y').is_some_and(|stem| table.strip_prefix(stem) == Some("ies"))
+}
+
+/// The tenant is the table that most others refer to. Where a child and its parent both do, the
+/// child takes its tenant from that parent, and needs no draw of its own.
+fn share_tenant(links: &mut Vec<Relationship>) {
+    let is_single = |link: &&Relationship| link.child_columns.len() == 1 && link.child != link.parent;
+    let children = |parent: &str| links.iter().filter(is_single).filter(|link| link.parent == parent).count();
+    let Some(tenant) = links.iter().map(|link| link.parent.clone()).max_by_key(|parent| children(parent)) else { return };
+    let owned: Vec<Relationship> = links.iter().filter(is_single).filter(|link| link.parent == tenant).cloned().collect();
+    let column_of = |table: &str| owned.iter().find(|link| link.child == table).map(|link| link.child_columns[0].clone());
+    for link in links.iter_mut().filter(|link| link.parent != tenant) {
+        if let Some((own, parents)) = column_of(&link.child).zip(column_of(&link.parent))
+            && !link.child_columns.contains(&own)
+        {
+            link.child_columns.insert(0, own);
+            link.parent_columns.insert(0, parents);
+        }
+    }
+    let all = links.clone();
+    links.retain(|link| {
+        !all.iter().any(|wider| {
+            wider.child == link.child
+                && wider.parent != wider.child
+                && wider.child_columns.len() > link.child_columns.len()
+                && link.child_columns.iter().all(|column| wider.child_columns.contains(column))
+                && !all.iter().any(|back| back.child == wider.parent && back.parent == wider.child)
+        })
+    });
+}

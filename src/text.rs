@@ -1,0 +1,48 @@
+//! Numbers and results as people and spreadsheets read them.
+
+use crate::result::{Cell, StatementResult};
+use crate::types::{DataType, Value};
+
+/// 1234567 as "1,234,567".
+pub fn grouped(number: u64) -> String {
+    match number / 1000 {
+        0 => number.to_string(),
+        thousands => format!("{},{:03}", grouped(thousands), number % 1000),
+    }
+}
+
+/// "1 row" or "2,000 rows".
+pub fn count(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+/// `None` for NULL.
+pub fn cell_text(cell: &Cell) -> Option<String> {
+    match cell {
+        Cell::Null => None,
+        Cell::Bool(value) => Some(value.to_string()),
+        Cell::Int(value) => Some(value.to_string()),
+        Cell::Float(value) => Some(Value::Float(*value).to_text(DataType::Double)),
+        Cell::Text(value) => Some(value.clone()),
+    }
+}
+
+/// The header, then the rows. NULL is an empty field, and an empty text is `""`.
+pub fn csv_lines(result: &StatementResult) -> impl Iterator<Item = String> {
+    let header = result.columns.iter().map(|column| csv_field(&column.name)).collect();
+    let field = |cell| cell_text(cell).map(|text| csv_field(&text)).unwrap_or_default();
+    let rows = result.rows.iter().map(move |row| row.iter().map(field).collect());
+    std::iter::once(header).chain(rows).map(|fields: Vec<String>| fields.join(",") + "\n")
+}
+
+/// A spreadsheet runs text that starts like a formula, unless an apostrophe comes first.
+fn csv_field(text: &str) -> String {
+    let is_formula = text.starts_with(['\t', '\r'])
+        || text.trim_start().starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err();
+    let guard = if is_formula { "'" } else { "" };
+    if text.is_empty() || text.contains([',', ';', '"', '\t', '\n', '\r']) {
+        format!("\"{guard}{}\"", text.replace('"', "\"\""))
+    } else {
+        format!("{guard}{text}")
+    }
+}

@@ -1,0 +1,54 @@
+//! A cluster without a history, for `createCluster`.
+
+use super::job::{Job, argument, from_js};
+use crate::cluster::{Cluster, Invocation, Options};
+use crate::error::{Error, Result};
+use crate::result::Cell;
+use crate::sql::Splitter;
+use crate::workspace::{File, Files, STATEMENT_COST};
+use std::cell::RefCell;
+use std::rc::Rc;
+use tsify::Ts;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+pub struct BareCluster {
+    cluster: Rc<RefCell<Cluster>>,
+    files: Files,
+}
+
+#[wasm_bindgen]
+impl BareCluster {
+    #[wasm_bindgen(constructor)]
+    pub fn new(options: Ts<Options>) -> Result<BareCluster, Error> {
+        let cluster = Cluster::new(argument(options)?)?;
+        Ok(Self { cluster: Rc::new(RefCell::new(cluster)), files: Files::default() })
+    }
+
+    /// Ends with a result for each statement, up to the first that fails.
+    pub fn execute(&self, script: String, #[wasm_bindgen(unchecked_param_type = "Cell[]")] parameters: JsValue) -> Job {
+        let (shared, files) = (self.cluster.clone(), self.files.clone());
+        Job::new(async move |monitor| {
+            let parameters: Vec<Cell> = from_js(parameters)?;
+            let read_file = |path: &str, _encoding: Option<&str>| Ok(files.get(path)?.text.clone());
+            let (mut cluster, mut splitter, mut results) = (shared.borrow().clone(), Splitter::default(), Vec::new());
+            while let Some(source) = splitter.next(&script, cluster.database().settings.lexing()) {
+                monitor.runtime.checkpoint(STATEMENT_COST).await?;
+                let invocation = Invocation { parameters: &parameters, read_file: &read_file, ..monitor.invocation() };
+                let result = cluster.run(&script, &source, invocation).await;
+                let failed = result.error.is_some();
+                results.push(result);
+                if failed {
+                    break;
+                }
+            }
+            shared.replace(cluster);
+            Ok(results)
+        })
+    }
+
+    #[wasm_bindgen(js_name = addFile)]
+    pub fn add_file(&mut self, name: &str, text: &str) {
+        self.files.insert(name, File::new(text));
+    }
+}

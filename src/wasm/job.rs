@@ -1,0 +1,65 @@
+//! Work that JavaScript advances a step at a time, and values on their way across the boundary.
+
+use crate::error::{Error, Result};
+use crate::monitor::{Monitor, Progress};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use std::pin::Pin;
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+
+/// Freeing a job before its end cancels it, and leaves everything as it was.
+#[wasm_bindgen]
+pub struct Job {
+    work: Pin<Box<dyn Future<Output = Result<JsValue>>>>,
+    monitor: Monitor,
+    outcome: Option<Result<JsValue>>,
+}
+
+impl Job {
+    pub(super) fn new<T: Serialize>(work: impl AsyncFnOnce(&Monitor) -> Result<T> + 'static) -> Self {
+        let monitor = Monitor::default();
+        let shared = monitor.clone();
+        Self { work: Box::pin(async move { to_js(&work(&shared).await?) }), monitor, outcome: None }
+    }
+}
+
+#[wasm_bindgen]
+impl Job {
+    /// Does about `rows` rows of work, and says whether that was the last.
+    pub fn step(&mut self, rows: u32) -> bool {
+        if self.outcome.is_none() {
+            self.outcome = self.monitor.runtime.step(self.work.as_mut(), rows.into());
+        }
+        self.outcome.is_some()
+    }
+
+    pub fn progress(&self) -> Result<Ts<Progress>, Error> {
+        to_js(&self.monitor.progress()).map(Ts::new_unchecked)
+    }
+
+    /// Returns the job's value or throws its `SqlError`, and frees it.
+    #[wasm_bindgen(unchecked_return_type = "unknown")]
+    pub fn finish(self) -> Result<JsValue, Error> {
+        self.outcome.unwrap_or_else(|| Err(Error::internal("the job has not ended")))
+    }
+}
+
+fn to_js(value: &impl Serialize) -> Result<JsValue> {
+    value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).map_err(Error::internal)
+}
+
+pub(super) fn from_js<T: DeserializeOwned>(value: impl Into<JsValue>) -> Result<T> {
+    serde_wasm_bindgen::from_value(value.into())
+        .map_err(|error| Error::new(format!("invalid argument: {}", error.to_string().trim_start_matches("Error: "))))
+}
+
+pub(super) fn argument<T: Tsify + DeserializeOwned>(value: Ts<T>) -> Result<T> {
+    from_js(value)
+}
+
+impl From<Error> for JsValue {
+    fn from(error: Error) -> Self {
+        to_js(&error).unwrap_or_else(|_| error.message.into())
+    }
+}

@@ -1,0 +1,199 @@
+//! A workspace, for the playground and the embedded examples. `www/engine/client.ts` describes each call.
+
+use super::job::{Job, argument, from_js};
+use crate::cluster::Options;
+use crate::database::Database;
+use crate::error::{Error, Result};
+use crate::generate::{self, DataForm, FillPlan, TableForm};
+use crate::import::{self, CsvOptions};
+use crate::workspace::MAX_PAGE_ROWS;
+use crate::monitor::Monitor;
+use crate::text::csv_lines;
+use crate::workload::Workload;
+use crate::workspace::{File, Notes, RunOptions, Workspace};
+use crate::inspect;
+use serde::Serialize;
+use std::cell::RefCell;
+use std::rc::Rc;
+use tsify::Ts;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+pub struct Session(Rc<RefCell<Rc<Workspace>>>);
+
+impl Session {
+    fn holding(workspace: Rc<Workspace>) -> Self {
+        Self(Rc::new(RefCell::new(workspace)))
+    }
+
+    /// A job on the workspace as it is now, whatever happens to it meanwhile.
+    pub(super) fn look<T: Serialize>(&self, work: impl AsyncFnOnce(&Workspace, &Monitor) -> Result<T> + 'static) -> Job {
+        let workspace = self.0.borrow().clone();
+        Job::new(async move |monitor| work(&workspace, monitor).await)
+    }
+
+    pub(super) fn read<T: Serialize>(&self, work: impl FnOnce(&Database) -> Result<T> + 'static) -> Job {
+        self.look(async |workspace, _| work(workspace.cluster().database()))
+    }
+
+    /// A job on a copy, which replaces the workspace if the job ends well.
+    fn change<T: Serialize>(&self, work: impl AsyncFnOnce(&mut Workspace, &Monitor) -> Result<T> + 'static) -> Job {
+        let shared = self.0.clone();
+        Job::new(async move |monitor| {
+            let mut copy = Workspace::clone(&shared.borrow());
+            let value = work(&mut copy, monitor).await?;
+            shared.replace(Rc::new(copy));
+            Ok(value)
+        })
+    }
+}
+
+#[wasm_bindgen]
+impl Session {
+    #[wasm_bindgen(constructor)]
+    pub fn new(memory_limit_mb: Option<u32>) -> Result<Session, Error> {
+        Ok(Self::holding(Rc::new(Workspace::new(Options::default(), memory_limit_mb)?)))
+    }
+
+    pub fn fork(&self) -> Session {
+        Self::holding(self.0.borrow().clone())
+    }
+
+    pub fn run(&self, script: String, options: Ts<RunOptions>) -> Job {
+        self.change(async move |workspace, monitor| workspace.run(&script, &argument(options)?, monitor).await)
+    }
+
+    pub fn undo(&self) -> Job {
+        self.change(async |workspace, monitor| workspace.undo(monitor).await)
+    }
+
+    pub fn configure(&self, options: Ts<Options>) -> Job {
+        self.change(async |workspace, monitor| workspace.configure(argument(options)?, monitor).await)
+    }
+
+    pub fn result(&self, position: usize) -> Job {
+        self.look(async move |workspace, monitor| workspace.result(position, MAX_PAGE_ROWS, monitor).await)
+    }
+
+    #[wasm_bindgen(js_name = resultCsv)]
+    pub fn result_csv(&self, position: usize) -> Job {
+        self.look(async move |workspace, monitor| {
+            let result = workspace.result(position, usize::MAX, monitor).await?;
+            result.error.clone().map_or_else(|| Ok(csv_lines(&result).collect::<String>()), Err)
+        })
+    }
+
+    #[wasm_bindgen(js_name = statementRanges)]
+    pub fn statement_ranges(&self, script: String) -> Job {
+        self.look(async move |workspace, _| Ok(workspace.statement_ranges(&script)))
+    }
+
+    #[wasm_bindgen(js_name = historyRanges)]
+    pub fn history_ranges(&self, script: String) -> Job {
+        self.look(async move |workspace, _| Ok(workspace.history_ranges(&script)))
+    }
+
+    pub fn overview(&self) -> Job {
+        self.read(|database| Ok(inspect::overview(database)))
+    }
+
+    pub fn shard(&self, table: String, index: usize, offset: usize, limit: usize) -> Job {
+        self.read(move |database| inspect::shard_detail(database, &table, index, offset, limit))
+    }
+
+    pub fn locate(&self, table: String, #[wasm_bindgen(unchecked_param_type = "(string | null)[]")] key: JsValue) -> Job {
+        self.read(move |database| inspect::journey(database, &table, &from_js::<Vec<_>>(key)?))
+    }
+
+    pub fn skew(&self, table: String, columns: Vec<String>) -> Job {
+        self.look(async move |workspace, monitor| {
+            inspect::skew_report(workspace.cluster().database(), &table, &columns, &monitor.runtime).await
+        })
+    }
+
+    #[wasm_bindgen(js_name = tableSql)]
+    pub fn table_sql(&self, form: Ts<TableForm>) -> Job {
+        self.read(|_| argument(form)?.sql())
+    }
+
+    #[wasm_bindgen(js_name = suggestData)]
+    pub fn suggest_data(&self, table: String) -> Job {
+        self.read(move |database| generate::suggest_data(database, &table))
+    }
+
+    #[wasm_bindgen(js_name = dataSql)]
+    pub fn data_sql(&self, form: Ts<DataForm>) -> Job {
+        self.read(|database| argument(form)?.sql(database))
+    }
+
+    #[wasm_bindgen(js_name = suggestFill)]
+    pub fn suggest_fill(&self, workload: String) -> Job {
+        self.read(move |database| Ok(generate::suggest_fill(database, &Workload::parse(&workload, database)?)))
+    }
+
+    #[wasm_bindgen(js_name = fillSql)]
+    pub fn fill_sql(&self, plan: Ts<FillPlan>) -> Job {
+        self.read(|database| argument(plan)?.sql(database))
+    }
+
+    #[wasm_bindgen(js_name = runWorkload)]
+    pub fn run_workload(&self, workload: String) -> Job {
+        self.look(async move |workspace, monitor| {
+            let cluster = workspace.cluster();
+            let bound = Workload::parse(&workload, cluster.database())?.bind(cluster.database(), monitor).await?;
+            bound.run(cluster, monitor).await
+        })
+    }
+
+    #[wasm_bindgen(js_name = importReport)]
+    pub fn import_report(&self, first: usize) -> Job {
+        self.look(async move |workspace, _| Ok(import::report(workspace.report(0).history.get(first..).unwrap_or_default())))
+    }
+
+    #[wasm_bindgen(js_name = addFile)]
+    pub fn add_file(&self, name: String, text: String) -> Job {
+        self.change(async move |workspace, _| Ok(workspace.files.insert(&name, File::new(&text))))
+    }
+
+    #[wasm_bindgen(js_name = removeFile)]
+    pub fn remove_file(&self, name: String) -> Job {
+        self.change(async move |workspace, _| {
+            workspace.files.remove(&name);
+            Ok(())
+        })
+    }
+
+    pub fn files(&self) -> Job {
+        self.look(async |workspace, _| Ok(workspace.files.list()))
+    }
+
+    #[wasm_bindgen(js_name = previewCsv)]
+    pub fn preview_csv(&self, name: String, options: Ts<CsvOptions>) -> Job {
+        self.look(async move |workspace, monitor| {
+            import::preview(&name, &workspace.files.get(&name)?.text, &argument(options)?, &monitor.runtime).await
+        })
+    }
+
+    #[wasm_bindgen(js_name = csvSql)]
+    pub fn csv_sql(&self, name: String, copy_options: String, form: Ts<TableForm>) -> Job {
+        self.read(move |_| argument(form)?.load_sql(&name, &copy_options))
+    }
+
+    pub fn save(&self, notes: Ts<Notes>) -> Result<String, Error> {
+        self.0.borrow().save(argument(notes)?)
+    }
+
+    #[wasm_bindgen(js_name = fileHashes)]
+    pub fn file_hashes(&self) -> Vec<String> {
+        self.0.borrow().stored_files().into_keys().map(str::to_owned).collect()
+    }
+
+    #[wasm_bindgen(js_name = fileText, unchecked_return_type = "string")]
+    pub fn file_text(&self, hash: &str) -> JsValue {
+        self.0.borrow().stored_files().get(hash).copied().unwrap_or_default().into()
+    }
+
+    pub fn restore(&self, document: String, texts: Vec<String>, replay: bool) -> Job {
+        self.change(async move |workspace, monitor| workspace.restore(&document, texts, replay, monitor).await)
+    }
+}
