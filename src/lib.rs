@@ -6,6 +6,9 @@
 #![allow(dead_code, unused_imports)]
 
 mod catalog;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod cluster;
 mod column;
 mod database;
@@ -18,6 +21,7 @@ mod generate;
 mod import;
 mod inspect;
 mod limits;
+mod monitor;
 mod planner;
 mod profile;
 mod result;
@@ -27,8 +31,10 @@ mod settings;
 mod shard;
 mod sql;
 pub mod trace;
+mod text;
 mod tpch;
 mod types;
+mod wasm;
 mod workload;
 mod workspace;
 mod write;

@@ -2,6 +2,7 @@
 
 mod bring;
 mod check;
+mod examples;
 mod input;
 mod output;
 mod run;

@@ -45,20 +45,20 @@ pub fn drive<T>(job: impl AsyncFnOnce(&Monitor) -> T) -> T {
     output
 }
 
-pub struct Session<'a> {
+pub struct Session {
     pub cluster: Cluster,
-    pub common: &'a Common,
+    pub common: Common,
     /// Whether any statement has failed.
     pub failed: bool,
 }
 
-impl<'a> Session<'a> {
-    pub fn new(common: &'a Common) -> Outcome<Self> {
-        Ok(Self { cluster: Cluster::new(common.options())?, common, failed: false })
+impl Session {
+    pub fn new(common: &Common) -> Outcome<Self> {
+        Ok(Self { cluster: Cluster::new(common.options())?, common: common.clone(), failed: false })
     }
 
     /// A cluster on which the scripts have run, with nothing printed but their errors.
-    pub fn set_up(common: &'a Common, paths: &[PathBuf]) -> Outcome<Self> {
+    pub fn set_up(common: &Common, paths: &[PathBuf]) -> Outcome<Self> {
         let mut session = Self::new(common)?;
         for script in Script::read_all(paths, &common.encoding)? {
             session.run_quietly(&script)?;

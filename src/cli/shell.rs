@@ -25,8 +25,8 @@ const HELP: &str = r"End a statement with a semicolon. Ctrl-C cancels it.
 \i FILE                run a script
 \q                     quit";
 
-struct Shell<'a> {
-    session: Session<'a>,
+struct Shell {
+    session: Session,
     last_trace: Trace,
 }
 
@@ -47,7 +47,7 @@ pub fn shell(common: &Common) -> Outcome {
     outcome
 }
 
-impl Shell<'_> {
+impl Shell {
     fn converse(&mut self, editor: &mut DefaultEditor, [first_prompt, next_prompt]: [&str; 2]) -> Outcome {
         let mut typed = Script { name: "input".into(), text: String::new(), folder: PathBuf::new() };
         loop {
@@ -116,7 +116,7 @@ impl Shell<'_> {
             ["\\skew", name, columns @ ..] => self.skew(name, columns)?,
             ["\\why"] => story(&self.last_trace),
             ["\\i", path @ ..] if !path.is_empty() => {
-                let common = self.session.common;
+                let common = self.session.common.clone();
                 let script = Script::read(Path::new(&path.join(" ")), &common.encoding)?;
                 return self.session.run_script(&script, |_, result| Ok(print_result(result, common.format, &script)?));
             }

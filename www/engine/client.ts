@@ -16,6 +16,7 @@ import type {
   Notes,
   Options,
   Overview,
+  Restored,
   RunOptions,
   RunReport,
   ShardDetail,
@@ -25,14 +26,14 @@ import type {
   TextRange,
   WorkloadReport,
 } from "../generated/engine.js";
-import { Connection, type JobOptions } from "./connection.js";
-import type { Call, Method } from "./protocol.js";
-import type { SavedWorkspace } from "./saved.js";
+import { Connection, type JobOptions } from "./connection.ts";
+import type { Call, Method } from "./protocol.ts";
+import type { SavedWorkspace } from "./saved.ts";
 
 export type * from "../generated/engine.js";
-export type { JobOptions } from "./connection.js";
-export { EngineError } from "./protocol.js";
-export * from "./saved.js";
+export type { JobOptions } from "./connection.ts";
+export { EngineError } from "./protocol.ts";
+export * from "./saved.ts";
 
 export interface EngineOptions {
   /** For each workspace, in place of the engine's default. */
@@ -143,6 +144,11 @@ export class Workspace {
     return this.#look(["statementRanges", script]);
   }
 
+  /** For each statement of the history, where its text is in `script` now, if it is there. */
+  historyRanges(script: string): Promise<(TextRange | null)[]> {
+    return this.#look(["historyRanges", script]);
+  }
+
   /** The CREATE TABLE that a form describes. */
   tableSql(form: TableForm): Promise<string> {
     return this.#look(["tableSql", form]);
@@ -209,7 +215,7 @@ export class Workspace {
   restore(
     saved: SavedWorkspace,
     options: { replay?: boolean } & JobOptions = {},
-  ): Promise<{ notes: Notes; options: Options; report: RunReport }> {
+  ): Promise<Restored> {
     return this.#connection.restore(this.#id, saved, options.replay ?? true, options);
   }
 

@@ -1,11 +1,11 @@
 /** Talks to the worker, and keeps enough on this side to rebuild every workspace if it crashes. */
 
 import { proxy, wrap, type Remote } from "comlink";
-import type { FileInfo, Notes, Options, Progress, RunReport } from "../generated/engine.js";
-import { EngineError, type Call, type Method, type Reply } from "./protocol.js";
-import type { SavedWorkspace } from "./saved.js";
-import type { Host } from "./worker.js";
-import workerUrl from "./worker.js?worker&url";
+import type { FileInfo, Notes, Progress, Restored } from "../generated/engine.js";
+import { EngineError, type Call, type Method, type Reply } from "./protocol.ts";
+import type { SavedWorkspace } from "./saved.ts";
+import type { Host } from "./worker.ts";
+import workerUrl from "./worker.ts?worker&url";
 
 export interface JobOptions {
   signal?: AbortSignal | undefined;
@@ -120,7 +120,7 @@ export class Connection {
     saved: SavedWorkspace,
     replay: boolean,
     options: JobOptions,
-  ): Promise<{ notes: Notes; options: Options; report: RunReport }> {
+  ): Promise<Restored> {
     return this.#changing(id, () =>
       this.#ask(id, options, (host, job, report) => host.restore(id, job, saved, replay, report)),
     );

@@ -1,6 +1,6 @@
 /** A workspace at rest: in the browser's storage, in a file or in a link. */
 
-import { EngineError } from "./protocol.js";
+import { EngineError } from "./protocol.ts";
 
 /** The most that a link may unpack to. */
 const MAX_LINK_BYTES = 32 * 2 ** 20;

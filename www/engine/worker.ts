@@ -2,9 +2,9 @@
 
 import { expose, releaseProxy } from "comlink";
 import init, { Session, type FileInfo, type Job, type Notes, type Progress } from "../generated/engine.js";
-import { drive, isSqlError } from "./drive.js";
-import type { Call, Method, Reply } from "./protocol.js";
-import type { SavedWorkspace } from "./saved.js";
+import { drive, isSqlError } from "./drive.ts";
+import type { Call, Method, Reply } from "./protocol.ts";
+import type { SavedWorkspace } from "./saved.ts";
 
 type Report = ((progress: Progress) => unknown) & { [releaseProxy]?: () => void };
 

@@ -1,0 +1,99 @@
+//! `shardlab check`: runs a page's examples as the `<shard-lab>` element would.
+
+use super::examples::{Example, examples_in};
+use super::input::Script;
+use super::output::print_error;
+use super::session::Session;
+use super::{Common, Failure, Outcome, profile_named, succeed_if};
+use crate::error::{Error, Result};
+use crate::text::count;
+use clap::Args;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+#[derive(Args)]
+pub struct Check {
+    /// Markdown or HTML pages; - is standard input
+    #[arg(required = true, value_name = "FILE.md")]
+    files: Vec<PathBuf>,
+}
+
+impl Check {
+    pub fn execute(&self, common: &Common) -> Outcome {
+        let mut all_passed = true;
+        for page in Script::read_all(&self.files, &common.encoding)? {
+            let examples = examples_in(&page.text);
+            let mut failures = 0;
+            for cluster in clusters(&examples) {
+                failures += check_cluster(&cluster, &page, common)?;
+            }
+            writeln!(io::stdout(), "{}: {}, {failures} failed", page.name, count(examples.len() as u64, "example"))?;
+            all_passed &= failures == 0;
+        }
+        succeed_if(all_passed)
+    }
+}
+
+/// Examples with one `cluster` name share tables, in page order. The rest are each alone.
+fn clusters(examples: &[Example]) -> Vec<Vec<&Example>> {
+    let mut clusters: Vec<Vec<&Example>> = Vec::new();
+    for example in examples {
+        let name = example.option("cluster").filter(|name| !name.is_empty());
+        match clusters.iter_mut().find(|members| name.is_some() && members[0].option("cluster") == name) {
+            Some(members) => members.push(example),
+            None => clusters.push(vec![example]),
+        }
+    }
+    clusters
+}
+
+/// Returns the number of examples that failed.
+fn check_cluster(examples: &[&Example], page: &Script, common: &Common) -> Outcome<usize> {
+    let mut session = match options(examples, common).map_err(Failure::from).and_then(|common| Session::new(&common)) {
+        Err(Failure::WrongCall(error)) => {
+            print_error(&at_start(error, examples[0]), page)?;
+            return Ok(examples.len());
+        }
+        other => other?,
+    };
+    let mut failures = 0;
+    for example in examples {
+        // Blank lines put the SQL where it is in the page, so that errors name the page's lines.
+        let text = "\n".repeat(example.line) + &example.sql;
+        let script = Script { name: page.name.clone(), text, folder: page.folder.clone() };
+        let mut error = None;
+        match session.run_script(&script, |_, result| Ok(error.clone_from(&result.error))) {
+            Ok(()) | Err(Failure::Reported) => {}
+            Err(fatal) => return Err(fatal),
+        }
+        let problem = match (error, example.option("fails")) {
+            (Some(error), None) => error,
+            (None, Some(_)) => at_start(Error::new("this example is marked `fails`, but it succeeds"), example),
+            _ => continue,
+        };
+        print_error(&problem, page)?;
+        failures += 1;
+    }
+    Ok(failures)
+}
+
+/// A cluster takes each option from the first of its examples that has it.
+fn options(examples: &[&Example], common: &Common) -> Result<Common> {
+    let first = |name| examples.iter().find_map(|example| example.option(name));
+    let number = |name| {
+        let parse = |text: &str| text.parse().map_err(|_| Error::new(format!("{name}=\"{text}\" is not a whole number")));
+        first(name).map(parse).transpose()
+    };
+    let profile = first("profile").map(profile_named).transpose().map_err(|error| Error::new(format!("profile: {error}")))?;
+    Ok(Common {
+        profile: profile.or(common.profile),
+        nodes: number("nodes")?.or(common.nodes),
+        shards: number("shards")?.or(common.shards),
+        keep_going: false,
+        ..common.clone()
+    })
+}
+
+fn at_start(error: Error, example: &Example) -> Error {
+    Error { line: Some(example.line.max(1) as u32), column: Some(1), ..error }
+}
