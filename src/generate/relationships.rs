@@ -56,10 +56,9 @@ fn from_name(child: &Table, column: usize, tables: &[&Table]) -> Option<Relation
     let own_name = &child.columns[column].name;
     let name = own_name.to_lowercase();
     let stem = name.strip_suffix("id").map(|stem| stem.trim_end_matches('_')).filter(|stem| !stem.is_empty());
-    let mut endings = std::iter::successors(stem, |stem| stem.split_once('_').map(|(_, rest)| rest));
-    let by_stem = endings.find_map(|stem| match stem {
+    let by_stem = stem.into_iter().flat_map(endings).find_map(|stem| match stem {
         "parent" => Some(child),
-        _ => tables.iter().copied().find(|table| is_plural_of(&table.short_name().to_lowercase(), stem)),
+        _ => tables.iter().filter_map(|table| Some((prefix_before(table, stem)?, *table))).min_by_key(|found| found.0).map(|found| found.1),
     });
     if let Some(parent) = by_stem {
         let namesake = parent.column(own_name).ok().filter(|_| parent.id != child.id);
@@ -69,6 +68,16 @@ fn from_name(child: &Table, column: usize, tables: &[&Table]) -> Option<Relation
     let keyed_so = |table: &&&Table| table.column_names(&table.primary_key) == [own_name.clone()];
     let parent = tables.iter().find(keyed_so).filter(|_| !identifies(child, column))?;
     single(child, column, parent, parent.primary_key[0], Evidence::Name)
+}
+
+/// How many words come before `noun` in the table's name, as the app's does in `shop_orders`.
+fn prefix_before(table: &Table, noun: &str) -> Option<usize> {
+    endings(&table.short_name().to_lowercase()).position(|ending| is_plural_of(ending, noun))
+}
+
+/// `a_b_c`, then `b_c`, then `c`.
+fn endings(name: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(name), |name| name.split_once('_').map(|(_, rest)| rest))
 }
 
 fn is_plural_of(table: &str, noun: &str) -> bool {

@@ -55,7 +55,7 @@ pub fn journey(database: &Database, table: &str, parts: &[Option<String>]) -> Re
     let types = || key.iter().map(|&column| table.columns[column].ty);
     let parse = |(part, ty): (&Option<String>, _)| part.as_ref().map_or(Ok(Value::Null), |text| Value::parse(text, ty));
     let values = parts.iter().zip(types()).map(parse).collect::<Result<Vec<_>>>()?;
-    let journey = map.journey(&values);
+    let journey = map.journey(&values)?;
     let shown: Vec<String> = values.iter().zip(types()).map(|(value, ty)| value.to_text(ty)).collect();
     let range = describe_range(table, journey.shard);
     Ok(KeyJourney {
@@ -67,8 +67,8 @@ pub fn journey(database: &Database, table: &str, parts: &[Option<String>]) -> Re
         ),
         table: table.name.clone(),
         key: values.into_iter().zip(types()).map(|(value, ty)| Cell::new(value, ty)).collect(),
-        hash: journey.hash,
-        steps: journey.steps.into_iter().map(|step| JourneyStep { label: step.label.to_string(), value: step.value }).collect(),
+        hash: journey.steps.iter().find(|step| step.label.to_lowercase().contains("hash")).map(|step| step.value.clone()),
+        steps: journey.steps.into_iter().map(|step| JourneyStep { label: step.label, value: step.value }).collect(),
         shard: journey.shard,
         shard_name: table.shard_name(journey.shard),
         range,

@@ -1,19 +1,25 @@
 import { readFileSync } from "node:fs";
 import { defineConfig } from "vite";
 
-/** Keeps the engine a file of its own, which a library build would otherwise inline as base64. */
-const engineBeside = {
-  name: "engine-beside",
+const LIBRARIES = '/// <reference lib="dom" />\n/// <reference lib="esnext.disposable" />\n';
+
+/** The package's files that are not bundled. A library build would inline the engine as base64. */
+const companions = {
+  name: "shardlab-companions",
   generateBundle() {
-    const source = readFileSync("www/generated/engine_bg.wasm");
-    this.emitFile({ type: "asset", fileName: "shardlab.wasm", source });
+    const files = {
+      "shardlab.wasm": readFileSync("www/generated/engine_bg.wasm"),
+      "playground.js": readFileSync("www/library/playground.js"),
+      "types/generated/engine.d.ts": LIBRARIES + readFileSync("www/generated/engine.d.ts", "utf8"),
+    };
+    for (const [fileName, source] of Object.entries(files)) this.emitFile({ type: "asset", fileName, source });
   },
-  // The mark hides the address from this build, and must not hide it from a user's.
+  // The mark hides the engine's address from this build, and must not hide it from a user's.
   renderChunk: (code) => code.replace(/(new URL\(\s*)\/\* @vite-ignore \*\/\s*/, "$1"),
 };
 
 export default defineConfig({
-  plugins: [engineBeside],
+  plugins: [companions],
   build: {
     lib: { entry: "www/library/shardlab.ts", formats: ["es"], fileName: "shardlab" },
     emptyOutDir: false,

@@ -1,0 +1,64 @@
+use super::{Folder, assert_says};
+use serde_json::Value;
+
+/// Company 1 has half of the orders.
+const SETUP: &str = "
+    CREATE TABLE companies (id int PRIMARY KEY, name text) DISTRIBUTED BY (id);
+    CREATE TABLE orders (id int, company_id int, day date, PRIMARY KEY (company_id, id)) DISTRIBUTED BY (company_id);
+    INSERT INTO companies SELECT i, 'it''s ' || i FROM generate_series(1, 50) AS i;
+    INSERT INTO orders SELECT i, greatest(1, i - 50), DATE '2024-01-01' + i FROM generate_series(1, 100) AS i;";
+
+fn report(workload: &str) -> Value {
+    Folder::new().with("w", workload).shardlab("workload --format json --workload w -", SETUP).json().remove(0)
+}
+
+#[test]
+fn totals_are_weighted_and_failures_are_explained() {
+    let report = report("-- weight: 3\nSELECT * FROM companies;\nSELECT * FROM nowhere;");
+    assert_eq!((&report["rows_gathered"], &report["share_ran"]), (&150.0.into(), &0.75.into()));
+    assert_says(&report["statements"][1]["error"]["message"].to_string(), "nowhere");
+}
+
+#[test]
+fn placeholders_of_one_statement_agree_so_that_each_finds_its_row() {
+    for sql in [
+        "SELECT * FROM orders WHERE id = $2 AND \"orders\".\"company_id\" = $1 LIMIT $3",
+        "SELECT * FROM companies WHERE ? = id AND name LIKE ? FOR UPDATE",
+        "SELECT o.id FROM companies c JOIN orders o ON o.company_id = c.id WHERE c.id = $1 AND o.id = $2",
+    ] {
+        assert_eq!(report(sql)["rows_gathered"], 1.0, "{sql}");
+    }
+}
+
+#[test]
+fn a_hot_key_is_drawn_as_often_as_it_occurs() {
+    let gathered = report("SELECT * FROM orders WHERE company_id = $1")["rows_gathered"].as_f64().unwrap();
+    assert!((22.0..31.0).contains(&gathered), "{gathered}");
+}
+
+#[test]
+fn a_query_log_runs_with_its_calls_as_weights() {
+    let log = r#"calls,query
+10,"INSERT INTO orders (id, company_id, day) VALUES ($1, $2, $3), ($4, $5, $6) RETURNING id"
+20,"SELECT count(*) FROM orders WHERE day BETWEEN $1 AND $2 AND day > now() - interval $3"
+30,"SELECT date_trunc($1, day), $2 AS one FROM orders WHERE id IN ($3, $4) OR id = ANY($5) OFFSET $6"
+40,"UPDATE companies SET name = $1 WHERE id = $2"
+50,"DELETE FROM orders"
+60,RELEASE SAVEPOINT a
+70,SELECT * FROM orders
+"#;
+    let report = report(log);
+    assert_eq!(report["share_ran"], 1.0, "{report}");
+    assert_eq!(report["statements"][1]["weight"], 20.0);
+    assert_eq!(report["statements"][5]["rows_gathered"], 100.0, "each starts from the same tables");
+}
+
+#[test]
+fn a_script_keeps_its_prepared_statements_and_transactions() {
+    let script = "PREPARE one AS SELECT * FROM companies WHERE id = $1;
+        BEGIN; SAVEPOINT a; DELETE FROM companies; ROLLBACK TO a; COMMIT;
+        -- weight: 5
+        EXECUTE one(3);";
+    let report = report(script);
+    assert_eq!((&report["share_ran"], &report["statements"][6]["rows_gathered"]), (&1.0.into(), &1.0.into()));
+}
