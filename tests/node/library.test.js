@@ -1,0 +1,71 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { createCluster, EngineError } from "../../dist/shardlab.js";
+
+async function open(t, options) {
+  const cluster = await createCluster(options);
+  t.after(() => cluster.close());
+  return cluster;
+}
+
+async function rows(cluster, sql, params) {
+  const last = (await cluster.execute(sql, params)).at(-1);
+  assert.equal(last.error, null);
+  return last.rows;
+}
+
+test("a script gives a result for each statement, up to the first that fails", async (t) => {
+  const cluster = await open(t, { nodes: 3, shards: 6 });
+  const [, insert, select, failed, ...later] = await cluster.execute(`
+    CREATE TABLE t (a int) DISTRIBUTED BY (a);
+    INSERT INTO t SELECT generate_series(1, 20000);
+    SELECT * FROM t;
+    SELECT b FROM t;
+    SELECT 1`);
+  assert.deepEqual([insert.affected, select.affected, select.rows.length], [20000, null, 20000]);
+  assert.deepEqual([select.trace.shards_touched, select.trace.exchanges[0].matrix.length], [6, 4]);
+  assert.deepEqual([failed.error.line, failed.error.column, later], [5, 12, []]);
+});
+
+test("an integer is a BigInt only beyond 2^53", async (t) => {
+  const sql = "SELECT 9007199254740991, 9007199254740993, -9007199254740993, 1.10, 0.5::float8, NULL";
+  assert.deepEqual(await rows(await open(t), sql), [
+    [9007199254740991, 9007199254740993n, -9007199254740993n, "1.10", 0.5, null],
+  ]);
+});
+
+test("parameters are values, never SQL", async (t) => {
+  const cluster = await open(t);
+  const params = ["'; DROP TABLE t; --", 2n ** 60n, 1.5, true, null, 7];
+  assert.deepEqual(await rows(cluster, "SELECT $1, $2, $3::float8, $4, $5, $6", params), [params]);
+  assert.deepEqual(await rows(cluster, "SELECT ?::date", [new Date("2024-02-29")]), [["2024-02-29"]]);
+});
+
+test("calls that are not awaited run in order, and clusters are apart", async (t) => {
+  const [one, other] = [await open(t), await open(t)];
+  void one.execute("CREATE TABLE t AS SELECT generate_series(1, 100000) AS a");
+  void one.addFile("t.csv", "0\n");
+  void one.execute("COPY t FROM 't.csv' CSV");
+  assert.deepEqual(await rows(one, "SELECT count(*) FROM t"), [[100001]]);
+  assert.match((await other.execute("SELECT * FROM t"))[0].error.message, /does not exist/);
+});
+
+test("a cancelled call changes nothing", async (t) => {
+  const cluster = await open(t);
+  const sql = "CREATE TABLE t (a int); SELECT sum(i) FROM generate_series(1, 1000000000) AS i";
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(new Error("enough")), 30);
+  await assert.rejects(cluster.execute(sql, [], controller), /enough/);
+  await rows(cluster, "CREATE TABLE t (a int)");
+});
+
+test("a wrong call rejects, and spares the cluster", async (t) => {
+  await assert.rejects(createCluster({ profile: "oracle" }), /oracle.*citus/);
+  await assert.rejects(createCluster({ nodes: 0 }), EngineError);
+  const cluster = await open(t);
+  await assert.rejects(cluster.execute(42), TypeError);
+  await assert.rejects(cluster.execute("SELECT $1", [Symbol()]), EngineError);
+  assert.deepEqual(await rows(cluster, "SELECT 1"), [[1]]);
+  await cluster.close();
+  await assert.rejects(cluster.execute("SELECT 1"), /closed/);
+});
