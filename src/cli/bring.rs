@@ -38,11 +38,16 @@ impl Import {
             return succeed_if(!session.failed);
         }
         let mut text = String::new();
-        for (heading, groups) in [("Loaded", &report.loaded), ("Skipped", &report.skipped), ("Notices", &report.notices)] {
+        for (heading, groups) in
+            [("Loaded", &report.loaded), ("Skipped", &report.skipped), ("Notices", &report.notices)]
+        {
             let lines = groups.iter().map(|ImportGroup { label, count }| format!("{count:>6}  {label}"));
             text += &section(heading, lines);
         }
-        text += &section("Failed", report.failed.iter().map(|failure| format!("        {}: {}", failure.sql, failure.error)));
+        text += &section(
+            "Failed",
+            report.failed.iter().map(|failure| format!("        {}: {}", failure.sql, failure.error)),
+        );
         writeln!(io::stdout(), "{}{}", printable(&text), report.summary)?;
         succeed_if(!session.failed)
     }
@@ -83,7 +88,8 @@ impl<T: FromStr> FromStr for Setting<T> {
     type Err = T::Err;
 
     fn from_str(text: &str) -> Result<Self, T::Err> {
-        let (name, value) = text.rsplit_once('=').map_or((None, text), |(name, value)| (Some(name.to_owned()), value));
+        let (name, value) =
+            text.rsplit_once('=').map_or((None, text), |(name, value)| (Some(name.to_owned()), value));
         Ok(Self { name, value: value.parse()? })
     }
 }
@@ -112,18 +118,31 @@ impl Fill {
     pub fn execute(&self, common: &Common) -> Outcome {
         let session = Session::set_up(common, &self.files)?;
         let database = session.cluster.database();
-        let read = |path: &Option<PathBuf>| path.as_ref().map(|path| Script::read(path, &common.encoding)).transpose();
+        let read = |path: &Option<PathBuf>| {
+            path.as_ref().map(|path| Script::read(path, &common.encoding)).transpose()
+        };
         let mut plan: FillPlan = match read(&self.plan)? {
-            Some(Script { name, text, .. }) => {
-                serde_json::from_str(&text).map_err(|error| Error::new(format!("{name} is not a plan: {error}")))?
-            }
-            None => suggest_fill(database, &Workload::parse(&read(&self.workload)?.map(|script| script.text).unwrap_or_default(), database)?),
+            Some(Script { name, text, .. }) => serde_json::from_str(&text)
+                .map_err(|error| Error::new(format!("{name} is not a plan: {error}")))?,
+            None => suggest_fill(
+                database,
+                &Workload::parse(
+                    &read(&self.workload)?.map(|script| script.text).unwrap_or_default(),
+                    database,
+                )?,
+            ),
         };
         for setting in &self.rows {
-            setting.apply("--rows", plan.tables.iter_mut().map(|table| (vec![table.name.clone()], &mut table.rows)))?;
+            setting.apply(
+                "--rows",
+                plan.tables.iter_mut().map(|table| (vec![table.name.clone()], &mut table.rows)),
+            )?;
         }
         for setting in &self.skew {
-            setting.apply("--skew", plan.relationships.iter_mut().map(|link| (names_of(link), &mut link.skew)))?;
+            setting.apply(
+                "--skew",
+                plan.relationships.iter_mut().map(|link| (names_of(link), &mut link.skew)),
+            )?;
         }
         if common.format == Format::Json {
             return Ok(print_json(&plan)?);
@@ -145,7 +164,8 @@ fn comment(link: &Relationship) -> String {
         Evidence::Name => "from its name",
     };
     let (from, to) = (link.child_columns.join(", "), link.parent_columns.join(", "));
-    let text = format!("{} ({from}) refers to {} ({to}): {evidence}, skew {}", link.child, link.parent, link.skew);
+    let text =
+        format!("{} ({from}) refers to {} ({to}): {evidence}, skew {}", link.child, link.parent, link.skew);
     format!("-- {}\n", text.replace(['\n', '\r'], " "))
 }
 
@@ -164,15 +184,28 @@ impl RunWorkload {
         let script = Script::read(&self.workload, &common.encoding)?;
         let cluster = Session::set_up(common, &self.files)?.cluster;
         let workload = Workload::parse(&script.text, cluster.database())?;
-        let report = drive(async |monitor| workload.bind(cluster.database(), monitor).await?.run(&cluster, monitor).await)?;
-        let failures = || report.statements.iter().filter_map(|statement| Some((statement, statement.error.as_ref()?)));
+        let report = drive(async |monitor| {
+            workload.bind(cluster.database(), monitor).await?.run(&cluster, monitor).await
+        })?;
+        let failures =
+            || report.statements.iter().filter_map(|statement| Some((statement, statement.error.as_ref()?)));
         if common.format == Format::Json {
             print_json(&report)?;
         } else {
             let header = ["statement", "weight", "shards", "rows moved", "rows gathered", "modelled ms"];
-            let reasons = failures().map(|(statement, error)| format!("  {}\n    {error}", excerpt(&statement.sql)));
-            let rows = report.statements.iter().filter(|statement| statement.failed_draws < statement.draws).map(row);
-            let text = format!("{}\n\n{}{}", table(header, rows), section("Did not run, or not always", reasons), report.summary);
+            let reasons =
+                failures().map(|(statement, error)| format!("  {}\n    {error}", excerpt(&statement.sql)));
+            let rows = report
+                .statements
+                .iter()
+                .filter(|statement| statement.failed_draws < statement.draws)
+                .map(row);
+            let text = format!(
+                "{}\n\n{}{}",
+                table(header, rows),
+                section("Did not run, or not always", reasons),
+                report.summary
+            );
             writeln!(io::stdout(), "{}", printable(&text))?;
         }
         succeed_if(failures().next().is_none())
@@ -182,5 +215,12 @@ impl RunWorkload {
 fn row(StatementReport { sql, weight, mean, .. }: &StatementReport) -> Vec<String> {
     let whole = |number: f64| grouped(number.round() as u64);
     let start = excerpt(sql).chars().take(60).collect();
-    vec![start, weight.to_string(), whole(mean.shards_touched), whole(mean.rows_moved), whole(mean.rows_gathered), format!("{:.1}", mean.modelled_ms)]
+    vec![
+        start,
+        weight.to_string(),
+        whole(mean.shards_touched),
+        whole(mean.rows_moved),
+        whole(mean.rows_gathered),
+        format!("{:.1}", mean.modelled_ms),
+    ]
 }

@@ -27,7 +27,12 @@ impl Check {
             for cluster in clusters(&examples) {
                 failures += check_cluster(&cluster, &page, common)?;
             }
-            writeln!(io::stdout(), "{}: {}, {failures} failed", page.name, count(examples.len() as u64, "example"))?;
+            writeln!(
+                io::stdout(),
+                "{}: {}, {failures} failed",
+                page.name,
+                count(examples.len() as u64, "example")
+            )?;
             all_passed &= failures == 0;
         }
         succeed_if(all_passed)
@@ -49,13 +54,14 @@ fn clusters(examples: &[Example]) -> Vec<Vec<&Example>> {
 
 /// Returns the number of examples that failed.
 fn check_cluster(examples: &[&Example], page: &Script, common: &Common) -> Outcome<usize> {
-    let mut session = match options(examples, common).map_err(Failure::from).and_then(|common| Session::new(&common)) {
-        Err(Failure::WrongCall(error)) => {
-            print_error(&at_start(error, examples[0]), page)?;
-            return Ok(examples.len());
-        }
-        other => other?,
-    };
+    let mut session =
+        match options(examples, common).map_err(Failure::from).and_then(|common| Session::new(&common)) {
+            Err(Failure::WrongCall(error)) => {
+                print_error(&at_start(error, examples[0]), page)?;
+                return Ok(examples.len());
+            }
+            other => other?,
+        };
     let mut failures = 0;
     for example in examples {
         // Blank lines put the SQL where it is in the page, so that errors name the page's lines.
@@ -68,7 +74,9 @@ fn check_cluster(examples: &[&Example], page: &Script, common: &Common) -> Outco
         }
         let problem = match (error, example.option("fails")) {
             (Some(error), None) => error,
-            (None, Some(_)) => at_start(Error::new("this example is marked `fails`, but it succeeds"), example),
+            (None, Some(_)) => {
+                at_start(Error::new("this example is marked `fails`, but it succeeds"), example)
+            }
             _ => continue,
         };
         print_error(&problem, page)?;
@@ -81,10 +89,15 @@ fn check_cluster(examples: &[&Example], page: &Script, common: &Common) -> Outco
 fn options(examples: &[&Example], common: &Common) -> Result<Common> {
     let first = |name| examples.iter().find_map(|example| example.option(name));
     let number = |name| {
-        let parse = |text: &str| text.parse().map_err(|_| Error::new(format!("{name}=\"{text}\" is not a whole number")));
+        let parse = |text: &str| {
+            text.parse().map_err(|_| Error::new(format!("{name}=\"{text}\" is not a whole number")))
+        };
         first(name).map(parse).transpose()
     };
-    let profile = first("profile").map(profile_named).transpose().map_err(|error| Error::new(format!("profile: {error}")))?;
+    let profile = first("profile")
+        .map(profile_named)
+        .transpose()
+        .map_err(|error| Error::new(format!("profile: {error}")))?;
     Ok(Common {
         profile: profile.or(common.profile),
         nodes: number("nodes")?.or(common.nodes),

@@ -23,12 +23,21 @@ pub fn examples_in(page: &str) -> Vec<Example> {
         if line.starts_with("```") || line.starts_with("~~~") {
             let info = line.trim_start_matches(['`', '~']);
             let fence = &line[..line.len() - info.len()];
-            let body: Vec<&str> = lines.by_ref().map(|(_, line)| line).take_while(|line| !line.trim().starts_with(fence)).collect();
+            let body: Vec<&str> = lines
+                .by_ref()
+                .map(|(_, line)| line)
+                .take_while(|line| !line.trim().starts_with(fence))
+                .collect();
             let example = Example { line: above + 1, sql: body.join("\n"), options: options(info) };
             examples.extend(Some(example).filter(|example| example.option("shardlab").is_some()));
-        } else if line.strip_prefix("<shard-lab").is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '>'])) {
+        } else if line
+            .strip_prefix("<shard-lab")
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '>']))
+        {
             let mut html = line.to_owned();
-            while !html.contains("</shard-lab") && let Some((_, line)) = lines.next() {
+            while !html.contains("</shard-lab")
+                && let Some((_, line)) = lines.next()
+            {
                 html.extend(["\n", line]);
             }
             examples.extend(element(&html, above));
@@ -43,7 +52,10 @@ fn element(html: &str, above: usize) -> Option<Example> {
     let mut pieces = content.split('<');
     let mut text = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
-        match piece.split_once('>').filter(|_| piece.starts_with(|c: char| c == '/' || c.is_ascii_alphabetic())) {
+        match piece
+            .split_once('>')
+            .filter(|_| piece.starts_with(|c: char| c == '/' || c.is_ascii_alphabetic()))
+        {
             Some((inner, after)) => text.extend([if inner == "/pre" { ";" } else { "" }, after]),
             None => text.extend(["<", piece]),
         }
@@ -51,7 +63,9 @@ fn element(html: &str, above: usize) -> Option<Example> {
     let options = options(tag);
     let attribute = options.iter().find(|(name, _)| name == "sql").map(|(_, sql)| sql.clone());
     let entities = [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&#39;", "'"), ("&amp;", "&")];
-    let sql = entities.iter().fold(attribute.unwrap_or(text), |sql, (entity, character)| sql.replace(entity, character));
+    let sql = entities
+        .iter()
+        .fold(attribute.unwrap_or(text), |sql, (entity, character)| sql.replace(entity, character));
     Some(Example { line: above + tag.matches('\n').count(), sql, options })
 }
 

@@ -28,14 +28,18 @@ impl Script {
 
     pub fn data_file(&self, path: &str, encoding: &str) -> Result<String> {
         let beside = self.folder.join(path);
-        read_text(if Path::new(path).exists() || !beside.exists() { Path::new(path) } else { &beside }, encoding)
+        read_text(
+            if Path::new(path).exists() || !beside.exists() { Path::new(path) } else { &beside },
+            encoding,
+        )
     }
 }
 
 fn read_text(path: &Path, label: &str) -> Result<String> {
     let encoding = encoding_named(label)?;
-    let bytes = read_bytes(path)
-        .map_err(|error| Error::new(format!("could not open file \"{}\" for reading: {error}", path.display())))?;
+    let bytes = read_bytes(path).map_err(|error| {
+        Error::new(format!("could not open file \"{}\" for reading: {error}", path.display()))
+    })?;
     let (text, used, malformed) = encoding.decode(&bytes);
     if malformed {
         let line = text.split('\u{fffd}').next().unwrap_or_default().matches('\n').count() + 1;
@@ -57,7 +61,10 @@ fn read_bytes(path: &Path) -> std::io::Result<Vec<u8>> {
 /// Takes PostgreSQL's names, such as WIN1252 and EUC_JP, as well as the web's.
 fn encoding_named(label: &str) -> Result<&'static Encoding> {
     let from_postgres = label.to_lowercase().replace("win", "windows-").replace('_', "-");
-    Encoding::for_label(label.as_bytes()).or_else(|| Encoding::for_label(from_postgres.as_bytes())).ok_or_else(|| {
-        Error::new(format!("unknown encoding \"{label}\"")).with_hint("Try utf-8, utf-16, windows-1252, shift_jis or gbk.")
-    })
+    Encoding::for_label(label.as_bytes())
+        .or_else(|| Encoding::for_label(from_postgres.as_bytes()))
+        .ok_or_else(|| {
+            Error::new(format!("unknown encoding \"{label}\""))
+                .with_hint("Try utf-8, utf-16, windows-1252, shift_jis or gbk.")
+        })
 }

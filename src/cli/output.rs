@@ -29,7 +29,9 @@ pub fn print_result(result: &StatementResult, format: Format, script: &Script) -
     match (format, result.columns.is_empty()) {
         _ if result.error.is_some() => {}
         (Format::Table, true) => writeln!(out, "{}", command_tag(result))?,
-        (Format::Table, false) => writeln!(out, "{}\n({})\n", rows_as_text(result), count(result.row_count, "row"))?,
+        (Format::Table, false) => {
+            writeln!(out, "{}\n({})\n", rows_as_text(result), count(result.row_count, "row"))?
+        }
         (_, true) => {}
         (_, false) => csv_lines(result).try_for_each(|line| out.write_all(line.as_bytes()))?,
     }
@@ -66,9 +68,14 @@ fn rows_as_text(result: &StatementResult) -> String {
 }
 
 /// Columns of numbers are aligned on the right.
-pub fn table(header: impl IntoIterator<Item = impl ToString>, rows: impl Iterator<Item = Vec<String>>) -> String {
+pub fn table(
+    header: impl IntoIterator<Item = impl ToString>,
+    rows: impl Iterator<Item = Vec<String>>,
+) -> String {
     let mut table = Table::new();
-    table.load_style(presets::UTF8_FULL_CONDENSED).set_header(header.into_iter().map(|name| name.to_string()));
+    table
+        .load_style(presets::UTF8_FULL_CONDENSED)
+        .set_header(header.into_iter().map(|name| name.to_string()));
     let mut numeric = vec![true; table.column_count()];
     for row in rows {
         for (numeric, text) in numeric.iter_mut().zip(&row) {
@@ -110,5 +117,9 @@ pub fn describe_error(error: &Error, script: Option<&Script>) -> String {
 /// The terminal cells that `text` takes, which is two for each CJK character.
 fn display_width(text: &str) -> usize {
     let mut table = Table::new();
-    table.add_row([format!("{text}^")]).column_max_content_widths().first().map_or(0, |width| usize::from(*width) - 1)
+    table
+        .add_row([format!("{text}^")])
+        .column_max_content_widths()
+        .first()
+        .map_or(0, |width| usize::from(*width) - 1)
 }

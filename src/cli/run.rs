@@ -38,7 +38,9 @@ impl Run {
         for script in Script::read_all(&self.files, &common.encoding)? {
             session.run_script(&script, |source, result| {
                 print_result(result, common.format, &script)?;
-                if let Some(error) = self.movement_over_budget(&script.text[source.range.clone()], &result.trace) {
+                if let Some(error) =
+                    self.movement_over_budget(&script.text[source.range.clone()], &result.trace)
+                {
                     within_budget = false;
                     print_error(&error.at(source.start.span_to(source.start)), &script)?;
                 }
@@ -55,9 +57,14 @@ impl Run {
     fn movement_over_budget(&self, sql: &str, trace: &Trace) -> Option<Error> {
         let rows = trace.rows_moved + trace.rows_gathered;
         let budget = self.max_rows_moved.filter(|&budget| rows > budget)?;
-        let message = format!("{} crossed the network, over --max-rows-moved {budget}: {}", count(rows, "row"), excerpt(sql));
+        let message = format!(
+            "{} crossed the network, over --max-rows-moved {budget}: {}",
+            count(rows, "row"),
+            excerpt(sql)
+        );
         let (moved, gathered) = (grouped(trace.rows_moved), grouped(trace.rows_gathered));
-        let mut error = Error::new(message).with_detail(format!("{moved} moved between nodes, and {gathered} were gathered."));
+        let mut error = Error::new(message)
+            .with_detail(format!("{moved} moved between nodes, and {gathered} were gathered."));
         error.hint = trace.steps.iter().find_map(|step| step.cause.clone());
         Some(error)
     }
@@ -67,8 +74,16 @@ impl Run {
         let skewed = overview(database).tables.into_iter().filter(|table| table.skew_factor > budget);
         let errors = skewed.map(|table| {
             let most = table.node_rows.iter().copied().max().unwrap_or(0);
-            Error::new(format!("table {} has a skew factor of {:.1}, over --max-skew {budget}", table.name, table.skew_factor))
-                .with_detail(format!("It is {}, and one node has {} of its {}.", table.placement, grouped(most), count(table.rows, "row")))
+            Error::new(format!(
+                "table {} has a skew factor of {:.1}, over --max-skew {budget}",
+                table.name, table.skew_factor
+            ))
+            .with_detail(format!(
+                "It is {}, and one node has {} of its {}.",
+                table.placement,
+                grouped(most),
+                count(table.rows, "row")
+            ))
         });
         errors.collect()
     }

@@ -67,11 +67,17 @@ impl Session {
     }
 
     pub fn run_quietly(&mut self, script: &Script) -> Outcome {
-        self.run_script(script, |_, result| Ok(result.error.iter().try_for_each(|error| print_error(error, script))?))
+        self.run_script(script, |_, result| {
+            Ok(result.error.iter().try_for_each(|error| print_error(error, script))?)
+        })
     }
 
     /// Shows each statement and its result to `observe`. Without `--keep-going` a failure ends it.
-    pub fn run_script(&mut self, script: &Script, mut observe: impl FnMut(&Source, &StatementResult) -> Outcome) -> Outcome {
+    pub fn run_script(
+        &mut self,
+        script: &Script,
+        mut observe: impl FnMut(&Source, &StatementResult) -> Outcome,
+    ) -> Outcome {
         let mut splitter = Splitter::default();
         while let Some(source) = self.next_statement(&mut splitter, script) {
             let result = self.run(script, &source);
@@ -89,10 +95,14 @@ impl Session {
 
     pub fn run(&mut self, script: &Script, source: &Source) -> StatementResult {
         let usual = self.common.encoding.as_str();
-        let read_file = |path: &str, encoding: Option<&str>| Ok(script.data_file(path, encoding.unwrap_or(usual))?.into());
+        let read_file = |path: &str, encoding: Option<&str>| {
+            Ok(script.data_file(path, encoding.unwrap_or(usual))?.into())
+        };
         let result = drive(async |monitor| {
             monitor.set_label(&excerpt(&script.text[source.range.clone()]));
-            self.cluster.run(&script.text, source, Invocation { read_file: &read_file, ..monitor.invocation() }).await
+            self.cluster
+                .run(&script.text, source, Invocation { read_file: &read_file, ..monitor.invocation() })
+                .await
         });
         self.failed |= result.error.is_some();
         result

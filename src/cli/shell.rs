@@ -83,7 +83,9 @@ impl Shell {
             let words: Vec<&str> = script.text[source.range.clone()].split_whitespace().take(32).collect();
             let outcome = match words[..] {
                 ["\\q"] => return Ok(ControlFlow::Break(())),
-                [name, ..] if name.starts_with('\\') && !name.eq_ignore_ascii_case("\\copy") => self.command(&words),
+                [name, ..] if name.starts_with('\\') && !name.eq_ignore_ascii_case("\\copy") => {
+                    self.command(&words)
+                }
                 _ => self.statement(script, &source),
             };
             match outcome {
@@ -118,33 +120,53 @@ impl Shell {
             ["\\i", path @ ..] if !path.is_empty() => {
                 let common = self.session.common.clone();
                 let script = Script::read(Path::new(&path.join(" ")), &common.encoding)?;
-                return self.session.run_script(&script, |_, result| Ok(print_result(result, common.format, &script)?));
+                return self
+                    .session
+                    .run_script(&script, |_, result| Ok(print_result(result, common.format, &script)?));
             }
-            _ => return Err(Error::new(format!("invalid command {}", words.join(" "))).with_hint("Type \\? for help.").into()),
+            _ => {
+                return Err(Error::new(format!("invalid command {}", words.join(" ")))
+                    .with_hint("Type \\? for help.")
+                    .into());
+            }
         };
         Ok(writeln!(io::stdout(), "{}", printable(&text))?)
     }
 
     fn tables(&self) -> String {
         let tables = overview(self.session.cluster.database()).tables.into_iter();
-        let rows = tables.map(|table| vec![table.name, table.placement, grouped(table.rows), format!("{:.1}", table.skew_factor)]);
+        let rows = tables.map(|table| {
+            vec![table.name, table.placement, grouped(table.rows), format!("{:.1}", table.skew_factor)]
+        });
         table(["table", "placement", "rows", "skew factor"], rows)
     }
 
     fn columns(&self, name: &str) -> Outcome<String> {
         let found = self.session.cluster.database().catalog.table(name)?;
         let rows = found.columns.iter().map(|column| {
-            vec![column.name.clone(), column.ty.to_string(), if column.not_null { "not null" } else { "" }.into()]
+            vec![
+                column.name.clone(),
+                column.ty.to_string(),
+                if column.not_null { "not null" } else { "" }.into(),
+            ]
         });
-        Ok(format!("{}\n{name} is {}.", table(["column", "type", "nullable"], rows), found.describe_placement()))
+        Ok(format!(
+            "{}\n{name} is {}.",
+            table(["column", "type", "nullable"], rows),
+            found.describe_placement()
+        ))
     }
 
     fn skew(&self, name: &str, columns: &[&str]) -> Outcome<String> {
         let columns: Vec<String> = columns.iter().map(|column| column.trim_matches(',').to_owned()).collect();
         let database = self.session.cluster.database();
         let report = drive(async |monitor| skew_report(database, name, &columns, &monitor.runtime).await)?;
-        let rows = report.node_rows.iter().enumerate().map(|(node, &rows)| vec![node.to_string(), grouped(rows)]);
-        let lines = [table(["node", "rows"], rows), format!("Skew factor {:.1}. {}", report.skew_factor, report.summary)];
+        let rows =
+            report.node_rows.iter().enumerate().map(|(node, &rows)| vec![node.to_string(), grouped(rows)]);
+        let lines = [
+            table(["node", "rows"], rows),
+            format!("Skew factor {:.1}. {}", report.skew_factor, report.summary),
+        ];
         Ok(lines.into_iter().chain(report.warning).collect::<Vec<_>>().join("\n"))
     }
 }
@@ -164,7 +186,8 @@ fn story(trace: &Trace) -> String {
         return "The last statement gave the nodes nothing to do.".into();
     }
     let steps = trace.steps.iter().zip(1..).map(|(step, number)| {
-        let details = [Some(&step.sentence), step.cause.as_ref(), step.warning.as_ref()].into_iter().flatten();
+        let details =
+            [Some(&step.sentence), step.cause.as_ref(), step.warning.as_ref()].into_iter().flatten();
         details.fold(format!("{number}. {}", step.title), |text, detail| format!("{text}\n   {detail}"))
     });
     steps.collect::<Vec<_>>().join("\n")

@@ -14,24 +14,41 @@ const SUGGESTED_ROWS: u64 = 10_000;
 pub fn suggest_data(database: &Database, table: &str) -> Result<DataForm> {
     let table = database.catalog.table(table)?;
     let related = relationships(database, &[]);
-    let has_rows = |name: &str| database.catalog.table(name).is_ok_and(|parent| database.storage.table_rows(parent) > 0);
+    let has_rows =
+        |name: &str| database.catalog.table(name).is_ok_and(|parent| database.storage.table_rows(parent) > 0);
     let source = |at: usize, column: &TableColumn| {
-        let parent = related.iter().filter(|link| link.child == table.name && has_rows(&link.parent)).find_map(|link| {
-            let part = link.child_columns.iter().position(|name| *name == column.name)?;
-            Some(ValueSource::Keys { table: link.parent.clone(), column: link.parent_columns[part].clone(), skew: 0.0 })
-        });
-        let is_key = column.name == "id" || table.unique_keys.iter().any(|key| key.columns.last() == Some(&at));
+        let parent = related
+            .iter()
+            .filter(|link| link.child == table.name && has_rows(&link.parent))
+            .find_map(|link| {
+                let part = link.child_columns.iter().position(|name| *name == column.name)?;
+                Some(ValueSource::Keys {
+                    table: link.parent.clone(),
+                    column: link.parent_columns[part].clone(),
+                    skew: 0.0,
+                })
+            });
+        let is_key =
+            column.name == "id" || table.unique_keys.iter().any(|key| key.columns.last() == Some(&at));
         match parent {
             _ if is_key => ValueSource::Sequence { start: database.storage.table_rows(table) as i64 + 1 },
             Some(keys) => keys,
-            None if column.ty == DataType::Date => ValueSource::Dates { from: "2025-01-01".into(), to: "2025-12-31".into() },
+            None if column.ty == DataType::Date => {
+                ValueSource::Dates { from: "2025-01-01".into(), to: "2025-12-31".into() }
+            }
             None if column.ty.is_text() && column.name.contains("name") => ValueSource::Names,
-            None if matches!(column.ty, DataType::Int | DataType::BigInt) => ValueSource::Uniform { min: 1, max: 1000 },
+            None if matches!(column.ty, DataType::Int | DataType::BigInt) => {
+                ValueSource::Uniform { min: 1, max: 1000 }
+            }
             None => ValueSource::Any,
         }
     };
     let columns = table.columns.iter().enumerate().filter(|(_, column)| !fills_itself(column));
-    let columns = columns.map(|(at, column)| ColumnData { name: column.name.clone(), values: source(at, column), null_percent: 0.0 });
+    let columns = columns.map(|(at, column)| ColumnData {
+        name: column.name.clone(),
+        values: source(at, column),
+        null_percent: 0.0,
+    });
     Ok(DataForm { table: table.name.clone(), rows: SUGGESTED_ROWS, columns: columns.collect() })
 }
 
@@ -61,7 +78,10 @@ impl Source {
     /// Joins the row of `parent` that `pick` numbers, and returns its alias.
     pub fn join_row(&mut self, parent: &str, columns: &str, pick: &str) -> String {
         let pick = self.pick(pick);
-        let query = format!("SELECT {columns}, row_number() OVER (ORDER BY {columns}) AS row_no FROM {}", quote_table(parent));
+        let query = format!(
+            "SELECT {columns}, row_number() OVER (ORDER BY {columns}) AS row_no FROM {}",
+            quote_table(parent)
+        );
         self.join(&query, |alias| format!("{alias}.row_no = {pick}"))
     }
 
@@ -112,14 +132,26 @@ impl DataForm {
 }
 
 impl ColumnData {
-    fn value(&self, database: &Database, table: &Table, column: &TableColumn, source: &mut Source) -> Result<String> {
+    fn value(
+        &self,
+        database: &Database,
+        table: &Table,
+        column: &TableColumn,
+        source: &mut Source,
+    ) -> Result<String> {
         let literal = |text: &str, ty| Value::parse(text, ty).map(|_| quote_literal(text));
         let between = |min: i64, max: i64| {
-            if min > max { Err(Error::new(format!("there is no number from {min} to {max}"))) } else { Ok(format!("random({min}, {max})")) }
+            if min > max {
+                Err(Error::new(format!("there is no number from {min} to {max}")))
+            } else {
+                Ok(format!("random({min}, {max})"))
+            }
         };
         let value = match &self.values {
             ValueSource::Sequence { start: 1 } => numbered(column, "i"),
-            ValueSource::Sequence { start } => numbered(column, &format!("(i + {})", start.saturating_sub(1))),
+            ValueSource::Sequence { start } => {
+                numbered(column, &format!("(i + {})", start.saturating_sub(1)))
+            }
             ValueSource::Uniform { min, max } => numbered(column, &between(*min, *max)?),
             ValueSource::Zipf { max, exponent } => numbered(column, &zipf(&max.to_string(), *exponent)?),
             ValueSource::Hot { value, percent, max } => {
@@ -127,7 +159,11 @@ impl ColumnData {
                 format!("random_hot({}, {hot}, {other})", share(*percent)?)
             }
             ValueSource::Dates { from, to } => {
-                format!("random(DATE {}, DATE {})", literal(from, DataType::Date)?, literal(to, DataType::Date)?)
+                format!(
+                    "random(DATE {}, DATE {})",
+                    literal(from, DataType::Date)?,
+                    literal(to, DataType::Date)?
+                )
             }
             ValueSource::Names => shortened("random_name()", column.ty),
             ValueSource::Keys { table: parent, column: key, skew } => {

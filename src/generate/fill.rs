@@ -13,18 +13,25 @@ const ROWS_BY_DEPTH: [u64; 4] = [100, 1_000, 10_000, 50_000];
 
 /// Tables that have rows already are left as they are.
 pub fn suggest_fill(database: &Database, workload: &Workload) -> FillPlan {
-    let tables = database.catalog.tables().map(|table| TableFill { name: table.name.clone(), rows: 0 }).collect();
+    let tables =
+        database.catalog.tables().map(|table| TableFill { name: table.name.clone(), rows: 0 }).collect();
     let mut plan = FillPlan { tables, relationships: relationships(database, &workload.joins()) };
     let mut ranked: Vec<(&Table, usize)> = Vec::new();
     for table in plan.parents_first(database).unwrap_or_default() {
-        let depth_of = |link: &Relationship| ranked.iter().find(|(parent, _)| parent.name == link.parent).map(|(_, depth)| depth + 1);
+        let depth_of = |link: &Relationship| {
+            ranked.iter().find(|(parent, _)| parent.name == link.parent).map(|(_, depth)| depth + 1)
+        };
         ranked.push((table, plan.parents_of(table).filter_map(depth_of).max().unwrap_or(0)));
     }
     let suggest = |(table, depth): (&Table, usize)| {
         let key_capacity = |columns: &[usize]| columns.iter().map(|&at| capacity(table.columns[at].ty)).max();
-        let most = table.unique_keys.iter().filter_map(|key| key_capacity(&key.columns)).min().unwrap_or(u64::MAX);
+        let most =
+            table.unique_keys.iter().filter_map(|key| key_capacity(&key.columns)).min().unwrap_or(u64::MAX);
         let rows = ROWS_BY_DEPTH[depth.min(ROWS_BY_DEPTH.len() - 1)].min(most);
-        TableFill { name: table.name.clone(), rows: if database.storage.table_rows(table) == 0 { rows } else { 0 } }
+        TableFill {
+            name: table.name.clone(),
+            rows: if database.storage.table_rows(table) == 0 { rows } else { 0 },
+        }
     };
     plan.tables = ranked.into_iter().map(suggest).collect();
     plan
@@ -38,7 +45,10 @@ impl FillPlan {
         for (at, table) in order.iter().enumerate().filter(|(_, table)| self.rows_for(&table.name) > 0) {
             let is_filled = |name: &str| {
                 order[..at].iter().any(|earlier| earlier.name == name) && self.rows_for(name) > 0
-                    || database.catalog.table(name).is_ok_and(|parent| database.storage.table_rows(parent) > 0)
+                    || database
+                        .catalog
+                        .table(name)
+                        .is_ok_and(|parent| database.storage.table_rows(parent) > 0)
             };
             let mut insert = Insert::new(self, table, database.storage.table_rows(table));
             insert.relate(self.parents_of(table).collect(), &is_filled)?;
@@ -65,11 +75,17 @@ impl FillPlan {
 
     /// A cycle is entered at a table whose waiting references may be NULL, if there is one.
     fn parents_first<'a>(&self, database: &'a Database) -> Result<Vec<&'a Table>> {
-        let mut waiting = self.tables.iter().map(|fill| database.catalog.table(&fill.name).map(|table| &**table)).collect::<Result<Vec<_>>>()?;
+        let mut waiting = self
+            .tables
+            .iter()
+            .map(|fill| database.catalog.table(&fill.name).map(|table| &**table))
+            .collect::<Result<Vec<_>>>()?;
         let mut order = Vec::new();
         while !waiting.is_empty() {
             let obstacles = |table: &Table| {
-                let unmet = self.parents_of(table).filter(|link| link.parent != table.name && waiting.iter().any(|other| other.name == link.parent));
+                let unmet = self.parents_of(table).filter(|link| {
+                    link.parent != table.name && waiting.iter().any(|other| other.name == link.parent)
+                });
                 unmet.fold((false, false), |(required, _), link| (required || !link.is_optional(table), true))
             };
             let next = (0..waiting.len()).min_by_key(|&at| obstacles(waiting[at])).unwrap_or(0);
@@ -83,7 +99,9 @@ impl Relationship {
     fn check(&self, database: &Database) -> Result<()> {
         if self.child_columns.is_empty() || self.child_columns.len() != self.parent_columns.len() {
             let (child, parent) = (&self.child, &self.parent);
-            return Err(Error::new(format!("the relationship of {child} to {parent} needs as many columns on each side")));
+            return Err(Error::new(format!(
+                "the relationship of {child} to {parent} needs as many columns on each side"
+            )));
         }
         for (table, columns) in [(&self.child, &self.child_columns), (&self.parent, &self.parent_columns)] {
             let table = database.catalog.table(table)?;

@@ -30,9 +30,11 @@ impl<'a> Insert<'a> {
         links.sort_by_key(|link| (!is_filled(&link.parent), Reverse(link.child_columns.len())));
         let in_turn = self.taken_in_turn(&links);
         for link in links {
-            let columns = link.child_columns.iter().map(|name| self.table.column(name)).collect::<Result<Vec<_>>>()?;
+            let columns =
+                link.child_columns.iter().map(|name| self.table.column(name)).collect::<Result<Vec<_>>>()?;
             let pairs = columns.into_iter().zip(link.parent_columns.iter().map(String::as_str));
-            let (decided, open): (Vec<_>, Vec<_>) = pairs.partition(|(column, _)| self.values[*column].is_some());
+            let (decided, open): (Vec<_>, Vec<_>) =
+                pairs.partition(|(column, _)| self.values[*column].is_some());
             if !is_filled(&link.parent) {
                 open.iter().try_for_each(|(column, _)| self.refer_ahead(link, *column))?;
             } else if !open.is_empty() {
@@ -72,7 +74,9 @@ impl<'a> Insert<'a> {
                 format!("1 + ((i - 1) / {firsts} + (i - 1) % {firsts}) % {parents}")
             }
             // Every parent gets a first child, so that no tenant lacks rows for another table to pick.
-            _ if self.plan.has_shared_columns() => format!("CASE WHEN i <= {parents} THEN i ELSE {drawn} END"),
+            _ if self.plan.has_shared_columns() => {
+                format!("CASE WHEN i <= {parents} THEN i ELSE {drawn} END")
+            }
             _ => drawn,
         })
     }
@@ -83,14 +87,24 @@ impl<'a> Insert<'a> {
         let shared = column_list(decided.iter().map(|(_, key)| key));
         let agree = |alias: &str| {
             let equal = |(column, key): &(usize, &str)| {
-                format!("{alias}.{} = {}", quote_identifier(key), self.values[*column].as_deref().unwrap_or_default())
+                format!(
+                    "{alias}.{} = {}",
+                    quote_identifier(key),
+                    self.values[*column].as_deref().unwrap_or_default()
+                )
             };
             decided.iter().map(equal).collect::<Vec<_>>().join(" AND ")
         };
         let pick = self.source.pick(pick);
-        let sizes = self.source.join(&format!("SELECT {shared}, count(*) AS row_count FROM {parent} GROUP BY {shared}"), agree);
-        let rows = format!("SELECT {all}, row_number() OVER (PARTITION BY {shared} ORDER BY {all}) AS row_no FROM {parent}");
-        self.source.join(&rows, |alias| format!("{} AND {alias}.row_no = 1 + ({pick} - 1) % {sizes}.row_count", agree(alias)))
+        let sizes = self
+            .source
+            .join(&format!("SELECT {shared}, count(*) AS row_count FROM {parent} GROUP BY {shared}"), agree);
+        let rows = format!(
+            "SELECT {all}, row_number() OVER (PARTITION BY {shared} ORDER BY {all}) AS row_no FROM {parent}"
+        );
+        self.source.join(&rows, |alias| {
+            format!("{} AND {alias}.row_no = 1 + ({pick} - 1) % {sizes}.row_count", agree(alias))
+        })
     }
 
     /// A reference to the table itself, or to one that is filled later. Keys are numbered from 1, so
@@ -102,8 +116,11 @@ impl<'a> Insert<'a> {
             _ if is_own && known => zipf("i", link.skew)?,
             _ if !column.not_null => "NULL".into(),
             0 => {
-                return Err(Error::new(format!("{} refers to {}, which has no rows", link.child, link.parent))
-                    .with_hint(format!("Give {} some rows, or remove the relationship.", link.parent)));
+                return Err(Error::new(format!(
+                    "{} refers to {}, which has no rows",
+                    link.child, link.parent
+                ))
+                .with_hint(format!("Give {} some rows, or remove the relationship.", link.parent)));
             }
             _ if is_own => numbered(column, "i"),
             rows => numbered(column, &zipf(&rows.to_string(), link.skew)?),
@@ -114,18 +131,29 @@ impl<'a> Insert<'a> {
     /// Numbers one column of each unique key, and of `id`, by the row.
     fn number_keys(&mut self) {
         let columns = &self.table.columns;
-        let global = self.table.global_indexes.iter().filter(|index| index.unique).map(|index| &index.columns[..index.key_length]);
+        let global = self
+            .table
+            .global_indexes
+            .iter()
+            .filter(|index| index.unique)
+            .map(|index| &index.columns[..index.key_length]);
         let id = self.table.column("id").ok();
-        for key in self.table.unique_keys.iter().map(|key| &key.columns[..]).chain(global).chain([id.as_slice()]) {
+        for key in
+            self.table.unique_keys.iter().map(|key| &key.columns[..]).chain(global).chain([id.as_slice()])
+        {
             let free = key.iter().copied().filter(|&at| self.values[at].is_none());
-            let Some(at) = free.max_by_key(|&at| (fills_itself(&columns[at]), capacity(columns[at].ty).min(1 << 30))) else {
+            let Some(at) =
+                free.max_by_key(|&at| (fills_itself(&columns[at]), capacity(columns[at].ty).min(1 << 30)))
+            else {
                 continue;
             };
             let (column, table) = (&columns[at], quote_table(&self.table.name));
             let number = match self.existing_rows {
                 _ if fills_itself(column) => continue,
                 0 => "i".into(),
-                _ if column.ty.is_number() => format!("(i + (SELECT max({}) FROM {table}))", quote_identifier(&column.name)),
+                _ if column.ty.is_number() => {
+                    format!("(i + (SELECT max({}) FROM {table}))", quote_identifier(&column.name))
+                }
                 rows => format!("(i + {rows})"),
             };
             self.values[at] = Some(numbered(column, &number));
@@ -137,8 +165,13 @@ impl<'a> Insert<'a> {
         let rows = self.plan.rows_for(&self.table.name);
         let columns = self.table.columns.iter().zip(self.values);
         let mut values: Vec<(&str, String)> = columns
-            .filter(|(column, value)| !matches!(column.default, Some(ColumnDefault::Generated(_))) && (value.is_some() || !fills_itself(column)))
-            .map(|(column, value)| (column.name.as_str(), value.unwrap_or_else(|| plausible(self.table, column))))
+            .filter(|(column, value)| {
+                !matches!(column.default, Some(ColumnDefault::Generated(_)))
+                    && (value.is_some() || !fills_itself(column))
+            })
+            .map(|(column, value)| {
+                (column.name.as_str(), value.unwrap_or_else(|| plausible(self.table, column)))
+            })
             .collect();
         if let (true, Some(first)) = (values.is_empty(), self.table.columns.first()) {
             values.push((&first.name, "i".into()));

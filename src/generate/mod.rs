@@ -22,7 +22,8 @@ fn column_list<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
 
 /// `INSERT … SELECT`, with each value on a line of its own under its column's name.
 fn insert_select(table: &str, values: &[(&str, String)], from: &str) -> String {
-    let select: Vec<String> = values.iter().map(|(name, value)| format!("{value} AS {}", quote_identifier(name))).collect();
+    let select: Vec<String> =
+        values.iter().map(|(name, value)| format!("{value} AS {}", quote_identifier(name))).collect();
     format!(
         "INSERT INTO {} ({})\nSELECT {}\nFROM {from};",
         quote_table(table),

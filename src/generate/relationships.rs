@@ -9,10 +9,15 @@ use crate::workload::ColumnRef;
 pub fn relationships(database: &Database, joins: &[[ColumnRef; 2]]) -> Vec<Relationship> {
     let tables: Vec<&Table> = database.catalog.tables().map(|table| &**table).collect();
     let mut found: Vec<Relationship> = tables.iter().flat_map(|table| declared(database, table)).collect();
-    let joined = joins.iter().filter_map(|[left, right]| from_join(left, right).or_else(|| from_join(right, left)));
-    let named = tables.iter().flat_map(|child| (0..child.columns.len()).filter_map(|at| from_name(child, at, &tables)));
+    let joined =
+        joins.iter().filter_map(|[left, right]| from_join(left, right).or_else(|| from_join(right, left)));
+    let named = tables
+        .iter()
+        .flat_map(|child| (0..child.columns.len()).filter_map(|at| from_name(child, at, &tables)));
     for guess in joined.chain(named) {
-        if !found.iter().any(|known| known.child == guess.child && known.child_columns.last() == guess.child_columns.last()) {
+        if !found.iter().any(|known| {
+            known.child == guess.child && known.child_columns.last() == guess.child_columns.last()
+        }) {
             found.push(guess);
         }
     }
@@ -20,7 +25,13 @@ pub fn relationships(database: &Database, joins: &[[ColumnRef; 2]]) -> Vec<Relat
     found
 }
 
-fn link(child: &Table, columns: &[usize], parent: &Table, parent_columns: Vec<String>, evidence: Evidence) -> Relationship {
+fn link(
+    child: &Table,
+    columns: &[usize],
+    parent: &Table,
+    parent_columns: Vec<String>,
+    evidence: Evidence,
+) -> Relationship {
     let (child_columns, parent) = (child.column_names(columns), parent.name.clone());
     Relationship { child: child.name.clone(), child_columns, parent, parent_columns, evidence, skew: 0.0 }
 }
@@ -28,8 +39,13 @@ fn link(child: &Table, columns: &[usize], parent: &Table, parent_columns: Vec<St
 fn declared<'a>(database: &'a Database, child: &'a Table) -> impl Iterator<Item = Relationship> + 'a {
     child.foreign_keys.iter().filter_map(move |key| {
         let parent = database.catalog.table(&key.parent).ok()?;
-        let columns = if key.parent_columns.is_empty() { parent.column_names(&parent.primary_key) } else { key.parent_columns.clone() };
-        (columns.len() == key.columns.len()).then(|| link(child, &key.columns, parent, columns, Evidence::Declared))
+        let columns = if key.parent_columns.is_empty() {
+            parent.column_names(&parent.primary_key)
+        } else {
+            key.parent_columns.clone()
+        };
+        (columns.len() == key.columns.len())
+            .then(|| link(child, &key.columns, parent, columns, Evidence::Declared))
     })
 }
 
@@ -38,7 +54,13 @@ fn identifies(table: &Table, column: usize) -> bool {
     table.columns[column].name == "id" || table.unique_keys.iter().any(|key| key.columns == [column])
 }
 
-fn single(child: &Table, column: usize, parent: &Table, key: usize, evidence: Evidence) -> Option<Relationship> {
+fn single(
+    child: &Table,
+    column: usize,
+    parent: &Table,
+    key: usize,
+    evidence: Evidence,
+) -> Option<Relationship> {
     let (from, to) = (child.columns[column].ty, parent.columns[key].ty);
     let alike = from == to || from.is_number() && to.is_number() || from.is_text() && to.is_text();
     let is_itself = child.id == parent.id && column == key;
@@ -58,7 +80,11 @@ fn from_name(child: &Table, column: usize, tables: &[&Table]) -> Option<Relation
     let stem = name.strip_suffix("id").map(|stem| stem.trim_end_matches('_')).filter(|stem| !stem.is_empty());
     let by_stem = stem.into_iter().flat_map(endings).find_map(|stem| match stem {
         "parent" => Some(child),
-        _ => tables.iter().filter_map(|table| Some((prefix_before(table, stem)?, *table))).min_by_key(|found| found.0).map(|found| found.1),
+        _ => tables
+            .iter()
+            .filter_map(|table| Some((prefix_before(table, stem)?, *table)))
+            .min_by_key(|found| found.0)
+            .map(|found| found.1),
     });
     if let Some(parent) = by_stem {
         let namesake = parent.column(own_name).ok().filter(|_| parent.id != child.id);
@@ -90,9 +116,14 @@ fn is_plural_of(table: &str, noun: &str) -> bool {
 fn share_tenant(links: &mut Vec<Relationship>) {
     let is_single = |link: &&Relationship| link.child_columns.len() == 1 && link.child != link.parent;
     let children = |parent: &str| links.iter().filter(is_single).filter(|link| link.parent == parent).count();
-    let Some(tenant) = links.iter().map(|link| link.parent.clone()).max_by_key(|parent| children(parent)) else { return };
-    let owned: Vec<Relationship> = links.iter().filter(is_single).filter(|link| link.parent == tenant).cloned().collect();
-    let column_of = |table: &str| owned.iter().find(|link| link.child == table).map(|link| link.child_columns[0].clone());
+    let Some(tenant) = links.iter().map(|link| link.parent.clone()).max_by_key(|parent| children(parent))
+    else {
+        return;
+    };
+    let owned: Vec<Relationship> =
+        links.iter().filter(is_single).filter(|link| link.parent == tenant).cloned().collect();
+    let column_of =
+        |table: &str| owned.iter().find(|link| link.child == table).map(|link| link.child_columns[0].clone());
     for link in links.iter_mut().filter(|link| link.parent != tenant) {
         if let Some((own, parents)) = column_of(&link.child).zip(column_of(&link.parent))
             && !link.child_columns.contains(&own)

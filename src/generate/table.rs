@@ -16,7 +16,8 @@ impl TableForm {
             return Err(Error::new("the table needs a column"));
         }
         let mut lines = self.columns.iter().map(ColumnForm::sql).collect::<Result<Vec<_>>>()?;
-        let key = column_list(self.columns.iter().filter(|column| column.primary_key).map(|column| &column.name));
+        let key =
+            column_list(self.columns.iter().filter(|column| column.primary_key).map(|column| &column.name));
         lines.extend((!key.is_empty()).then(|| format!("PRIMARY KEY ({key})")));
         let (name, placement) = (quote_identifier(&self.name), self.placement.clause()?);
         Ok(format!("CREATE TABLE {name} (\n  {}\n){placement};", lines.join(",\n  ")))
@@ -46,7 +47,8 @@ impl ColumnForm {
 /// A type cannot be quoted, so it is checked to be nothing more than one.
 fn is_type(text: &str) -> bool {
     let plain = text.len() <= 64 && text.chars().all(|c| c.is_alphanumeric() || " _.,()[]".contains(c));
-    let parses = |mut parser: Parser| parser.parse_data_type().is_ok() && parser.peek_token().token == Token::EOF;
+    let parses =
+        |mut parser: Parser| parser.parse_data_type().is_ok() && parser.peek_token().token == Token::EOF;
     plain && Parser::new(&GenericDialect).try_with_sql(text).is_ok_and(parses)
 }
 
@@ -63,10 +65,16 @@ impl PlacementForm {
             Self::Hash { key, shards } => keyed("", key, shards),
             Self::Modulo { key, shards } => keyed("MODULO ", key, shards),
             Self::Ring { key, shards } => keyed("RING ", key, shards),
-            Self::Range { split_at, .. } if split_at.is_empty() => Err(Error::new("give the values to split at")),
+            Self::Range { split_at, .. } if split_at.is_empty() => {
+                Err(Error::new("give the values to split at"))
+            }
             Self::Range { key, split_at } => {
                 let bounds: Vec<String> = split_at.iter().map(|bound| quote_literal(bound.trim())).collect();
-                Ok(format!(" DISTRIBUTED BY RANGE ({}) SPLIT AT ({})", quote_identifier(key), bounds.join(", ")))
+                Ok(format!(
+                    " DISTRIBUTED BY RANGE ({}) SPLIT AT ({})",
+                    quote_identifier(key),
+                    bounds.join(", ")
+                ))
             }
             Self::Replicated => Ok(" DISTRIBUTED REPLICATED".into()),
             Self::Random => Ok(" DISTRIBUTED RANDOMLY".into()),

@@ -27,7 +27,9 @@ pub fn capacity(ty: DataType) -> u64 {
         DataType::Boolean => 2,
         DataType::Time => 86_399,
         DataType::Enum(definition) => definition.labels.len() as u64,
-        DataType::Decimal(Some((precision, scale))) => 10_u64.saturating_pow(precision.saturating_sub(scale).into()) - 1,
+        DataType::Decimal(Some((precision, scale))) => {
+            10_u64.saturating_pow(precision.saturating_sub(scale).into()) - 1
+        }
         _ if ty.is_text() => 10_u64.saturating_pow(max_length(ty).min(19) as u32) - 1,
         _ => ty.integer_range().map_or(u64::MAX, |(_, max)| max as u64),
     }
@@ -42,13 +44,21 @@ fn of_type(name: &str, ty: DataType, n: &str) -> String {
     let fits = |text: &str| text.chars().count() + NUMBER_WIDTH <= max_length(ty);
     match ty {
         _ if ty.is_number() => n.into(),
-        _ if ty.is_text() && name.contains("email") && fits("user@example.com") => format!("'user' || {n} || '@example.com'"),
-        _ if ty.is_text() && name.contains("url") && fits("https://example.com/") => format!("'https://example.com/' || {n}"),
-        _ if ty.is_text() && fits(&format!("{name}-")) => format!("{} || {n}", quote_literal(&format!("{name}-"))),
+        _ if ty.is_text() && name.contains("email") && fits("user@example.com") => {
+            format!("'user' || {n} || '@example.com'")
+        }
+        _ if ty.is_text() && name.contains("url") && fits("https://example.com/") => {
+            format!("'https://example.com/' || {n}")
+        }
+        _ if ty.is_text() && fits(&format!("{name}-")) => {
+            format!("{} || {n}", quote_literal(&format!("{name}-")))
+        }
         _ if ty.is_text() => format!("{n}::text"),
         DataType::Boolean => format!("{n} % 2 = 0"),
         DataType::Date => format!("DATE '2025-01-01' + {n}::int"),
-        DataType::Timestamp | DataType::TimestampTz => format!("TIMESTAMP '2025-01-01' + {n} * INTERVAL '1 second'"),
+        DataType::Timestamp | DataType::TimestampTz => {
+            format!("TIMESTAMP '2025-01-01' + {n} * INTERVAL '1 second'")
+        }
         DataType::Time => format!("TIME '00:00' + {n} * INTERVAL '1 second'"),
         DataType::Interval => format!("{n} * INTERVAL '1 second'"),
         DataType::Uuid => format!("md5({n}::text)::uuid"),
@@ -59,7 +69,12 @@ fn of_type(name: &str, ty: DataType, n: &str) -> String {
         DataType::Array(element) => format!("ARRAY[{}]", of_type(name, *element, n)),
         DataType::Enum(definition) => {
             let labels: Vec<String> = definition.labels.iter().map(|label| quote_literal(label)).collect();
-            format!("(ARRAY[{}])[1 + {n} % {}]::{}", labels.join(", "), labels.len(), quote_table(&definition.name))
+            format!(
+                "(ARRAY[{}])[1 + {n} % {}]::{}",
+                labels.join(", "),
+                labels.len(),
+                quote_table(&definition.name)
+            )
         }
         _ => format!("{n}::text"),
     }
@@ -74,20 +89,32 @@ pub fn plausible(table: &Table, column: &TableColumn) -> String {
     match ty {
         DataType::Boolean => "random() < 0.5".into(),
         DataType::Decimal(Some((precision, scale))) if precision <= scale => "0".into(),
-        _ if ty.is_integer() || capacity(ty) < 1000 && ty.is_number() => format!("random(1, {})", capacity(ty).min(1000)),
+        _ if ty.is_integer() || capacity(ty) < 1000 && ty.is_number() => {
+            format!("random(1, {})", capacity(ty).min(1000))
+        }
         _ if ty.is_number() => "random(1.00, 999.00)".into(),
-        _ if ty.is_text() && ["status", "state", "type", "kind", "category"].iter().any(|word| name.ends_with(word)) => {
+        _ if ty.is_text()
+            && ["status", "state", "type", "kind", "category"].iter().any(|word| name.ends_with(word)) =>
+        {
             numbered(column, "random(1, 5)")
         }
         _ if ty.is_text() && name.contains("name") => shortened("random_name()", ty),
         _ if ty.is_text() && name.contains("city") => shortened("random_city()", ty),
-        _ if ty.is_text() && !name.contains("email") && !name.contains("url") => shortened("random_words(3)", ty),
+        _ if ty.is_text() && !name.contains("email") && !name.contains("url") => {
+            shortened("random_words(3)", ty)
+        }
         DataType::Date => "random(DATE '2025-01-01', DATE '2025-12-31')".into(),
         DataType::Timestamp | DataType::TimestampTz => numbered(column, "random(0, 31535999)"),
         DataType::Uuid => "gen_random_uuid()".into(),
-        DataType::Inet | DataType::Cidr => format!("('10.0.' || random(0, 255) || '.' || random(1, 254))::{ty}"),
+        DataType::Inet | DataType::Cidr => {
+            format!("('10.0.' || random(0, 255) || '.' || random(1, 254))::{ty}")
+        }
         DataType::Enum(definition) => {
-            format!("{}::{}", choice(definition.labels.iter().map(|label| quote_literal(label))), quote_table(&definition.name))
+            format!(
+                "{}::{}",
+                choice(definition.labels.iter().map(|label| quote_literal(label))),
+                quote_table(&definition.name)
+            )
         }
         _ => numbered(column, &format!("random(1, {})", capacity(ty).min(50_000))),
     }
@@ -124,7 +151,9 @@ fn within_check(table: &Table, column: &TableColumn) -> Option<String> {
         }
         let strict = |token| i64::from(tokens.contains(&token));
         match numbers[..] {
-            _ if column.ty.is_text() && !texts.is_empty() && (has("in") || has("any")) => Some(choice(texts.into_iter())),
+            _ if column.ty.is_text() && !texts.is_empty() && (has("in") || has("any")) => {
+                Some(choice(texts.into_iter()))
+            }
             [_, ..] if column.ty.is_number() && has("in") => Some(choice(numbers.iter().map(i64::to_string))),
             [low, high] if column.ty.is_number() && low < high => {
                 Some(format!("random({}, {})", low + strict(Token::Gt), high - strict(Token::Lt)))

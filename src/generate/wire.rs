@@ -57,17 +57,36 @@ pub struct ColumnData {
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum ValueSource {
     /// `start`, `start` + 1 and so on.
-    Sequence { start: i64 },
-    Uniform { min: i64, max: i64 },
+    Sequence {
+        start: i64,
+    },
+    Uniform {
+        min: i64,
+        max: i64,
+    },
     /// From 1 to `max`, where value k is drawn in proportion to 1 / k ^ `exponent`.
-    Zipf { max: i64, exponent: f64 },
+    Zipf {
+        max: i64,
+        exponent: f64,
+    },
     /// `value` in `percent` of the rows, and the rest uniform from 1 to `max`.
-    Hot { value: String, percent: f64, max: i64 },
+    Hot {
+        value: String,
+        percent: f64,
+        max: i64,
+    },
     /// Uniform between two ISO dates.
-    Dates { from: String, to: String },
+    Dates {
+        from: String,
+        to: String,
+    },
     Names,
     /// Values that a column of another table has. `skew` is a Zipf exponent, and 0 is uniform.
-    Keys { table: String, column: String, skew: f64 },
+    Keys {
+        table: String,
+        column: String,
+        skew: f64,
+    },
     /// Whatever suits the column's type.
     Any,
 }

@@ -14,7 +14,11 @@ use crate::types::Value;
 use crate::write;
 
 /// Loads the statement's rows, all or none, and returns their number.
-pub async fn copy(statement: &CopyStatement, execution: &mut Execution, read_file: ReadFile<'_>) -> Result<u64> {
+pub async fn copy(
+    statement: &CopyStatement,
+    execution: &mut Execution,
+    read_file: ReadFile<'_>,
+) -> Result<u64> {
     let table = execution.database.table(&statement.table)?;
     let text = match &statement.source {
         CopySource::File(path) => read_file(path, statement.options.encoding.as_deref())?,
@@ -26,7 +30,9 @@ pub async fn copy(statement: &CopyStatement, execution: &mut Execution, read_fil
     let mut batches = std::iter::from_fn(|| reader.read_batch().transpose());
     let rows = write::load(execution, &table, &columns, &mut batches).await?;
     if reader.empty_rows > 0 {
-        execution.notices.push(format!("rows with nothing but delimiters were left out: {}", reader.empty_rows));
+        execution
+            .notices
+            .push(format!("rows with nothing but delimiters were left out: {}", reader.empty_rows));
     }
     Ok(rows)
 }
@@ -68,7 +74,18 @@ impl<'a> Reader<'a> {
         let mut records = Records::new(text, format);
         records.skip_lines(options.skip);
         let fields = Vec::new();
-        Ok(Self { statement, options, table, text, records, fields, columns, null, rows_read: 0, empty_rows: 0 })
+        Ok(Self {
+            statement,
+            options,
+            table,
+            text,
+            records,
+            fields,
+            columns,
+            null,
+            rows_read: 0,
+            empty_rows: 0,
+        })
     }
 
     fn name(&self, column: usize) -> &'a str {
@@ -107,7 +124,9 @@ impl<'a> Reader<'a> {
         let reordered = named.len() == self.columns.len() && self.columns.iter().all(|at| named.contains(at));
         if reordered && self.statement.columns.is_empty() {
             self.columns = named;
-            return Ok(Some("the header lists the columns in another order, so they were matched by name".into()));
+            return Ok(Some(
+                "the header lists the columns in another order, so they were matched by name".into(),
+            ));
         }
         Ok(None)
     }
@@ -118,7 +137,8 @@ impl<'a> Reader<'a> {
     }
 
     fn read_batch(&mut self) -> Result<Option<Batch>> {
-        let mut columns: Vec<_> = self.columns.iter().map(|&at| Column::empty(self.table.columns[at].ty)).collect();
+        let mut columns: Vec<_> =
+            self.columns.iter().map(|&at| Column::empty(self.table.columns[at].ty)).collect();
         let mut rows = 0;
         while rows < BATCH_ROWS && self.read_record().map_err(|error| self.locate(error, None))? {
             self.check_shape().map_err(|error| self.locate(error, None))?;
@@ -159,7 +179,9 @@ impl<'a> Reader<'a> {
 
     fn shape_hint(&self) -> String {
         match likeliest_delimiter(self.text) {
-            Some(b',') if self.records.delimiter() != b',' => "The file looks like CSV: use (FORMAT csv).".into(),
+            Some(b',') if self.records.delimiter() != b',' => {
+                "The file looks like CSV: use (FORMAT csv).".into()
+            }
             Some(other) if other != self.records.delimiter() => {
                 format!("The file seems to have another delimiter: add DELIMITER '{}'.", other.escape_ascii())
             }

@@ -25,7 +25,8 @@ pub struct Inference {
 
 impl Default for Inference {
     fn default() -> Self {
-        let reading = |ty, decimal_mark, date_order| Reading { ty, locale: Locale { decimal_mark, date_order } };
+        let reading =
+            |ty, decimal_mark, date_order| Reading { ty, locale: Locale { decimal_mark, date_order } };
         let numeric = DataType::Decimal(None);
         let plain = [DataType::Boolean, DataType::Int, DataType::BigInt, numeric, DataType::Uuid];
         let mut readings: Vec<_> = plain.into_iter().map(|ty| reading(ty, None, None)).collect();
@@ -84,7 +85,9 @@ impl Reading {
     fn accepts(&self, text: &str) -> bool {
         let digits = text.trim_start_matches(['-', '\u{2212}']);
         let plausible = match self.ty {
-            DataType::Boolean => ["true", "false", "t", "f"].iter().any(|word| text.eq_ignore_ascii_case(word)),
+            DataType::Boolean => {
+                ["true", "false", "t", "f"].iter().any(|word| text.eq_ignore_ascii_case(word))
+            }
             DataType::Uuid => text.len() == 36,
             DataType::Date | DataType::Timestamp | DataType::TimestampTz => {
                 let iso = text.as_bytes().get(4).is_some_and(|mark| b"-/".contains(mark));
@@ -99,6 +102,7 @@ impl Reading {
                     && self.locale.decimal_mark.is_none_or(|mark| plain_number(text, mark).is_some())
             }
         };
-        plausible && self.locale.standardize(text, self.ty).is_ok_and(|text| Value::parse(&text, self.ty).is_ok())
+        plausible
+            && self.locale.standardize(text, self.ty).is_ok_and(|text| Value::parse(&text, self.ty).is_ok())
     }
 }

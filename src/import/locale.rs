@@ -49,7 +49,9 @@ impl Locale {
 pub fn number_hint(text: &str, ty: DataType) -> Option<&'static str> {
     match (plain_number(text, ',').is_some(), plain_number(text, '.').is_some()) {
         _ if !ty.is_number() || text.trim().parse::<f64>().is_ok() => None,
-        (true, true) => Some("Add the option DECIMAL ',' or DECIMAL '.' to say which mark starts a fraction."),
+        (true, true) => {
+            Some("Add the option DECIMAL ',' or DECIMAL '.' to say which mark starts a fraction.")
+        }
         (true, false) => Some("If the file has decimal commas, add the option DECIMAL ','."),
         (false, true) => Some("To allow marks between thousands, add the option DECIMAL '.'."),
         (false, false) => None,

@@ -24,7 +24,11 @@ pub(crate) fn base_name(path: &str) -> &str {
 /// A heading such as "Order ID" as the name `order_id`.
 fn column_name(heading: &str) -> String {
     let heading = heading.to_lowercase();
-    heading.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_")
+    heading
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join("_")
 }
 
 /// The start of a text that may be of any length, on one line.

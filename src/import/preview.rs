@@ -7,9 +7,9 @@ use super::statement::one_byte;
 use super::{CsvColumn, CsvOptions, CsvPreview, base_name, column_name, excerpt};
 use crate::error::{Error, Result};
 use crate::limits::MAX_COLUMNS;
-use crate::types::DataType;
 use crate::runtime::Runtime;
 use crate::sql::quote_literal;
+use crate::types::DataType;
 
 /// The records that the layout is guessed from, and the rows that a preview shows.
 const SAMPLE_RECORDS: usize = 50;
@@ -25,7 +25,10 @@ pub async fn preview(name: &str, text: &str, options: &CsvOptions, runtime: &Run
     records.skip_lines(skip);
     let sample = sample(records.clone());
     let Some((first_line, first)) = sample.first() else {
-        return Err(records.read(&mut Vec::new()).err().unwrap_or(Error::new(format!("\"{name}\" has no rows"))));
+        return Err(records
+            .read(&mut Vec::new())
+            .err()
+            .unwrap_or(Error::new(format!("\"{name}\" has no rows"))));
     };
     let header = options.header.unwrap_or_else(|| looks_like_header(first));
     let width = sample.iter().map(|(_, fields)| filled_width(fields)).max().unwrap_or(0).min(first.len());
@@ -96,8 +99,14 @@ async fn scan(
 }
 
 /// One COPY has one way of spelling, so a column's reading must agree with the other columns'.
-fn settle(name: &str, inference: &Inference, all: &[Inference], warnings: &mut Vec<String>) -> Option<Reading> {
-    let certain: Vec<Reading> = all.iter().map(Inference::best).filter(|best| best.len() == 1).flatten().collect();
+fn settle(
+    name: &str,
+    inference: &Inference,
+    all: &[Inference],
+    warnings: &mut Vec<String>,
+) -> Option<Reading> {
+    let certain: Vec<Reading> =
+        all.iter().map(Inference::best).filter(|best| best.len() == 1).flatten().collect();
     let mut readings = inference.best();
     let in_doubt = !readings.is_empty();
     readings.retain(|reading| !certain.iter().any(|other| conflicts(reading, other)));
@@ -122,7 +131,11 @@ fn conflicts(reading: &Reading, other: &Reading) -> bool {
 }
 
 fn copy_options(preview: &CsvPreview, locale: Locale) -> String {
-    let delimiter = if preview.delimiter == '\t' { "E'\\t'".into() } else { quote_literal(&preview.delimiter.to_string()) };
+    let delimiter = if preview.delimiter == '\t' {
+        "E'\\t'".into()
+    } else {
+        quote_literal(&preview.delimiter.to_string())
+    };
     let options = [
         Some("FORMAT csv".to_owned()),
         preview.header.then(|| "HEADER".into()),
@@ -162,7 +175,11 @@ pub fn likeliest_delimiter(text: &str) -> Option<u8> {
         let most = widths.iter().filter(|&&width| width > 1).map(|&width| count(width)).max()?;
         (2 * most >= widths.len()).then_some((most, delimiter))
     };
-    [b',', b'|', b';', b'\t'].into_iter().filter_map(agreement).max_by_key(|(most, _)| *most).map(|best| best.1)
+    [b',', b'|', b';', b'\t']
+        .into_iter()
+        .filter_map(agreement)
+        .max_by_key(|(most, _)| *most)
+        .map(|best| best.1)
 }
 
 /// A title is some lines of a single field, above what looks like a header of several.
@@ -176,7 +193,8 @@ fn title_lines(records: &Records) -> usize {
 }
 
 fn looks_like_header(fields: &[Field]) -> bool {
-    let is_value = |text: &str| text.contains(|c: char| c.is_ascii_digit()) && !text.contains(char::is_alphabetic);
+    let is_value =
+        |text: &str| text.contains(|c: char| c.is_ascii_digit()) && !text.contains(char::is_alphabetic);
     !fields.iter().flatten().any(|text| is_value(text))
 }
 

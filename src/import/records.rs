@@ -126,8 +126,11 @@ impl<'a> Records<'a> {
         self.lines_read += text.matches('\n').count();
         let after = self.bare_text().trim_end();
         if !after.is_empty() {
-            return Err(Error::new(format!("unexpected \"{}\" after a closing quote", super::excerpt(after)))
-                .with_hint("A quote within a quoted field is written twice. Also check the DELIMITER."));
+            return Err(Error::new(format!(
+                "unexpected \"{}\" after a closing quote",
+                super::excerpt(after)
+            ))
+            .with_hint("A quote within a quoted field is written twice. Also check the DELIMITER."));
         }
         if text.contains("\r\n") {
             text = text.replace("\r\n", "\n").into();
@@ -200,6 +203,7 @@ fn unescape(raw: &str) -> Result<String> {
 /// The byte that an escape's digits spell, and the escape's length, which is at most four.
 fn leading_number(escape: &[u8], prefix: usize, radix: u32) -> (u8, usize) {
     let digits = escape.iter().take(4).skip(prefix).map_while(|&digit| char::from(digit).to_digit(radix));
-    let (value, length) = digits.fold((0, prefix), |(value, length), digit| (value * radix + digit, length + 1));
+    let (value, length) =
+        digits.fold((0, prefix), |(value, length), digit| (value * radix + digit, length + 1));
     (value as u8, length)
 }

@@ -28,7 +28,13 @@ pub fn report(statements: &[HistoryEntry]) -> ImportReport {
         skipped.len(),
         failed.len()
     );
-    ImportReport { summary, loaded: grouped(loaded), skipped: grouped(skipped), failed, notices: grouped(notices) }
+    ImportReport {
+        summary,
+        loaded: grouped(loaded),
+        skipped: grouped(skipped),
+        failed,
+        notices: grouped(notices),
+    }
 }
 
 /// The commonest first.
@@ -37,7 +43,8 @@ fn grouped(labels: Vec<&String>) -> Vec<ImportGroup> {
     for label in labels {
         *counts.entry(label).or_insert(0) += 1;
     }
-    let mut groups: Vec<_> = counts.into_iter().map(|(label, count)| ImportGroup { label: label.clone(), count }).collect();
+    let mut groups: Vec<_> =
+        counts.into_iter().map(|(label, count)| ImportGroup { label: label.clone(), count }).collect();
     groups.sort_by_key(|group| std::cmp::Reverse(group.count));
     groups
 }

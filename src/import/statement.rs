@@ -96,7 +96,8 @@ fn source(parser: &mut Parser, table: &ObjectName, data: Option<&str>) -> Result
     let span = parser.peek_token().span;
     if parser.parse_keyword(Keyword::PROGRAM) {
         let command = parser.parse_literal_string().unwrap_or_default().to_lowercase();
-        let copied = command.split_once("copy ").and_then(|(_, rest)| Some(rest.split_once(" to ")?.0.trim()));
+        let copied =
+            command.split_once("copy ").and_then(|(_, rest)| Some(rest.split_once(" to ")?.0.trim()));
         let origin = copied.filter(|name| !name.starts_with('(')).unwrap_or("…");
         return Err(Error::unsupported("COPY FROM PROGRAM")
             .with_detail("Shardlab never starts a program.")
@@ -193,7 +194,9 @@ impl CopyOptions {
                 let orders = [("DMY", DateOrder::DayFirst), ("MDY", DateOrder::MonthFirst)];
                 self.locale.date_order = Some(choice(name, &value(), &orders)?);
             }
-            "SKIP" => self.skip = value().parse().map_err(|_| Error::new("COPY SKIP takes a number of lines"))?,
+            "SKIP" => {
+                self.skip = value().parse().map_err(|_| Error::new("COPY SKIP takes a number of lines"))?
+            }
             "HEADER" if parser.parse_keyword(Keyword::MATCH) => self.header = Header::Match,
             "HEADER" => self.header = if switch(parser) { Header::Present } else { Header::Absent },
             // Rows have no versions here, so they are always as good as frozen.
@@ -217,14 +220,20 @@ fn switch(parser: &mut Parser) -> bool {
 }
 
 fn column_names(parser: &mut Parser) -> Result<Vec<String>> {
-    Ok(parser.parse_parenthesized_column_list(IsOptional::Mandatory, false).map_err(syntax)?.iter().map(name_of).collect())
+    Ok(parser
+        .parse_parenthesized_column_list(IsOptional::Mandatory, false)
+        .map_err(syntax)?
+        .iter()
+        .map(name_of)
+        .collect())
 }
 
 fn choice<T: Copy>(option: &str, value: &str, choices: &[(&str, T)]) -> Result<T> {
     let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(value));
     found.map(|(_, choice)| *choice).ok_or_else(|| {
         let names: Vec<String> = choices.iter().map(|(name, _)| format!("'{name}'")).collect();
-        Error::unsupported(format!("COPY {option} \"{value}\"")).with_hint(format!("Use {}.", names.join(" or ")))
+        Error::unsupported(format!("COPY {option} \"{value}\""))
+            .with_hint(format!("Use {}.", names.join(" or ")))
     })
 }
 

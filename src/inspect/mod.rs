@@ -17,7 +17,9 @@ use crate::result::Cell;
 fn skew_factor(node_rows: &[u64]) -> f64 {
     match node_rows.iter().max() {
         None | Some(0) => 0.0,
-        Some(&most) => 100.0 - 100.0 * node_rows.iter().sum::<u64>() as f64 / node_rows.len() as f64 / most as f64,
+        Some(&most) => {
+            100.0 - 100.0 * node_rows.iter().sum::<u64>() as f64 / node_rows.len() as f64 / most as f64
+        }
     }
 }
 

@@ -1,6 +1,8 @@
 //! The whole cluster at rest.
 
-use super::{ColumnOverview, NodeOverview, Overview, PlacementKind, ShardOverview, TableOverview, skew_factor};
+use super::{
+    ColumnOverview, NodeOverview, Overview, PlacementKind, ShardOverview, TableOverview, skew_factor,
+};
 use crate::catalog::{Placement, Table};
 use crate::database::Database;
 use crate::sql::{quote_identifier, quote_table};
@@ -13,7 +15,8 @@ pub fn overview(database: &Database) -> Overview {
     let tables: Vec<_> = in_order.iter().map(|table| describe(database, table, group_of(table))).collect();
 
     let node = |name| NodeOverview { name, rows: 0, bytes: 0 };
-    let mut workers: Vec<_> = (0..database.catalog.node_count()).map(|at| node(format!("node {at}"))).collect();
+    let mut workers: Vec<_> =
+        (0..database.catalog.node_count()).map(|at| node(format!("node {at}"))).collect();
     let mut coordinator = node("coordinator".into());
     for shard in tables.iter().flat_map(|table| &table.shards) {
         let node = workers.get_mut(shard.node).unwrap_or(&mut coordinator);

@@ -3,20 +3,29 @@
 use super::{JourneyStep, KeyJourney, ShardDetail};
 use crate::catalog::{Placement, Table};
 use crate::column::Batch;
-use crate::expr::FieldFactory;
 use crate::database::Database;
 use crate::error::{Error, Result};
-use crate::workspace::MAX_PAGE_ROWS;
+use crate::expr::FieldFactory;
 use crate::result::{Cell, ResultColumn};
 use crate::types::Value;
+use crate::workspace::MAX_PAGE_ROWS;
 
-pub fn shard_detail(database: &Database, table: &str, index: usize, offset: usize, limit: usize) -> Result<ShardDetail> {
+pub fn shard_detail(
+    database: &Database,
+    table: &str,
+    index: usize,
+    offset: usize,
+    limit: usize,
+) -> Result<ShardDetail> {
     let table = database.catalog.table(table)?;
     if index >= table.placement.shard_count() {
         return Err(Error::new(format!("{} has no shard {index}", table.name)));
     }
     let page = database.storage.browse(table, index, offset, limit.min(MAX_PAGE_ROWS))?;
-    let columns = table.columns.iter().map(|column| ResultColumn { name: column.name.clone(), type_name: column.ty.to_string() });
+    let columns = table
+        .columns
+        .iter()
+        .map(|column| ResultColumn { name: column.name.clone(), type_name: column.ty.to_string() });
     Ok(ShardDetail {
         table: table.name.clone(),
         index,
@@ -30,7 +39,12 @@ pub fn shard_detail(database: &Database, table: &str, index: usize, offset: usiz
 }
 
 /// The columns at `positions` of all of a shard's rows.
-pub fn read_shard<'a>(database: &'a Database, table: &Table, shard: usize, positions: &[usize]) -> Result<Box<dyn Iterator<Item = Batch> + 'a>> {
+pub fn read_shard<'a>(
+    database: &'a Database,
+    table: &Table,
+    shard: usize,
+    positions: &[usize],
+) -> Result<Box<dyn Iterator<Item = Batch> + 'a>> {
     let factory = FieldFactory::default();
     let fields: Vec<_> = positions.iter().map(|&at| (factory.create("", table.columns[at].ty), at)).collect();
     let node = table.placement.copies(shard, database.catalog.node_count()).start;
@@ -46,14 +60,22 @@ pub fn journey(database: &Database, table: &str, parts: &[Option<String>]) -> Re
     let table = database.catalog.table(table)?;
     let (map, key) = match &table.placement {
         Placement::Sharded { map, key } if !key.is_empty() => (map, key),
-        _ => return Err(Error::new(format!("{} has no key: it is {}", table.name, table.describe_placement()))),
+        _ => {
+            return Err(Error::new(format!(
+                "{} has no key: it is {}",
+                table.name,
+                table.describe_placement()
+            )));
+        }
     };
     let names = table.column_names(key).join(", ");
     if parts.len() != key.len() {
         return Err(Error::new(format!("the key of {} needs a value for each of: {names}", table.name)));
     }
     let types = || key.iter().map(|&column| table.columns[column].ty);
-    let parse = |(part, ty): (&Option<String>, _)| part.as_ref().map_or(Ok(Value::Null), |text| Value::parse(text, ty));
+    let parse = |(part, ty): (&Option<String>, _)| {
+        part.as_ref().map_or(Ok(Value::Null), |text| Value::parse(text, ty))
+    };
     let values = parts.iter().zip(types()).map(parse).collect::<Result<Vec<_>>>()?;
     let journey = map.journey(&values)?;
     let shown: Vec<String> = values.iter().zip(types()).map(|(value, ty)| value.to_text(ty)).collect();
@@ -67,8 +89,16 @@ pub fn journey(database: &Database, table: &str, parts: &[Option<String>]) -> Re
         ),
         table: table.name.clone(),
         key: values.into_iter().zip(types()).map(|(value, ty)| Cell::new(value, ty)).collect(),
-        hash: journey.steps.iter().find(|step| step.label.to_lowercase().contains("hash")).map(|step| step.value.clone()),
-        steps: journey.steps.into_iter().map(|step| JourneyStep { label: step.label, value: step.value }).collect(),
+        hash: journey
+            .steps
+            .iter()
+            .find(|step| step.label.to_lowercase().contains("hash"))
+            .map(|step| step.value.clone()),
+        steps: journey
+            .steps
+            .into_iter()
+            .map(|step| JourneyStep { label: step.label, value: step.value })
+            .collect(),
         shard: journey.shard,
         shard_name: table.shard_name(journey.shard),
         range,

@@ -18,7 +18,12 @@ const NOTABLE_SKEW: f64 = 20.0;
 const FEW_PER_NODE: u64 = 50;
 
 /// With no `columns` it reports on the table's own key.
-pub async fn skew_report(database: &Database, table: &str, columns: &[String], runtime: &Runtime) -> Result<SkewReport> {
+pub async fn skew_report(
+    database: &Database,
+    table: &str,
+    columns: &[String],
+    runtime: &Runtime,
+) -> Result<SkewReport> {
     let table = database.catalog.table(table)?;
     let key = columns.iter().map(|name| table.column(name)).collect::<Result<Vec<_>>>()?;
     let hypothetical = !key.is_empty() && key != table.placement.key();
@@ -31,12 +36,20 @@ pub async fn skew_report(database: &Database, table: &str, columns: &[String], r
         rows: database.storage.table_rows(table) as u64,
         node_rows: vec![0; workers],
         shard_rows: vec![0; placement.shard_count()],
-        shard_nodes: (0..placement.shard_count()).map(|shard| placement.copies(shard, workers).start).collect(),
+        shard_nodes: (0..placement.shard_count())
+            .map(|shard| placement.copies(shard, workers).start)
+            .collect(),
         ..SkewReport::default()
     };
     match &placement {
-        Placement::Sharded { map, key } if !key.is_empty() => count_keys(database, table, map, key, &mut report, runtime).await?,
-        _ => report.shard_rows.iter_mut().enumerate().for_each(|(shard, rows)| *rows = database.storage.shard_rows(table, shard) as u64),
+        Placement::Sharded { map, key } if !key.is_empty() => {
+            count_keys(database, table, map, key, &mut report, runtime).await?
+        }
+        _ => report
+            .shard_rows
+            .iter_mut()
+            .enumerate()
+            .for_each(|(shard, rows)| *rows = database.storage.shard_rows(table, shard) as u64),
     }
     for (shard, rows) in report.shard_rows.iter().enumerate() {
         for node in placement.copies(shard, workers).filter(|&node| node < workers) {
@@ -68,7 +81,9 @@ async fn count_keys(
     for shard in 0..table.placement.shard_count() {
         for batch in read_shard(database, table, shard, key)? {
             runtime.checkpoint(batch.rows).await?;
-            map.route(&batch.columns, batch.rows, 0).into_iter().for_each(|to| report.shard_rows[to as usize] += 1);
+            map.route(&batch.columns, batch.rows, 0)
+                .into_iter()
+                .for_each(|to| report.shard_rows[to as usize] += 1);
             let (group_of_row, founders) = groups.assign(&batch);
             counts.resize(counts.len() + founders.len(), 0);
             group_of_row.into_iter().for_each(|group| counts[group as usize] += 1);
@@ -96,7 +111,9 @@ fn summary(report: &SkewReport, placement: &Placement) -> String {
     match (placement, busiest) {
         _ if report.rows == 0 => format!("{} has no rows yet.", report.table),
         (Placement::Replicated, _) => format!("Every node has a copy of all {rows}."),
-        (Placement::Local, _) | (_, None) => format!("The coordinator has all {rows}, and the nodes have none."),
+        (Placement::Local, _) | (_, None) => {
+            format!("The coordinator has all {rows}, and the nodes have none.")
+        }
         (_, Some((node, &most))) => format!(
             "Node {node} {} the most, {} of {rows}, which is {:.2} times an even share.",
             if report.hypothetical { "would have" } else { "has" },
@@ -109,14 +126,20 @@ fn summary(report: &SkewReport, placement: &Placement) -> String {
 /// Names the likeliest cause, since each has another remedy.
 fn warning(report: &SkewReport) -> Option<String> {
     let heaviest = report.heaviest.first()?;
-    let (key, nodes, shards) = (report.key.join(", "), report.node_rows.len() as u64, report.shard_rows.len() as u64);
+    let (key, nodes, shards) =
+        (report.key.join(", "), report.node_rows.len() as u64, report.shard_rows.len() as u64);
     let share = heaviest.rows as f64 / report.rows as f64;
     let is_hot = share * nodes as f64 > 0.2 && share * report.distinct_keys as f64 > 1.5;
     let empty = report.shard_rows.iter().filter(|&&rows| rows == 0).count() as u64;
     let uneven = report.skew_factor >= NOTABLE_SKEW;
     if uneven && is_hot && heaviest.rows > 2 {
-        let value: Vec<String> = heaviest.key.iter().map(|cell| cell_text(cell).unwrap_or("NULL".into())).collect();
-        let reason = if heaviest.key.contains(&Cell::Null) { "NULL is placed like any other value" } else { "Equal keys stay together" };
+        let value: Vec<String> =
+            heaviest.key.iter().map(|cell| cell_text(cell).unwrap_or("NULL".into())).collect();
+        let reason = if heaviest.key.contains(&Cell::Null) {
+            "NULL is placed like any other value"
+        } else {
+            "Equal keys stay together"
+        };
         Some(format!(
             "{:.0}% of the rows have {key} = {}. {reason}, so node {} gets them all, and more nodes would not help.",
             100.0 * share,
@@ -133,12 +156,20 @@ fn warning(report: &SkewReport) -> Option<String> {
     } else if !uneven {
         None
     } else if report.rows < FEW_PER_NODE * nodes {
-        Some(format!("With only {} some unevenness is chance. More rows would tell.", count(report.rows, "row")))
+        Some(format!(
+            "With only {} some unevenness is chance. More rows would tell.",
+            count(report.rows, "row")
+        ))
     } else if report.distinct_keys < FEW_PER_NODE * nodes {
-        Some(format!("{key} has only {}, too few to spread evenly over {nodes} nodes.", count(report.distinct_keys, "distinct value")))
+        Some(format!(
+            "{key} has only {}, too few to spread evenly over {nodes} nodes.",
+            count(report.distinct_keys, "distinct value")
+        ))
     } else if skew_factor(&report.shard_rows) < NOTABLE_SKEW {
         Some("The shards are even, but some nodes have more of them. Rebalance, or use more shards.".into())
     } else {
-        Some(format!("The values of {key} crowd into some of the shards, and every scan waits for the fullest node."))
+        Some(format!(
+            "The values of {key} crowd into some of the shards, and every scan waits for the fullest node."
+        ))
     }
 }

@@ -26,15 +26,21 @@ impl BareCluster {
     }
 
     /// Ends with a result for each statement, up to the first that fails.
-    pub fn execute(&self, script: String, #[wasm_bindgen(unchecked_param_type = "Cell[]")] parameters: JsValue) -> Job {
+    pub fn execute(
+        &self,
+        script: String,
+        #[wasm_bindgen(unchecked_param_type = "Cell[]")] parameters: JsValue,
+    ) -> Job {
         let (shared, files) = (self.cluster.clone(), self.files.clone());
         Job::new(async move |monitor| {
             let parameters: Vec<Cell> = from_js(parameters)?;
             let read_file = |path: &str, _encoding: Option<&str>| Ok(files.get(path)?.text.clone());
-            let (mut cluster, mut splitter, mut results) = (shared.borrow().clone(), Splitter::default(), Vec::new());
+            let (mut cluster, mut splitter, mut results) =
+                (shared.borrow().clone(), Splitter::default(), Vec::new());
             while let Some(source) = splitter.next(&script, cluster.database().settings.lexing()) {
                 monitor.runtime.checkpoint(STATEMENT_COST).await?;
-                let invocation = Invocation { parameters: &parameters, read_file: &read_file, ..monitor.invocation() };
+                let invocation =
+                    Invocation { parameters: &parameters, read_file: &read_file, ..monitor.invocation() };
                 let result = cluster.run(&script, &source, invocation).await;
                 let failed = result.error.is_some();
                 results.push(result);

@@ -50,8 +50,9 @@ fn to_js(value: &impl Serialize) -> Result<JsValue> {
 }
 
 pub(super) fn from_js<T: DeserializeOwned>(value: impl Into<JsValue>) -> Result<T> {
-    serde_wasm_bindgen::from_value(value.into())
-        .map_err(|error| Error::new(format!("invalid argument: {}", error.to_string().trim_start_matches("Error: "))))
+    serde_wasm_bindgen::from_value(value.into()).map_err(|error| {
+        Error::new(format!("invalid argument: {}", error.to_string().trim_start_matches("Error: ")))
+    })
 }
 
 pub(super) fn argument<T: Tsify + DeserializeOwned>(value: Ts<T>) -> Result<T> {

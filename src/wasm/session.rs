@@ -6,12 +6,12 @@ use crate::database::Database;
 use crate::error::{Error, Result};
 use crate::generate::{self, DataForm, FillPlan, TableForm};
 use crate::import::{self, CsvOptions};
-use crate::workspace::MAX_PAGE_ROWS;
+use crate::inspect;
 use crate::monitor::Monitor;
 use crate::text::csv_lines;
 use crate::workload::Workload;
+use crate::workspace::MAX_PAGE_ROWS;
 use crate::workspace::{File, Notes, RunOptions, Workspace};
-use crate::inspect;
 use serde::Serialize;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -27,7 +27,10 @@ impl Session {
     }
 
     /// A job on the workspace as it is now, whatever happens to it meanwhile.
-    pub(super) fn look<T: Serialize>(&self, work: impl AsyncFnOnce(&Workspace, &Monitor) -> Result<T> + 'static) -> Job {
+    pub(super) fn look<T: Serialize>(
+        &self,
+        work: impl AsyncFnOnce(&Workspace, &Monitor) -> Result<T> + 'static,
+    ) -> Job {
         let workspace = self.0.borrow().clone();
         Job::new(async move |monitor| work(&workspace, monitor).await)
     }
@@ -37,7 +40,10 @@ impl Session {
     }
 
     /// A job on a copy, which replaces the workspace if the job ends well.
-    fn change<T: Serialize>(&self, work: impl AsyncFnOnce(&mut Workspace, &Monitor) -> Result<T> + 'static) -> Job {
+    fn change<T: Serialize>(
+        &self,
+        work: impl AsyncFnOnce(&mut Workspace, &Monitor) -> Result<T> + 'static,
+    ) -> Job {
         let shared = self.0.clone();
         Job::new(async move |monitor| {
             let mut copy = Workspace::clone(&shared.borrow());
@@ -60,7 +66,9 @@ impl Session {
     }
 
     pub fn run(&self, script: String, options: Ts<RunOptions>) -> Job {
-        self.change(async move |workspace, monitor| workspace.run(&script, &argument(options)?, monitor).await)
+        self.change(async move |workspace, monitor| {
+            workspace.run(&script, &argument(options)?, monitor).await
+        })
     }
 
     pub fn undo(&self) -> Job {
@@ -101,7 +109,11 @@ impl Session {
         self.read(move |database| inspect::shard_detail(database, &table, index, offset, limit))
     }
 
-    pub fn locate(&self, table: String, #[wasm_bindgen(unchecked_param_type = "(string | null)[]")] key: JsValue) -> Job {
+    pub fn locate(
+        &self,
+        table: String,
+        #[wasm_bindgen(unchecked_param_type = "(string | null)[]")] key: JsValue,
+    ) -> Job {
         self.read(move |database| inspect::journey(database, &table, &from_js::<Vec<_>>(key)?))
     }
 
@@ -128,7 +140,9 @@ impl Session {
 
     #[wasm_bindgen(js_name = suggestFill)]
     pub fn suggest_fill(&self, workload: String) -> Job {
-        self.read(move |database| Ok(generate::suggest_fill(database, &Workload::parse(&workload, database)?)))
+        self.read(move |database| {
+            Ok(generate::suggest_fill(database, &Workload::parse(&workload, database)?))
+        })
     }
 
     #[wasm_bindgen(js_name = fillSql)]
@@ -140,14 +154,17 @@ impl Session {
     pub fn run_workload(&self, workload: String) -> Job {
         self.look(async move |workspace, monitor| {
             let cluster = workspace.cluster();
-            let bound = Workload::parse(&workload, cluster.database())?.bind(cluster.database(), monitor).await?;
+            let bound =
+                Workload::parse(&workload, cluster.database())?.bind(cluster.database(), monitor).await?;
             bound.run(cluster, monitor).await
         })
     }
 
     #[wasm_bindgen(js_name = importReport)]
     pub fn import_report(&self, first: usize) -> Job {
-        self.look(async move |workspace, _| Ok(import::report(workspace.report(0).history.get(first..).unwrap_or_default())))
+        self.look(async move |workspace, _| {
+            Ok(import::report(workspace.report(0).history.get(first..).unwrap_or_default()))
+        })
     }
 
     #[wasm_bindgen(js_name = addFile)]
@@ -170,7 +187,8 @@ impl Session {
     #[wasm_bindgen(js_name = previewCsv)]
     pub fn preview_csv(&self, name: String, options: Ts<CsvOptions>) -> Job {
         self.look(async move |workspace, monitor| {
-            import::preview(&name, &workspace.files.get(&name)?.text, &argument(options)?, &monitor.runtime).await
+            import::preview(&name, &workspace.files.get(&name)?.text, &argument(options)?, &monitor.runtime)
+                .await
         })
     }
 
@@ -194,6 +212,8 @@ impl Session {
     }
 
     pub fn restore(&self, document: String, texts: Vec<String>, replay: bool) -> Job {
-        self.change(async move |workspace, monitor| workspace.restore(&document, texts, replay, monitor).await)
+        self.change(async move |workspace, monitor| {
+            workspace.restore(&document, texts, replay, monitor).await
+        })
     }
 }

@@ -26,15 +26,26 @@ const ARRAY_LENGTH: usize = 3;
 impl Workload {
     /// The same data and seed give the same values.
     pub async fn bind(&self, database: &Database, monitor: &Monitor) -> Result<BoundWorkload> {
-        let mut sampler = Sampler { database, links: relationships(database, &self.joins()), drawn: 0, invented: 0 };
+        let mut sampler =
+            Sampler { database, links: relationships(database, &self.joins()), drawn: 0, invented: 0 };
         let mut queries = Vec::new();
         for query in &self.queries {
-            let rows: usize = query.outline.tables.iter().map(|table| database.storage.table_rows(table)).sum();
-            let varies = query.outline.placeholders.iter().any(|placeholder| matches!(placeholder.meaning, Meaning::Column(..)));
+            let rows: usize =
+                query.outline.tables.iter().map(|table| database.storage.table_rows(table)).sum();
+            let varies = query
+                .outline
+                .placeholders
+                .iter()
+                .any(|placeholder| matches!(placeholder.meaning, Meaning::Column(..)));
             let count = if varies { (ROWS_PER_QUERY / rows.max(1)).clamp(MIN_DRAWS, MAX_DRAWS) } else { 1 };
             monitor.runtime.checkpoint(count * STATEMENT_COST).await?;
-            let draws = (0..count).map(|_| Draw { sampler: &mut sampler, query, rows: HashMap::new() }.statement());
-            queries.push(BoundQuery { sql: query.statement.sql().into(), weight: query.weight, draws: draws.collect::<Result<_>>()? });
+            let draws =
+                (0..count).map(|_| Draw { sampler: &mut sampler, query, rows: HashMap::new() }.statement());
+            queries.push(BoundQuery {
+                sql: query.statement.sql().into(),
+                weight: query.weight,
+                draws: draws.collect::<Result<_>>()?,
+            });
         }
         Ok(BoundWorkload { queries, is_log: self.is_log })
     }
@@ -53,7 +64,8 @@ impl Sampler<'_> {
         let storage = &self.database.storage;
         // Steps of the golden ratio cover the rows more evenly than random ones, so few draws suffice.
         self.drawn += 1;
-        let fraction = self.drawn.wrapping_add(self.database.settings.seed).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let fraction =
+            self.drawn.wrapping_add(self.database.settings.seed).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let mut position = ((u128::from(fraction) * storage.table_rows(table) as u128) >> 64) as usize;
         let columns: Vec<usize> = (0..table.columns.len()).collect();
         for shard in 0..table.placement.shard_count() {
@@ -74,7 +86,8 @@ impl Sampler<'_> {
     /// A value that the column is unlikely to have yet, from the top of its range.
     fn invent(&mut self, target: &ColumnRef) -> String {
         let column = &target.table.columns[target.column];
-        let top = capacity(column.ty).clamp(1, if column.ty == DataType::Date { 2_000_000 } else { 2_000_000_000 });
+        let top =
+            capacity(column.ty).clamp(1, if column.ty == DataType::Date { 2_000_000 } else { 2_000_000_000 });
         self.invented += 1;
         format!("({})", numbered(column, &(top - self.invented % top).to_string()))
     }
@@ -82,9 +95,14 @@ impl Sampler<'_> {
     /// Whether a new row needs a new value here: it is the last column of a unique key that refers to nothing.
     fn must_be_new(&self, ColumnRef { table, column }: &ColumnRef) -> bool {
         let is_own = |at: &&usize| {
-            !self.links.iter().any(|link| link.child == table.name && link.child_columns.contains(&table.columns[**at].name))
+            !self.links.iter().any(|link| {
+                link.child == table.name && link.child_columns.contains(&table.columns[**at].name)
+            })
         };
-        table.unique_keys.iter().any(|key| key.columns.iter().rfind(is_own).or(key.columns.last()) == Some(column))
+        table
+            .unique_keys
+            .iter()
+            .any(|key| key.columns.iter().rfind(is_own).or(key.columns.last()) == Some(column))
     }
 
     /// The column that `target` finally refers to, such as `companies.id` for any `company_id`.
@@ -150,11 +168,15 @@ impl Draw<'_, '_> {
                 let ends = [self.value(target, 0)?, self.value(target, 1)?];
                 let upper = earlier.iter().filter(is_alike).count() % 2 == 1;
                 let [first, second] = ends;
-                first.zip(second).map(|(first, second)| if is_less(&first, &second, ty) == upper { second } else { first })
+                first
+                    .zip(second)
+                    .map(|(first, second)| if is_less(&first, &second, ty) == upper { second } else { first })
             }
             Usage::Array => {
-                let values = (0..ARRAY_LENGTH).map(|row| self.value(target, row)).collect::<Result<Vec<_>>>()?;
-                let items: Vec<String> = values.iter().map(|value| literal(value.as_ref().unwrap_or(&Value::Null), ty)).collect();
+                let values =
+                    (0..ARRAY_LENGTH).map(|row| self.value(target, row)).collect::<Result<Vec<_>>>()?;
+                let items: Vec<String> =
+                    values.iter().map(|value| literal(value.as_ref().unwrap_or(&Value::Null), ty)).collect();
                 return Ok(format!("ARRAY[{}]::{}[]", items.join(", "), ty.unconstrained()));
             }
         };
@@ -169,7 +191,8 @@ impl Draw<'_, '_> {
             let table = table.clone();
             (0..table.columns.len()).map(move |column| ColumnRef { table: table.clone(), column })
         };
-        let others = self.query.outline.tables.iter().filter(|table| table.id != target.table.id).flat_map(columns);
+        let others =
+            self.query.outline.tables.iter().filter(|table| table.id != target.table.id).flat_map(columns);
         let related = others.filter(|other| self.sampler.origin(other) == origin).chain([target.clone()]);
         let source = related.max_by_key(|other| (storage.table_rows(&other.table), other.table.id));
         self.value(source.as_ref().unwrap_or(target), 0)

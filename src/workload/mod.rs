@@ -51,7 +51,8 @@ impl Workload {
         let log = read_log(text)?;
         let is_log = log.is_some();
         let weighted = log.map_or_else(|| read_script(text, database), Ok)?;
-        let query = |(statement, weight)| Query { outline: Outline::new(&statement, database), statement, weight };
+        let query =
+            |(statement, weight)| Query { outline: Outline::new(&statement, database), statement, weight };
         Ok(Self { queries: weighted.into_iter().map(query).collect(), is_log })
     }
 
@@ -64,7 +65,10 @@ impl Workload {
 fn read_script(script: &str, database: &Database) -> Result<Vec<(Statement, f64)>> {
     let read = |source: Source| {
         let weight = source.annotation(script, "weight").map_or(Ok(1.0), parse_weight);
-        Ok((Statement::from_source(script, &source), weight.map_err(|error| error.at(source.start.span_to(source.start)))?))
+        Ok((
+            Statement::from_source(script, &source),
+            weight.map_err(|error| error.at(source.start.span_to(source.start)))?,
+        ))
     };
     sources(script, database.settings.lexing()).map(read).collect()
 }
@@ -72,7 +76,8 @@ fn read_script(script: &str, database: &Database) -> Result<Vec<(Statement, f64)
 fn parse_weight(text: &str) -> Result<f64> {
     let number = text.split_whitespace().next().unwrap_or_default().replace('_', "");
     number.parse().ok().filter(|weight| (0.0..1e18).contains(weight)).ok_or_else(|| {
-        Error::new(format!("\"{text}\" is not a weight")).with_hint("Write how often the statement runs, as in 1500 or 0.5.")
+        Error::new(format!("\"{text}\" is not a weight"))
+            .with_hint("Write how often the statement runs, as in 1500 or 0.5.")
     })
 }
 
@@ -83,15 +88,25 @@ fn read_log(text: &str) -> Result<Option<Vec<(Statement, f64)>>> {
     if records.read(&mut fields) != Ok(true) {
         return Ok(None);
     }
-    let column = |name| fields.iter().position(|field| field.as_deref().is_some_and(|text| text.trim().eq_ignore_ascii_case(name)));
+    let column = |name| {
+        fields
+            .iter()
+            .position(|field| field.as_deref().is_some_and(|text| text.trim().eq_ignore_ascii_case(name)))
+    };
     let Some((query, calls)) = column("query").zip(column("calls")) else { return Ok(None) };
-    let in_log = |line, error: Error| Error { message: format!("line {line} of the query log: {}", error.message), ..error };
+    let in_log = |line, error: Error| Error {
+        message: format!("line {line} of the query log: {}", error.message),
+        ..error
+    };
     let mut log = Vec::new();
     while records.read(&mut fields).map_err(|error| in_log(records.line, error))? {
         let field = |at: usize| fields.get(at).and_then(|field| field.as_deref()).unwrap_or_default().trim();
         let sql = field(query).trim_end_matches(';');
         if !sql.is_empty() && !controls_transaction(sql) {
-            log.push((Statement::new(sql, None), parse_weight(field(calls)).map_err(|error| in_log(records.line, error))?));
+            log.push((
+                Statement::new(sql, None),
+                parse_weight(field(calls)).map_err(|error| in_log(records.line, error))?,
+            ));
         }
     }
     Ok(Some(log))
@@ -100,5 +115,7 @@ fn read_log(text: &str) -> Result<Option<Vec<(Statement, f64)>>> {
 /// These mean nothing apart from the statements around them, which a log does not keep.
 fn controls_transaction(sql: &str) -> bool {
     let first = sql.split_whitespace().next().unwrap_or_default();
-    ["begin", "start", "commit", "end", "rollback", "savepoint", "release"].iter().any(|word| first.eq_ignore_ascii_case(word))
+    ["begin", "start", "commit", "end", "rollback", "savepoint", "release"]
+        .iter()
+        .any(|word| first.eq_ignore_ascii_case(word))
 }

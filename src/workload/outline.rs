@@ -67,10 +67,15 @@ impl Outline {
         let inserted = reader.inserted_values();
         let placeholder = |at: usize| {
             let Token::Placeholder(name) = reader.token(at) else { return None };
-            let inserted = inserted.iter().find(|(position, _)| *position == at).map(|(_, meaning)| meaning.clone());
+            let inserted =
+                inserted.iter().find(|(position, _)| *position == at).map(|(_, meaning)| meaning.clone());
             let meaning = reader.by_keyword(at).or(inserted).or_else(|| reader.by_comparison(at));
             let bytes = statement.bytes_of(tokens[at].span)?;
-            Some(Placeholder { name: name.clone(), bytes, meaning: meaning.unwrap_or(Meaning::Constant(reader.any_value(at))) })
+            Some(Placeholder {
+                name: name.clone(),
+                bytes,
+                meaning: meaning.unwrap_or(Meaning::Constant(reader.any_value(at))),
+            })
         };
         // The placeholders of a PREPARE get their values from EXECUTE.
         let open = if reader.is(0, Keyword::PREPARE) { 0 } else { tokens.len() };
@@ -120,7 +125,9 @@ impl Reader<'_> {
     fn find_tables(&mut self, database: &Database) {
         for at in 0..self.tokens.len() {
             let Some(name) = self.name(at).filter(|_| *self.token(at + 1) != Token::Period) else { continue };
-            if let Ok(table) = database.table_named(&Name { schema: self.qualifier(at), name, span: Span::empty() }) {
+            if let Ok(table) =
+                database.table_named(&Name { schema: self.qualifier(at), name, span: Span::empty() })
+            {
                 let alias = self.name(at + 1 + usize::from(self.is(at + 1, Keyword::AS)));
                 self.tables.push(Mention { table, alias, at });
             }
@@ -131,12 +138,15 @@ impl Reader<'_> {
     fn column_at(&self, at: usize) -> Option<ColumnRef> {
         let (name, qualifier) = (self.name(at)?, self.qualifier(at));
         let named = |mention: &&Mention| {
-            qualifier.as_ref().is_none_or(|wanted| mention.alias.as_ref() == Some(wanted) || mention.table.short_name() == wanted)
+            qualifier.as_ref().is_none_or(|wanted| {
+                mention.alias.as_ref() == Some(wanted) || mention.table.short_name() == wanted
+            })
         };
         let owners = self.tables.iter().filter(named).filter_map(|mention| {
             Some((mention, mention.table.columns.iter().position(|column| column.name == name)?))
         });
-        let (mention, column) = owners.min_by_key(|(mention, _)| (mention.at > at, mention.at.abs_diff(at)))?;
+        let (mention, column) =
+            owners.min_by_key(|(mention, _)| (mention.at > at, mention.at.abs_diff(at)))?;
         Some(ColumnRef { table: mention.table.clone(), column })
     }
 
@@ -147,7 +157,8 @@ impl Reader<'_> {
             at = at.wrapping_sub(2);
         }
         let call = self.name(at.wrapping_sub(3)).or_else(|| self.name(at.wrapping_sub(5)));
-        let keeps_type = call.is_none_or(|name| !["count", "sum", "length", "extract"].contains(&name.as_str()));
+        let keeps_type =
+            call.is_none_or(|name| !["count", "sum", "length", "extract"].contains(&name.as_str()));
         self.column_at(if *self.token(at) == Token::RParen && keeps_type { at.wrapping_sub(1) } else { at })
     }
 
@@ -167,18 +178,26 @@ impl Reader<'_> {
 
     fn by_keyword(&self, at: usize) -> Option<Meaning> {
         let word = |back: usize| self.name(at.wrapping_sub(back)).unwrap_or_default();
-        let cast = self.name(at + 2).filter(|_| *self.token(at + 1) == Token::DoubleColon).unwrap_or_default();
+        let cast =
+            self.name(at + 2).filter(|_| *self.token(at + 1) == Token::DoubleColon).unwrap_or_default();
         let constant = match (word(1).as_str(), self.before(at)) {
             ("offset", _) => "0",
             ("limit", _) if *self.token(at + 1) == Token::Comma => "0",
             ("limit" | "first" | "next" | "top", _) => "10",
             (_, Token::Comma) if word(3) == "limit" => "10",
-            ("interval", _) if ["day", "hour", "minute", "month", "year"].contains(&&*self.name(at + 1).unwrap_or_default()) => "'1'",
+            ("interval", _)
+                if ["day", "hour", "minute", "month", "year"]
+                    .contains(&&*self.name(at + 1).unwrap_or_default()) =>
+            {
+                "'1'"
+            }
             ("interval", _) => "'1 day'",
             _ if cast == "interval" => "'1 day'",
             ("date" | "timestamp" | "timestamptz", _) => "'2025-06-01'",
             ("zone", _) => "'UTC'",
-            (_, Token::LParen) if ["date_trunc", "date_part", "extract"].contains(&word(2).as_str()) => "'day'",
+            (_, Token::LParen) if ["date_trunc", "date_part", "extract"].contains(&word(2).as_str()) => {
+                "'day'"
+            }
             (_, Token::Arrow | Token::LongArrow | Token::Question) => "'id'",
             _ => return None,
         };
@@ -187,7 +206,8 @@ impl Reader<'_> {
 
     /// A quoted value takes the type of what it is compared with.
     fn any_value(&self, at: usize) -> &'static str {
-        let textual = self.usage_at(at.wrapping_sub(1)).is_some() || [self.before(at), self.token(at + 1)].contains(&&Token::StringConcat);
+        let textual = self.usage_at(at.wrapping_sub(1)).is_some()
+            || [self.before(at), self.token(at + 1)].contains(&&Token::StringConcat);
         if textual { "'1'" } else { "1" }
     }
 
@@ -225,7 +245,8 @@ impl Reader<'_> {
             });
         }
         let direct = self.usage_at(operator).and_then(|usage| {
-            let column = self.column_before(operator - usize::from(self.is(operator.wrapping_sub(1), Keyword::NOT)))?;
+            let column =
+                self.column_before(operator - usize::from(self.is(operator.wrapping_sub(1), Keyword::NOT)))?;
             Some(Meaning::Column(column, if in_array { Usage::Array } else { usage }))
         });
         direct.or_else(reversed)
@@ -235,10 +256,13 @@ impl Reader<'_> {
     fn inserted_values(&self) -> Vec<(usize, Meaning)> {
         let values = (0..self.tokens.len()).find(|&at| self.is(at, Keyword::VALUES));
         let inserts = self.is(0, Keyword::INSERT) || self.is(0, Keyword::REPLACE);
-        let Some((values, Mention { table, at: name, .. })) = values.zip(self.tables.first()).filter(|_| inserts) else {
+        let Some((values, Mention { table, at: name, .. })) =
+            values.zip(self.tables.first()).filter(|_| inserts)
+        else {
             return Vec::new();
         };
-        let mut columns: Vec<usize> = (name + 1..values).filter_map(|at| table.column(&self.name(at)?).ok()).collect();
+        let mut columns: Vec<usize> =
+            (name + 1..values).filter_map(|at| table.column(&self.name(at)?).ok()).collect();
         if columns.is_empty() {
             columns.extend(0..table.columns.len());
         }

@@ -38,7 +38,8 @@ impl BoundQuery {
     /// Every draw starts from `before`. Also returns the cluster after the last one that succeeded.
     async fn run(&self, before: &Cluster, monitor: &Monitor) -> Result<(StatementReport, Option<Cluster>)> {
         let (sql, weight) = (self.sql.clone(), self.weight);
-        let mut report = StatementReport { sql, weight, draws: self.draws.len(), ..StatementReport::default() };
+        let mut report =
+            StatementReport { sql, weight, draws: self.draws.len(), ..StatementReport::default() };
         let (mut sum, mut costliest, mut after) = (Measures::default(), f64::NEG_INFINITY, None);
         for draw in &self.draws {
             monitor.runtime.checkpoint(STATEMENT_COST).await?;
@@ -63,7 +64,8 @@ impl BoundQuery {
 
 impl From<&Trace> for Measures {
     fn from(trace: &Trace) -> Self {
-        let rows_on = |node| trace.stages.iter().filter_map(|stage| stage.node_rows.get(node)).sum::<u64>() as f64;
+        let rows_on =
+            |node| trace.stages.iter().filter_map(|stage| stage.node_rows.get(node)).sum::<u64>() as f64;
         Self {
             rows_moved: trace.rows_moved as f64,
             rows_gathered: trace.rows_gathered as f64,

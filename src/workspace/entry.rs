@@ -48,7 +48,8 @@ impl Recording {
             let found = file.take().map_or_else(|| files.get(name).cloned(), Ok)?;
             Ok(file.borrow_mut().insert(found).text.clone())
         };
-        let invocation = Invocation { unix_ms: self.unix_ms, read_file: &read_file, max_rows, ..monitor.invocation() };
+        let invocation =
+            Invocation { unix_ms: self.unix_ms, read_file: &read_file, max_rows, ..monitor.invocation() };
         let revision = cluster.revision();
         let result = self.statement.run(cluster, invocation).await;
         let entry = Entry {
@@ -67,7 +68,8 @@ impl Entry {
     /// so a failed statement must also not have moved.
     pub fn stands_for(&self, statement: &Statement, files: &Files) -> bool {
         let Recording { statement: recorded, file, .. } = &self.recording;
-        let same_file = |path| files.get(path).ok().map(|file| &file.hash) == file.as_ref().map(|file| &file.hash);
+        let same_file =
+            |path| files.get(path).ok().map(|file| &file.hash) == file.as_ref().map(|file| &file.hash);
         recorded.has_text_of(statement)
             && self.path.as_deref().is_none_or(same_file)
             && (self.summary.error.is_none() || recorded.start == statement.start)

@@ -54,7 +54,15 @@ impl Workspace {
             cluster.set_memory_limit(u64::from(megabytes) << 20);
         }
         let (snapshots, files) = (Snapshots::new(cluster.clone()), Files::default());
-        Ok(Self { options, memory_limit_mb, files, entries: Vec::new(), cluster, snapshots, results: VecDeque::new() })
+        Ok(Self {
+            options,
+            memory_limit_mb,
+            files,
+            entries: Vec::new(),
+            cluster,
+            snapshots,
+            results: VecDeque::new(),
+        })
     }
 
     pub fn cluster(&self) -> &Cluster {
@@ -105,7 +113,9 @@ impl Workspace {
     /// Fills in the ranges of the last entries, whose statements start at the bytes `starts`.
     fn place_in_script(&self, history: &mut [HistoryEntry], script: &str, starts: &[usize]) {
         let mut ruler = Ruler::new(script);
-        for ((shown, entry), start) in history.iter_mut().zip(&self.entries[self.entries.len() - starts.len()..]).zip(starts) {
+        for ((shown, entry), start) in
+            history.iter_mut().zip(&self.entries[self.entries.len() - starts.len()..]).zip(starts)
+        {
             let statement = &entry.recording.statement;
             shown.range = Some(ruler.range(*start..start + statement.sql().len()));
             shown.error_range = shown.error.as_ref().map(|error| {
@@ -144,7 +154,9 @@ impl Workspace {
         self.results.push_back((self.entries.len(), Rc::new(result)));
         self.entries.push(Rc::new(entry));
         let cells = |(_, result): &(usize, Rc<StatementResult>)| result.rows.len() * result.columns.len();
-        while self.results.len() > KEPT_RESULTS || self.results.iter().rev().skip(1).map(cells).sum::<usize>() > KEPT_CELLS {
+        while self.results.len() > KEPT_RESULTS
+            || self.results.iter().rev().skip(1).map(cells).sum::<usize>() > KEPT_CELLS
+        {
             self.results.pop_front();
         }
         Ok(())
@@ -170,16 +182,30 @@ impl Workspace {
     }
 
     pub fn report(&self, first: usize) -> RunReport {
-        RunReport { history: self.entries.iter().map(|entry| entry.summary.clone()).collect(), first, reused: 0 }
+        RunReport {
+            history: self.entries.iter().map(|entry| entry.summary.clone()).collect(),
+            first,
+            reused: 0,
+        }
     }
 
     /// The result at a position in the history, with at most `max_rows` rows if it has to run again.
-    pub async fn result(&self, position: usize, max_rows: usize, monitor: &Monitor) -> Result<Rc<StatementResult>> {
+    pub async fn result(
+        &self,
+        position: usize,
+        max_rows: usize,
+        monitor: &Monitor,
+    ) -> Result<Rc<StatementResult>> {
         let kept = self.results.iter().find(|(at, _)| *at == position).map(|(_, result)| result);
-        if let Some(result) = kept.filter(|result| result.rows.len() as u64 >= result.row_count.min(max_rows as u64)) {
+        if let Some(result) =
+            kept.filter(|result| result.rows.len() as u64 >= result.row_count.min(max_rows as u64))
+        {
             return Ok(result.clone());
         }
-        let entry = self.entries.get(position).ok_or_else(|| Error::new("that statement is no longer in the history"))?;
+        let entry = self
+            .entries
+            .get(position)
+            .ok_or_else(|| Error::new("that statement is no longer in the history"))?;
         let mut cluster = self.cluster_after(position, monitor).await?;
         Ok(Rc::new(entry.recording.clone().run(&mut cluster, &Files::default(), max_rows, monitor).await?.1))
     }

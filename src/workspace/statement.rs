@@ -62,7 +62,8 @@ impl Statement {
     /// The bytes of the word at a line and column of the script, or all of the SQL if there is none.
     pub fn word_at(&self, line: Option<u32>, column: Option<u32>) -> Range<usize> {
         let sql = self.sql();
-        let Some(start) = line.zip(column).and_then(|(line, column)| self.offset(line.into(), column.into())) else {
+        let Some(start) = line.zip(column).and_then(|(line, column)| self.offset(line.into(), column.into()))
+        else {
             return 0..sql.len();
         };
         let is_word = |c: char| c.is_alphanumeric() || "_$\"`.".contains(c);

@@ -73,7 +73,13 @@ impl Workspace {
     }
 
     /// Becomes what was saved. A statement whose file was left out fails, and names that file.
-    pub async fn restore(&mut self, json: &str, texts: Vec<String>, replay: bool, monitor: &Monitor) -> Result<Restored> {
+    pub async fn restore(
+        &mut self,
+        json: &str,
+        texts: Vec<String>,
+        replay: bool,
+        monitor: &Monitor,
+    ) -> Result<Restored> {
         let Document { options, notes, files, statements, contents, .. } = read(json)?;
         let texts = texts.into_iter().chain(contents.into_values()).map(|text| File::new(&text));
         let by_hash: BTreeMap<String, File> = texts.map(|file| (file.hash.clone(), file)).collect();
@@ -107,7 +113,10 @@ fn read(json: &str) -> Result<Document> {
     }
     if header.version > VERSION {
         return Err(Error::new("this workspace was saved by a newer version of Shardlab")
-            .with_detail(format!("Its format is version {}, and this Shardlab reads up to {VERSION}.", header.version))
+            .with_detail(format!(
+                "Its format is version {}, and this Shardlab reads up to {VERSION}.",
+                header.version
+            ))
             .with_hint("Reload the page to get the newest version."));
     }
     serde_json::from_str(json).map_err(damaged)

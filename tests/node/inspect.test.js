@@ -16,7 +16,10 @@ test("the overview agrees with the system views", () => {
   assert.deepEqual(colocation_groups, [["orders", "lines"]]);
   assert.deepEqual(
     tables[0].shards.map((shard) => [shard.node, shard.rows, shard.bytes]),
-    rows(lab, "SELECT node, row_count, bytes FROM shardlab_shards WHERE table_name = 'orders' ORDER BY shard_index"),
+    rows(
+      lab,
+      "SELECT node, row_count, bytes FROM shardlab_shards WHERE table_name = 'orders' ORDER BY shard_index",
+    ),
   );
   assert.deepEqual([tables[3].rows, tables[3].node_rows], [1, [1, 1, 1, 1]]);
   assert.equal(workers[0].rows, tables[0].node_rows[0] + 1);
@@ -37,7 +40,10 @@ test("trying another key predicts where the rows then go", () => {
   const lab = session(SHOP);
   assert.equal(finish(lab.skew("orders", [])).warning, null);
   const tried = finish(lab.skew("orders", ["city"]));
-  assert.deepEqual([tried.distinct_keys, tried.heaviest[0].key, tried.heaviest[0].rows], [2001, ["Tokyo"], 2000]);
+  assert.deepEqual(
+    [tried.distinct_keys, tried.heaviest[0].key, tried.heaviest[0].rows],
+    [2001, ["Tokyo"], 2000],
+  );
   assert.match(tried.warning, /50% of the rows have city = Tokyo/);
   rows(lab, tried.apply_sql);
   assert.deepEqual(finish(lab.overview()).tables[0].node_rows, tried.node_rows);
@@ -54,7 +60,12 @@ test("the forms write SQL that runs, whatever is typed into them", () => {
     day: ["date", { kind: "dates", from: "2024-02-29", to: "2024-02-29" }],
     who: ["varchar(5)", { kind: "names" }, 50],
   };
-  const columns = Object.entries(sources).map(([name, [type, values, null_percent = 0]]) => ({ name, type, values, null_percent }));
+  const columns = Object.entries(sources).map(([name, [type, values, null_percent = 0]]) => ({
+    name,
+    type,
+    values,
+    null_percent,
+  }));
   const placement = { kind: "range", key: "order", split_at: ["100"] };
   rows(lab, finish(lab.tableSql({ name: table, columns, placement })));
   rows(lab, finish(lab.dataSql({ table, rows: 1000, columns })));
@@ -70,7 +81,11 @@ function importCsv(text) {
   const lab = session();
   finish(lab.addFile("My Sales.csv", text));
   const preview = finish(lab.previewCsv("My Sales.csv", {}));
-  const form = { name: preview.table, columns: preview.columns, placement: { kind: "hash", key: [preview.key] } };
+  const form = {
+    name: preview.table,
+    columns: preview.columns,
+    placement: { kind: "hash", key: [preview.key] },
+  };
   rows(lab, finish(lab.csvSql("My Sales.csv", preview.copy_options, form)));
   return { preview, rows: rows(lab, `SELECT * FROM my_sales ORDER BY ${preview.key}`) };
 }

@@ -212,10 +212,7 @@ export class Workspace {
   }
 
   /** Becomes a saved workspace. With `replay: false` it takes the options and files and runs nothing. */
-  restore(
-    saved: SavedWorkspace,
-    options: { replay?: boolean } & JobOptions = {},
-  ): Promise<Restored> {
+  restore(saved: SavedWorkspace, options: { replay?: boolean } & JobOptions = {}): Promise<Restored> {
     return this.#connection.restore(this.#id, saved, options.replay ?? true, options);
   }
 

@@ -24,7 +24,11 @@ class Crash extends EngineError {
   readonly job: number | undefined;
 
   constructor(detail: string, job?: number) {
-    super({ message: "the engine stopped unexpectedly", detail, hint: "The tables are as they were before." });
+    super({
+      message: "the engine stopped unexpectedly",
+      detail,
+      hint: "The tables are as they were before.",
+    });
     this.job = job;
   }
 }
@@ -115,12 +119,7 @@ export class Connection {
     return this.#ask(id, {}, (host) => host.save(id, notes));
   }
 
-  restore(
-    id: number,
-    saved: SavedWorkspace,
-    replay: boolean,
-    options: JobOptions,
-  ): Promise<Restored> {
+  restore(id: number, saved: SavedWorkspace, replay: boolean, options: JobOptions): Promise<Restored> {
     return this.#changing(id, () =>
       this.#ask(id, options, (host, job, report) => host.restore(id, job, saved, replay, report)),
     );
@@ -177,7 +176,11 @@ export class Connection {
     const cancel = () => void thread.host.cancel(job);
     signal?.addEventListener("abort", cancel);
     try {
-      const report = onProgress && proxy((progress: Progress) => { onProgress(progress); });
+      const report =
+        onProgress &&
+        proxy((progress: Progress) => {
+          onProgress(progress);
+        });
       return (await unwrap(thread, send(thread.host, job, report), signal)) as T;
     } catch (error) {
       // Another workspace's job brought the worker down, so this one starts again on the next.

@@ -34,7 +34,9 @@ export async function encodeLink(saved: SavedWorkspace, options: { data?: boolea
   if (file.size > MAX_LINK_BYTES) {
     throw linkTooLarge("Leave the imported data out, or export the workspace as a file.");
   }
-  const packed = await new Response(file.stream().pipeThrough(new CompressionStream("deflate"))).arrayBuffer();
+  const packed = await new Response(
+    file.stream().pipeThrough(new CompressionStream("deflate")),
+  ).arrayBuffer();
   const base64 = btoa(Array.from(new Uint8Array(packed), (byte) => String.fromCharCode(byte)).join(""));
   return `${String(LINK_VERSION)}.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
 }

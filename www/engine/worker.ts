@@ -46,7 +46,8 @@ async function track(id: number, job: number, start: () => Job | Promise<Job>, r
 }
 
 const host = {
-  open: (id: number, memoryLimitMb?: number) => reply(() => void sessions.set(id, new Session(memoryLimitMb))),
+  open: (id: number, memoryLimitMb?: number) =>
+    reply(() => void sessions.set(id, new Session(memoryLimitMb))),
 
   copy: (from: number, to: number) =>
     reply(() => {

@@ -12,7 +12,8 @@ const companions = {
       "playground.js": readFileSync("www/library/playground.js"),
       "types/generated/engine.d.ts": LIBRARIES + readFileSync("www/generated/engine.d.ts", "utf8"),
     };
-    for (const [fileName, source] of Object.entries(files)) this.emitFile({ type: "asset", fileName, source });
+    for (const [fileName, source] of Object.entries(files))
+      this.emitFile({ type: "asset", fileName, source });
   },
   // The mark hides the engine's address from this build, and must not hide it from a user's.
   renderChunk: (code) => code.replace(/(new URL\(\s*)\/\* @vite-ignore \*\/\s*/, "$1"),

@@ -2,7 +2,8 @@ use super::{Folder, assert_says};
 use crate::support::{cluster, fail, rows};
 use serde_json::{Value, json};
 
-const TABLE: &str = "CREATE TABLE t (id int PRIMARY KEY, name text, price numeric, day date) DISTRIBUTED BY (id);";
+const TABLE: &str =
+    "CREATE TABLE t (id int PRIMARY KEY, name text, price numeric, day date) DISTRIBUTED BY (id);";
 
 /// The COPY's result, and the table's rows after it.
 fn load(file: impl AsRef<[u8]>, options: &str) -> (Value, Value) {
@@ -23,13 +24,24 @@ fn a_file_loads_alike_however_it_was_saved() {
         (format!("\n{}\n,,,\n\n", clean.replace('\n', ",\n")), usual),
         (format!("Prices\n\n{clean}"), "(FORMAT csv, HEADER, SKIP 2)"),
         ("Day,ID,Name,Price\n2024-02-01, 1, \"a,b\", 1234.5\n\"\",2,,\"\"".into(), usual),
-        ("sep=;\nid;name;price;day\n1;a,b;1.234,5;01.02.2024\n2;;;".into(), "(FORMAT csv, HEADER, DECIMAL ',', DATEORDER 'DMY')"),
-        ("1|'a,b'|1,234.5|2/1/2024\n2|NA|NA|NA".into(), "(FORMAT csv, DELIMITER '|', QUOTE '''', NULL 'NA', DECIMAL '.', DATEORDER MDY)"),
+        (
+            "sep=;\nid;name;price;day\n1;a,b;1.234,5;01.02.2024\n2;;;".into(),
+            "(FORMAT csv, HEADER, DECIMAL ',', DATEORDER 'DMY')",
+        ),
+        (
+            "1|'a,b'|1,234.5|2/1/2024\n2|NA|NA|NA".into(),
+            "(FORMAT csv, DELIMITER '|', QUOTE '''', NULL 'NA', DECIMAL '.', DATEORDER MDY)",
+        ),
         ("1\ta\\054b\t1234.5\t2024-02-01\n2\t\\N\t\\N\t\\N\n\\.\n".into(), ""),
     ];
     for (file, options) in forms {
         let (result, rows) = load(&file, options);
-        assert_eq!(rows, json!([[1, "a,b", "1234.5", "2024-02-01"], [2, null, null, null]]), "{file}: {}", result["error"]);
+        assert_eq!(
+            rows,
+            json!([[1, "a,b", "1234.5", "2024-02-01"], [2, null, null, null]]),
+            "{file}: {}",
+            result["error"]
+        );
     }
 }
 
@@ -77,7 +89,8 @@ fn a_file_is_found_beside_its_script() {
 
 #[test]
 fn rows_may_follow_the_statement() {
-    let mut cluster = cluster(&format!("{TABLE}\nCOPY t (id, name) FROM stdin;\n1\tit's; \\tfine\n2\t\n\\.\n"));
+    let mut cluster =
+        cluster(&format!("{TABLE}\nCOPY t (id, name) FROM stdin;\n1\tit's; \\tfine\n2\t\n\\.\n"));
     assert_eq!(rows(&mut cluster, "SELECT id, name FROM t ORDER BY id"), ["1, it's; \tfine", "2, "]);
 }
 

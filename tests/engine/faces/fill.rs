@@ -46,7 +46,10 @@ fn skew_gives_one_parent_many_children() {
 fn a_table_that_links_two_others_gets_distinct_pairs() {
     let schema = "CREATE TABLE tags (id int PRIMARY KEY); CREATE TABLE posts (id int PRIMARY KEY);
         CREATE TABLE taggings (tag_id int, post_id int, PRIMARY KEY (tag_id, post_id))";
-    assert_eq!(rows(&mut filled(schema, "--rows tags=4,posts=6,taggings=24"), "SELECT count(*) FROM taggings"), ["24"]);
+    assert_eq!(
+        rows(&mut filled(schema, "--rows tags=4,posts=6,taggings=24"), "SELECT count(*) FROM taggings"),
+        ["24"]
+    );
 }
 
 #[test]
@@ -61,17 +64,26 @@ fn tables_that_refer_to_each_other_are_both_filled() {
 fn a_join_shows_a_relationship_that_names_do_not_and_the_plan_can_be_corrected() {
     let schema = "CREATE TABLE people (no int PRIMARY KEY); CREATE TABLE notes (author int)";
     let folder = Folder::new().with("w.sql", "SELECT * FROM notes n JOIN people ON n.author = people.no");
-    let mut plan = folder.shardlab("fill --format json --workload w.sql -", schema).succeeded().json().remove(0);
+    let mut plan =
+        folder.shardlab("fill --format json --workload w.sql -", schema).succeeded().json().remove(0);
     let link = &plan["relationships"][0];
-    assert_eq!([&link["child_columns"], &link["parent"], &link["evidence"]], [&json!(["author"]), &json!("people"), &json!("join")]);
+    assert_eq!(
+        [&link["child_columns"], &link["parent"], &link["evidence"]],
+        [&json!(["author"]), &json!("people"), &json!("join")]
+    );
     plan["relationships"] = json!([]);
-    let sql = folder.with("plan.json", plan.to_string()).shardlab("fill --plan plan.json -", schema).succeeded().stdout;
+    let sql = folder
+        .with("plan.json", plan.to_string())
+        .shardlab("fill --plan plan.json -", schema)
+        .succeeded()
+        .stdout;
     assert!(!sql.contains("JOIN"), "{sql}");
 }
 
 #[test]
 fn an_import_goes_on_past_what_it_cannot_use_and_lists_it() {
-    let dump = "CREATE TABLE a (x int); GRANT ALL ON a TO me; CREATE TABLE a (x int); CREATE TABLE b (x int);";
+    let dump =
+        "CREATE TABLE a (x int); GRANT ALL ON a TO me; CREATE TABLE a (x int); CREATE TABLE b (x int);";
     let output = shardlab("import -", dump);
     assert_eq!(output.code, 1);
     assert_says(&output.stdout, "Loaded 2 statements with 2 tables, skipped 1, and 1 failed.");
@@ -80,7 +92,8 @@ fn an_import_goes_on_past_what_it_cannot_use_and_lists_it() {
 #[test]
 fn a_rails_schema_is_filled_with_clicks_of_their_ads_company() {
     let Some(dump) = corpus_file("dumps/ad-analytics-structure.sql") else { return };
-    let mut ads = filled(&std::fs::read_to_string(dump).unwrap(), "--rows 300,companies=10,schema_migrations=0");
+    let mut ads =
+        filled(&std::fs::read_to_string(dump).unwrap(), "--rows 300,companies=10,schema_migrations=0");
     let joined = "SELECT count(*) FROM clicks k JOIN ads a ON (a.id, a.company_id) = (k.ad_id, k.company_id)
         JOIN campaigns c ON (c.id, c.company_id) = (a.campaign_id, a.company_id)";
     assert_eq!(rows(&mut ads, joined), ["300"]);

@@ -28,7 +28,9 @@ fn a_failure_ends_the_run_unless_it_is_to_keep_going() {
 
 #[test]
 fn a_wrong_call_exits_with_2_and_runs_nothing() {
-    for call in ["run", "run - missing.sql", "run --nodes 0 -", "run --profile oracle -", "run --max-skew 101 -"] {
+    for call in
+        ["run", "run - missing.sql", "run --nodes 0 -", "run --profile oracle -", "run --max-skew 101 -"]
+    {
         let output = shardlab(call, "SELECT 1");
         assert_eq!((output.code, output.stdout.as_str()), (2, ""), "{call}");
     }
@@ -42,8 +44,10 @@ fn an_error_points_at_its_place_even_after_wide_characters() {
 
 #[test]
 fn scripts_share_a_cluster_and_may_be_saved_as_windows_saves_them() {
-    let utf16: Vec<u8> = "\u{feff}SELECT count(*) FROM orders".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let folder = Folder::new().with("a.sql", format!("\u{feff}{}", ORDERS.replace('\n', "\r\n"))).with("b.sql", utf16);
+    let utf16: Vec<u8> =
+        "\u{feff}SELECT count(*) FROM orders".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let folder =
+        Folder::new().with("a.sql", format!("\u{feff}{}", ORDERS.replace('\n', "\r\n"))).with("b.sql", utf16);
     assert_eq!(folder.shardlab("run --format csv a.sql b.sql", "").succeeded().stdout, "count\n1000\n");
 }
 
@@ -57,7 +61,10 @@ fn text_in_another_encoding_is_refused_until_that_is_named() {
 #[test]
 fn csv_never_holds_a_formula_and_tells_null_from_empty() {
     let sql = r#"SELECT '=1+1' AS "@a", -1.5 AS b, '' AS c, NULL AS d, '-x,"y"' AS e"#;
-    assert_eq!(shardlab("run --format csv -", sql).stdout, "'@a,b,c,d,e\n'=1+1,-1.5,\"\",,\"'-x,\"\"y\"\"\"\n");
+    assert_eq!(
+        shardlab("run --format csv -", sql).stdout,
+        "'@a,b,c,d,e\n'=1+1,-1.5,\"\",,\"'-x,\"\"y\"\"\"\n"
+    );
 }
 
 #[test]
@@ -80,7 +87,10 @@ fn a_movement_budget_counts_gathered_rows_and_names_the_statement() {
     within.succeeded();
     let over = shardlab("run --max-rows-moved 999 -", &format!("{ORDERS} SELECT id FROM orders"));
     assert_eq!(over.code, 1);
-    assert_says(&over.stderr, "1,000 rows crossed the network, over --max-rows-moved 999: SELECT id FROM orders");
+    assert_says(
+        &over.stderr,
+        "1,000 rows crossed the network, over --max-rows-moved 999: SELECT id FROM orders",
+    );
 }
 
 #[test]
@@ -93,7 +103,8 @@ fn a_skew_budget_names_the_table() {
 
 #[test]
 fn the_shell_joins_lines_and_goes_on_after_an_error() {
-    let output = shardlab("--format csv", "SELECT 'a;\nb'\n  AS text;\nSELEC;\nSELECT 2 AS n;\n\\q\nSELECT 3;");
+    let output =
+        shardlab("--format csv", "SELECT 'a;\nb'\n  AS text;\nSELEC;\nSELECT 2 AS n;\n\\q\nSELECT 3;");
     assert_eq!((output.code, output.stdout.as_str()), (1, "text\n\"a;\nb\"\nn\n2\n"));
 }
 

@@ -9,7 +9,11 @@ const SETUP: &str = "
     INSERT INTO orders SELECT i, greatest(1, i - 50), DATE '2024-01-01' + i FROM generate_series(1, 100) AS i;";
 
 fn report(workload: &str) -> Value {
-    Folder::new().with("w", workload).shardlab("workload --format json --workload w -", SETUP).json().remove(0)
+    Folder::new()
+        .with("w", workload)
+        .shardlab("workload --format json --workload w -", SETUP)
+        .json()
+        .remove(0)
 }
 
 #[test]
