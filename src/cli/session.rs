@@ -5,7 +5,7 @@ use super::output::print_error;
 use super::{Common, Failure, Outcome};
 use crate::cluster::{Cluster, Invocation};
 use crate::import::excerpt;
-use crate::monitor::Monitor;
+use crate::monitor::{Monitor, unix_ms};
 use crate::result::StatementResult;
 use crate::sql::{Source, Splitter};
 use crate::text::count;
@@ -50,11 +50,13 @@ pub struct Session {
     pub common: Common,
     /// Whether any statement has failed.
     pub failed: bool,
+    /// A fixed time for every statement, in milliseconds since 1970.
+    pub clock: Option<i64>,
 }
 
 impl Session {
     pub fn new(common: &Common) -> Outcome<Self> {
-        Ok(Self { cluster: Cluster::new(common.options())?, common: common.clone(), failed: false })
+        Ok(Self { cluster: Cluster::new(common.options())?, common: common.clone(), failed: false, clock: None })
     }
 
     /// A cluster on which the scripts have run, with nothing printed but their errors.
@@ -101,7 +103,7 @@ impl Session {
         let result = drive(async |monitor| {
             monitor.set_label(&excerpt(&script.text[source.range.clone()]));
             self.cluster
-                .run(&script.text, source, Invocation { read_file: &read_file, ..monitor.invocation() })
+                .run(&script.text, source, Invocation { unix_ms: self.clock.unwrap_or_else(unix_ms), read_file: &read_file, ..monitor.invocation() })
                 .await
         });
         self.failed |= result.error.is_some();

@@ -192,3 +192,4 @@ fn story(trace: &Trace) -> String {
     });
     steps.collect::<Vec<_>>().join("\n")
 }
+use crate::inspect::interim::Interim as _;

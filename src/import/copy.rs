@@ -13,16 +13,16 @@ use crate::sql::name_of;
 use crate::types::Value;
 use crate::write;
 
-/// Loads the statement's rows, all or none, and returns their number.
+/// Loads the statement's rows, all or none, and returns their number. `inline` has those after `FROM stdin;`.
 pub async fn copy(
-    statement: &CopyStatement,
-    execution: &mut Execution,
+    statement: &CopyStatement, inline: Option<&str>, execution: &mut Execution,
     read_file: ReadFile<'_>,
 ) -> Result<u64> {
     let table = execution.database.table(&statement.table)?;
     let text = match &statement.source {
         CopySource::File(path) => read_file(path, statement.options.encoding.as_deref())?,
-        CopySource::Inline(text) => text.clone(),
+        CopySource::Stdin => inline.map(Into::into).ok_or_else(|| {
+Error::new("COPY FROM stdin has no rows after it").with_hint("End it with a semicolon, and the rows on the lines after it with a line of \\.")})?,
     };
     let mut reader = Reader::new(statement, &table, &text)?;
     execution.notices.extend(reader.read_header().map_err(|error| reader.locate(error, None))?);
@@ -233,7 +233,7 @@ impl<'a> Reader<'a> {
     fn locate(&self, mut error: Error, column: Option<usize>) -> Error {
         let source = match &self.statement.source {
             CopySource::File(path) => format!("\"{}\"", excerpt(path)),
-            CopySource::Inline(_) => "the data".into(),
+            CopySource::Stdin => "the data".into(),
         };
         let column = column.map(|at| format!(", column {}", self.name(at))).unwrap_or_default();
         error.message = format!("line {} of {source}{column}: {}", self.records.line, error.message);

@@ -8,7 +8,7 @@ use sqlparser::ast::{Ident, ObjectName};
 use sqlparser::keywords::Keyword;
 use sqlparser::parser::{IsOptional, Parser};
 use sqlparser::tokenizer::{Token, TokenWithSpan};
-use std::sync::Arc;
+
 
 const OPTIONS: [&str; 15] = [
     "FORMAT",
@@ -41,7 +41,7 @@ pub struct CopyStatement {
 pub enum CopySource {
     File(String),
     /// The lines after `FROM stdin;`.
-    Inline(Arc<str>),
+    Stdin,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -71,7 +71,7 @@ pub struct CopyOptions {
 
 impl CopyStatement {
     /// The parser stands on the word COPY. `data` is the block that followed `FROM stdin;`.
-    pub fn parse(parser: &mut Parser, data: Option<&str>) -> Result<Self> {
+    pub fn parse(parser: &mut Parser, _data: Option<&str>) -> Result<Self> {
         parser.next_token();
         if parser.peek_token().token == Token::LParen {
             return Err(copy_to());
@@ -82,7 +82,7 @@ impl CopyStatement {
             return Err(copy_to());
         }
         parser.expect_keyword(Keyword::FROM).map_err(syntax)?;
-        let source = source(parser, &table, data)?;
+        let source = source(parser, &table)?;
         Ok(Self { table, columns, source, options: CopyOptions::parse(parser)? })
     }
 }
@@ -92,7 +92,7 @@ fn copy_to() -> Error {
         .with_hint("Run a SELECT, and download its result or print it with `shardlab run --format csv`.")
 }
 
-fn source(parser: &mut Parser, table: &ObjectName, data: Option<&str>) -> Result<CopySource> {
+fn source(parser: &mut Parser, table: &ObjectName) -> Result<CopySource> {
     let span = parser.peek_token().span;
     if parser.parse_keyword(Keyword::PROGRAM) {
         let command = parser.parse_literal_string().unwrap_or_default().to_lowercase();
@@ -104,14 +104,7 @@ fn source(parser: &mut Parser, table: &ObjectName, data: Option<&str>) -> Result
             .with_hint(format!("Use INSERT INTO {table} SELECT * FROM {origin}, or COPY from a file."))
             .at(span));
     }
-    if !parser.parse_keyword(Keyword::STDIN) {
-        return Ok(CopySource::File(file_name(parser)?));
-    }
-    data.map(|data| CopySource::Inline(data.into())).ok_or_else(|| {
-        Error::new("COPY FROM stdin has no rows after it")
-            .with_hint("Put the rows on the lines that follow, and end them with a line of \\.")
-            .at(span)
-    })
+    if parser.parse_keyword(Keyword::STDIN) { Ok(CopySource::Stdin) } else { file_name(parser).map(CopySource::File) }
 }
 
 /// psql also takes a path without quotes, which arrives as adjoining tokens.

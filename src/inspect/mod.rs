@@ -1,5 +1,6 @@
 //! Looks at a cluster without changing it: where rows are, and how evenly.
 
+pub mod interim;
 mod overview;
 mod shard;
 mod skew;
@@ -10,19 +11,12 @@ pub use shard::{journey, read_shard, shard_detail};
 pub use skew::skew_report;
 pub use wire::*;
 
-use crate::column::Batch;
-use crate::result::Cell;
-
 /// 100 − 100 × average / maximum: 0 if all nodes have as many rows, and near 100 if one has them all.
-fn skew_factor(node_rows: &[u64]) -> f64 {
+pub fn skew_factor(node_rows: &[u64]) -> f64 {
     match node_rows.iter().max() {
         None | Some(0) => 0.0,
         Some(&most) => {
             100.0 - 100.0 * node_rows.iter().sum::<u64>() as f64 / node_rows.len() as f64 / most as f64
         }
     }
-}
-
-fn cells(batch: &Batch, row: usize) -> Vec<Cell> {
-    batch.columns.iter().map(|column| Cell::new(column.value(row), column.ty)).collect()
 }

@@ -34,7 +34,7 @@ pub fn shard_detail(
         range: describe_range(table, index),
         row_count: database.storage.shard_rows(table, index) as u64,
         columns: columns.collect(),
-        rows: (0..page.rows).map(|row| super::cells(&page, row)).collect(),
+        rows: (0..page.rows).map(|row| Cell::row(&page, row)).collect(),
     })
 }
 
@@ -105,3 +105,4 @@ pub fn journey(database: &Database, table: &str, parts: &[Option<String>]) -> Re
         node: journey.node,
     })
 }
+use crate::inspect::interim::Interim as _;

@@ -1,6 +1,6 @@
 //! How evenly a key spreads a table, counted over all of its rows.
 
-use super::{HeavyKey, SkewReport, cells, read_shard, skew_factor};
+use super::{HeavyKey, SkewReport, read_shard, skew_factor};
 use crate::catalog::{Placement, Table};
 use crate::database::Database;
 use crate::error::Result;
@@ -100,7 +100,7 @@ async fn count_keys(
     report.distinct_keys = counts.len() as u64;
     for (row, (group, shard)) in heaviest.into_iter().zip(shards).enumerate() {
         let (rows, shard) = (counts[group as usize], shard as usize);
-        report.heaviest.push(HeavyKey { key: cells(&keys, row), rows, shard, node: map.nodes[shard] });
+        report.heaviest.push(HeavyKey { key: Cell::row(&keys, row), rows, shard, node: map.nodes[shard] });
     }
     Ok(())
 }
@@ -173,3 +173,4 @@ fn warning(report: &SkewReport) -> Option<String> {
         ))
     }
 }
+use crate::inspect::interim::Interim as _;

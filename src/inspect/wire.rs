@@ -56,12 +56,20 @@ pub struct TableOverview {
     pub rows: u64,
     /// Of all copies.
     pub bytes: u64,
+    /// The real table's size, if the rows are declared a sample of it. It is not counted.
+    pub extrapolated: Option<Extrapolation>,
     /// One for each stored copy, so a replicated table has shard 0 on every worker.
     pub shards: Vec<ShardOverview>,
     /// For each worker.
     pub node_rows: Vec<u64>,
     /// 100 − 100 × average / maximum of `node_rows`.
     pub skew_factor: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
+pub struct Extrapolation {
+    pub rows: f64,
+    pub bytes: f64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]

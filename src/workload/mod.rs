@@ -33,7 +33,7 @@ struct Query {
 #[derive(Clone)]
 pub struct BoundWorkload {
     pub queries: Vec<BoundQuery>,
-    is_log: bool,
+    pub is_log: bool,
 }
 
 #[derive(Clone)]
