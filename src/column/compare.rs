@@ -3,7 +3,6 @@
 use super::{Column, Data};
 use crate::types::{compare_floats, compare_texts};
 use std::cmp::Ordering;
-use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct SortOrder {
@@ -53,21 +52,4 @@ impl Column {
     pub fn same_at(&self, row: usize, other: &Self, other_row: usize) -> bool {
         self.compare_rows(row, other, other_row, SortOrder::default()).is_eq()
     }
-}
-
-/// The first `limit` of `rows` rows in the order of `keys`. Ties keep their order.
-pub fn sorted_rows(keys: &[(Arc<Column>, SortOrder)], rows: usize, limit: usize) -> Vec<u32> {
-    let compare = |left: &u32, right: &u32| {
-        keys.iter()
-            .map(|(key, order)| key.compare_rows(*left as usize, key, *right as usize, *order))
-            .find(|ordering| ordering.is_ne())
-            .unwrap_or_else(|| left.cmp(right))
-    };
-    let mut order: Vec<u32> = (0..rows as u32).collect();
-    if limit < rows {
-        order.select_nth_unstable_by(limit, compare);
-        order.truncate(limit);
-    }
-    order.sort_unstable_by(compare);
-    order
 }

@@ -3,13 +3,15 @@
 mod batch;
 mod compare;
 mod hash;
+mod sort;
 mod strings;
 mod text;
 mod vector;
 
 pub use crate::types::compare_floats;
 pub use batch::{BATCH_ROWS, Batch};
-pub use compare::{SortOrder, sorted_rows};
+pub use compare::SortOrder;
 pub use hash::{hash_rows, mix};
+pub use sort::sorted_rows;
 pub use strings::Strings;
 pub use vector::{Column, Data, NO_ROW};

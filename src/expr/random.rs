@@ -105,3 +105,14 @@ pub(super) fn shuffled(mut index: u64, count: u64) -> u64 {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::absorb;
+
+    #[test]
+    fn absorbing_a_counter_gives_the_published_splitmix64_sequence() {
+        let outputs = [0, 1, 2_u64].map(|step| absorb(0, step.wrapping_mul(0x9e37_79b9_7f4a_7c15)));
+        assert_eq!(outputs, [0xe220_a839_7b1d_cdaf, 0x6e78_9e6a_a1b9_65f4, 0x06c4_5d18_8009_454f]);
+    }
+}

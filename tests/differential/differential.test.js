@@ -2,13 +2,14 @@
 // Each failure's script is saved under target/differential/, ready for `shardlab run`.
 
 import assert from "node:assert/strict";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { after, before, test } from "node:test";
 import { calls } from "./calls.js";
 import { Postgres, difference, runShardlab } from "./engines.js";
 import { Grammar } from "./queries.js";
 import { Random } from "./random.js";
 import { definitions, layout, schema } from "./schemas.js";
+import { TPCH_LAYOUTS, TPCH_QUERIES, copyTpch } from "./tpch.js";
 
 const ROUNDS = Number(process.env.ROUNDS ?? 1);
 const FIRST_SEED = Number(process.env.SEED ?? 0);
@@ -50,7 +51,9 @@ function assertNone(failures) {
   for (const { file, problem, script } of failures) {
     writeFileSync(new URL(file, FAILURES), `-- ${problem.replaceAll("\n", " ")}\n${script.join(";\n")};\n`);
   }
-  const shortest = failures.toSorted((one, other) => one.sql.length - other.sql.length).slice(0, SHOWN_FAILURES);
+  const shortest = failures
+    .toSorted((one, other) => one.sql.length - other.sql.length)
+    .slice(0, SHOWN_FAILURES);
   const report = shortest.map(({ file, sql, problem }) => `${file}: ${problem}\n  ${sql}`);
   assert.ok(failures.length === 0, `${failures.length} statements differ:\n${report.join("\n")}`);
 }
@@ -68,7 +71,8 @@ async function onGeneratedSchemas(name, count, generate) {
     // Whether a failing row is reached at all depends on the plan.
     const valid = cases.filter(({ expected }) => !expected.error);
     [made, compared] = [made + cases.length, compared + valid.length];
-    for (const variant of "ab") failures.push(...failuresOf(`${name}-${seed}${variant}`, layout(random, tables), valid));
+    for (const variant of "ab")
+      failures.push(...failuresOf(`${name}-${seed}${variant}`, layout(random, tables), valid));
   }
   assertNone(failures);
   assert.ok(compared > made * 0.9, `PostgreSQL ran only ${compared} of ${made} statements`);
@@ -76,7 +80,8 @@ async function onGeneratedSchemas(name, count, generate) {
 
 test("operators and functions give PostgreSQL's value, or fail where it does", async () => {
   const failures = [];
-  for (const seed of seeds(4)) failures.push(...failuresOf(`call-${seed}`, [], await withExpected(calls(new Random(seed)))));
+  for (const seed of seeds(4))
+    failures.push(...failuresOf(`call-${seed}`, [], await withExpected(calls(new Random(seed)))));
   assertNone(failures);
 });
 
@@ -85,3 +90,14 @@ test("generated queries give PostgreSQL's rows on every layout", () =>
 
 test("generated writes leave PostgreSQL's rows on every layout", () =>
   onGeneratedSchemas("write", 5, (grammar) => Array.from({ length: 15 }, () => grammar.write()).flat()));
+
+test("the 22 TPC-H queries give PostgreSQL's rows under three layouts", async () => {
+  assert.equal(TPCH_QUERIES.length, 22);
+  await postgres.reset();
+  await copyTpch(postgres);
+  const cases = await withExpected(TPCH_QUERIES.map((sql) => ({ sql, ordered: true, exact: true })));
+  cases.forEach(({ expected }) => assert.ifError(expected.error));
+  assertNone(
+    Object.entries(TPCH_LAYOUTS).flatMap(([name, setup]) => failuresOf(`tpch-${name}`, setup, cases)),
+  );
+});

@@ -12,9 +12,16 @@ export function runShardlab(statements) {
   const run = spawnSync(BINARY, ["run", "--format", "json", "--keep-going", "-"], options);
   if (run.error?.code === "ENOENT") throw new Error(`${BINARY} is missing: run cargo build`);
   // Integers beyond 2^53 would lose digits as JavaScript numbers.
-  const quoteLong = (line) => line.replace(/"(?:[^"\\]|\\.)*"|(?<=[[,])(-?\d{16,})(?=[\],])/g, (all, long) => (long ? `"${long}"` : all));
-  const results = run.stdout.split("\n").filter(Boolean).map((line) => JSON.parse(quoteLong(line)));
-  if (results.length < statements.length) results.push({ error: { message: `crashed: ${run.stderr}` }, crashed: true });
+  const quoteLong = (line) =>
+    line.replace(/"(?:[^"\\]|\\.)*"|(?<=[[,])(-?\d{16,})(?=[\],])/g, (all, long) =>
+      long ? `"${long}"` : all,
+    );
+  const results = run.stdout
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => JSON.parse(quoteLong(line)));
+  if (results.length < statements.length)
+    results.push({ error: { message: `crashed: ${run.stderr}` }, crashed: true });
   return results;
 }
 
@@ -49,31 +56,42 @@ const isFloat = (type) => type === "real" || type === "double precision";
 
 /** Types without their lengths, and with the three kinds of text as one. */
 function typeFamily(type) {
-  return type.replace(/\(.*\)| without time zone/, "").replace(/^(character varying|character|bpchar)/, "text");
+  return type
+    .replace(/\(.*\)| without time zone/, "")
+    .replace(/^(character varying|character|bpchar)/, "text");
 }
 
 function cellText(value, type, exact) {
   if (value === null) return null;
   if (type === "boolean") return String(value)[0];
   // Floats are summed in another order, and which of 1.0 and 1.00 stands for both is anyone's choice.
-  if (isFloat(type) || (type === "numeric" && !exact)) return Number(Number(value).toPrecision(type === "real" ? 6 : 11)).toString();
+  if (isFloat(type) || (type === "numeric" && !exact))
+    return Number(Number(value).toPrecision(type === "real" ? 6 : 11)).toString();
   return String(value);
 }
 
 function rowTexts({ columns, rows }, { ordered, exact }) {
-  const texts = rows.map((row) => JSON.stringify(row.map((value, index) => cellText(value, columns[index].type, exact))));
+  const texts = rows.map((row) =>
+    JSON.stringify(row.map((value, index) => cellText(value, columns[index].type, exact))),
+  );
   return ordered ? texts : texts.sort();
 }
 
 /** How Shardlab's result differs from PostgreSQL's, or nothing if it does not. */
 export function difference(actual, expected, options = {}) {
-  if (actual.error && expected.error && !actual.crashed && !actual.error.message.startsWith("internal")) return undefined;
+  if (actual.error && expected.error && !actual.crashed && !actual.error.message.startsWith("internal"))
+    return undefined;
   if (actual.error) return `Shardlab fails: ${actual.error.message}`;
   if (expected.error) return `only PostgreSQL fails: ${expected.error.message}`;
-  const [types, expectedTypes] = [actual, expected].map(({ columns }) => columns.map(({ type }) => typeFamily(type)).join());
+  const [types, expectedTypes] = [actual, expected].map(({ columns }) =>
+    columns.map(({ type }) => typeFamily(type)).join(),
+  );
   if (types !== expectedTypes) return `types are ${types}, not ${expectedTypes}`;
-  if (options.writes && actual.affected !== expected.affected) return `${actual.affected} rows changed, not ${expected.affected}`;
+  if (options.writes && actual.affected !== expected.affected)
+    return `${actual.affected} rows changed, not ${expected.affected}`;
   const [rows, expectedRows] = [actual, expected].map((result) => rowTexts(result, options));
   const at = [...rows, undefined].findIndex((row, index) => row !== expectedRows[index]);
-  return at < 0 ? undefined : `row ${at + 1} of ${rows.length} is ${rows[at]}, not ${expectedRows[at]} of ${expectedRows.length}`;
+  return at < 0
+    ? undefined
+    : `row ${at + 1} of ${rows.length} is ${rows[at]}, not ${expectedRows[at]} of ${expectedRows.length}`;
 }

@@ -5,7 +5,14 @@
 import { literal, pickKind, value } from "./schemas.js";
 
 const COMPARISONS = ["=", "=", "<>", "<", "<=", ">", ">="];
-const SQL_TYPES = { int: "int", decimal: "numeric", float: "float8", text: "text", date: "date", bool: "boolean" };
+const SQL_TYPES = {
+  int: "int",
+  decimal: "numeric",
+  float: "float8",
+  text: "text",
+  date: "date",
+  bool: "boolean",
+};
 
 export class Grammar {
   constructor(random, tables) {
@@ -30,14 +37,28 @@ export class Grammar {
     const target = random.pick(columns);
     const set = (from) => `UPDATE ${name} SET ${target.name} = ${this.expression(target.kind, from, 1)}`;
     const sql = random.oneOf(
-      () => `INSERT INTO ${name} VALUES ${random.list(1, 3, () => `(${columns.map((column) => value(random, column))})`)}`,
-      () => `INSERT INTO ${name} ${this.sorted(this.relation(columns.map(({ kind }) => kind), [], 1), columns, " LIMIT 6")}`,
+      () =>
+        `INSERT INTO ${name} VALUES ${random.list(1, 3, () => `(${columns.map((column) => value(random, column))})`)}`,
+      () =>
+        `INSERT INTO ${name} ${this.sorted(
+          this.relation(
+            columns.map(({ kind }) => kind),
+            [],
+            1,
+          ),
+          columns,
+          " LIMIT 6",
+        )}`,
       () => `${set(scope)} WHERE ${this.condition(scope, 2)}`,
       () => `${set(scope)} FROM ${other.sql} WHERE ${this.equality(scope, other.scope)}`,
       () => `DELETE FROM ${name} WHERE ${this.condition(scope, 2)} AND ${this.condition(scope, 0)}`,
-      () => `DELETE FROM ${name} USING ${other.sql} WHERE ${this.equality(scope, other.scope)} AND ${this.condition(other.scope, 0)}`,
+      () =>
+        `DELETE FROM ${name} USING ${other.sql} WHERE ${this.equality(scope, other.scope)} AND ${this.condition(other.scope, 0)}`,
     );
-    return [{ sql: sql + random.maybe(0.3, () => ` RETURNING ${name}.a, ${name}.c`), writes: true }, { sql: `SELECT * FROM ${name}` }];
+    return [
+      { sql: sql + random.maybe(0.3, () => ` RETURNING ${name}.a, ${name}.c`), writes: true },
+      { sql: `SELECT * FROM ${name}` },
+    ];
   }
 
   alias() {
@@ -49,7 +70,11 @@ export class Grammar {
   }
 
   /** Sorts by every column, so that a limit keeps the same rows everywhere. */
-  sorted(sql, kinds, limit = this.random.pick(["", " LIMIT 3", " LIMIT 1", " LIMIT 4 OFFSET 2", " OFFSET 1"])) {
+  sorted(
+    sql,
+    kinds,
+    limit = this.random.pick(["", " LIMIT 3", " LIMIT 1", " LIMIT 4 OFFSET 2", " OFFSET 1"]),
+  ) {
     return `${sql} ORDER BY ${kinds.map((_, index) => index + 1 + this.direction()).join(", ")}${limit}`;
   }
 
@@ -68,11 +93,18 @@ export class Grammar {
     const { random, tables } = this;
     const name = this.alias();
     const recursive = random.chance(0.3);
-    const columns = ["int", recursive ? "int" : pickKind(random)].map((kind, index) => ({ name: `c${index}`, kind }));
+    const columns = ["int", recursive ? "int" : pickKind(random)].map((kind, index) => ({
+      name: `c${index}`,
+      kind,
+    }));
     const step = random.pick(tables).name;
     const body = recursive
       ? `SELECT a::int, 0 FROM ${random.pick(tables).name} UNION SELECT b::int, c1 + 1 FROM ${name} JOIN ${step} ON a = c0 WHERE c1 < 3`
-      : this.relation(columns.map(({ kind }) => kind), [], depth - 1);
+      : this.relation(
+          columns.map(({ kind }) => kind),
+          [],
+          depth - 1,
+        );
     this.tables = [...tables, { name, columns }, { name, columns }];
     const main = this.select(kinds, outer, depth - 1);
     this.tables = tables;
@@ -118,14 +150,21 @@ export class Grammar {
     const joined = (text) => `string_agg(${distinct}${text}, ',' ORDER BY ${text})`;
     const extremes = [call("min", kind), call("max", kind)];
     const makers = {
-      int: [() => "count(*)", call("count", pickKind(random)), () => `sum(${distinct}${of("int")}::int)`, ...extremes],
+      int: [
+        () => "count(*)",
+        call("count", pickKind(random)),
+        () => `sum(${distinct}${of("int")}::int)`,
+        ...extremes,
+      ],
       decimal: [call("sum", kind), call("avg", "int"), ...extremes],
       float: [call("sum", kind), ...extremes],
       text: mayBeDistinct ? [() => joined(of("text")), ...extremes] : extremes,
       date: extremes,
       bool: [call("bool_and", kind), call("bool_or", kind)],
     };
-    return random.oneOf(...makers[kind]) + random.maybe(0.15, () => ` FILTER (WHERE ${this.condition(scope, 0)})`);
+    return (
+      random.oneOf(...makers[kind]) + random.maybe(0.15, () => ` FILTER (WHERE ${this.condition(scope, 0)})`)
+    );
   }
 
   /** Makes calls over one window. Those that count rows sort by every column, so only twins tie. */
@@ -135,7 +174,10 @@ export class Grammar {
     const total = `ORDER BY ${scope.map(({ sql }) => sql + this.direction()).join(", ")}`;
     const byNumber = () => `ORDER BY ${this.column("int", scope)} + 0${this.direction()}`;
     const frame = (unit) => {
-      const [start, end] = [["UNBOUNDED PRECEDING", "2 PRECEDING", "CURRENT ROW"], ["CURRENT ROW", "1 FOLLOWING", "UNBOUNDED FOLLOWING"]];
+      const [start, end] = [
+        ["UNBOUNDED PRECEDING", "2 PRECEDING", "CURRENT ROW"],
+        ["CURRENT ROW", "1 FOLLOWING", "UNBOUNDED FOLLOWING"],
+      ];
       const aside = ["3 PRECEDING AND 1 PRECEDING", "1 FOLLOWING AND 2 FOLLOWING"];
       return `${unit} BETWEEN ${random.chance(0.2) ? random.pick(aside) : `${random.pick(start)} AND ${random.pick(end)}`}`;
     };
@@ -143,13 +185,19 @@ export class Grammar {
     return (kind) => {
       const of = this.column(kind, scope);
       const aggregate = (order) => () => this.aggregate(kind, scope, false) + over(order);
-      const ranks = [() => random.pick(["row_number()", "ntile(3)"]) + over(total), () => random.pick(["rank()", "dense_rank()"]) + over(byNumber())];
+      const ranks = [
+        () => random.pick(["row_number()", "ntile(3)"]) + over(total),
+        () => random.pick(["rank()", "dense_rank()"]) + over(byNumber()),
+      ];
       return random.oneOf(
         aggregate(random.pick(["", byNumber()])),
         aggregate(`${total} ${frame("ROWS")}`),
         aggregate(`${byNumber()} ${frame(random.pick(["RANGE", "GROUPS"]))}`),
-        () => `${random.pick(["lag", "lead"])}(${of}${random.pick(["", ", 2", `, 1, ${this.column(kind, scope)}`])})${over(total)}`,
-        () => random.pick([`first_value(${of})`, `last_value(${of})`, `nth_value(${of}, 2)`]) + over(`${total} ${frame("ROWS")}`),
+        () =>
+          `${random.pick(["lag", "lead"])}(${of}${random.pick(["", ", 2", `, 1, ${this.column(kind, scope)}`])})${over(total)}`,
+        () =>
+          random.pick([`first_value(${of})`, `last_value(${of})`, `nth_value(${of}, 2)`]) +
+          over(`${total} ${frame("ROWS")}`),
         ...(kind === "int" ? ranks : []),
       );
     };
@@ -163,9 +211,16 @@ export class Grammar {
       const lateral = depth > 0 && ["", "LEFT "].includes(kind) && random.chance(0.1);
       const right = lateral ? this.derived(scope, depth, "LATERAL ") : this.source(outer, depth);
       const both = [...scope, ...right.scope];
-      const match = kind === "FULL " || random.chance(0.85) ? this.equality(scope, right.scope) : this.condition(both, 0);
-      const more = random.maybe(0.35, () => ` AND ${random.chance(0.4) ? this.equality(scope, right.scope) : this.condition(both, 0)}`);
-      [sql, scope] = [`${sql} ${kind}JOIN ${right.sql}${kind === "CROSS " ? "" : ` ON ${match}${more}`}`, both];
+      const match =
+        kind === "FULL " || random.chance(0.85) ? this.equality(scope, right.scope) : this.condition(both, 0);
+      const more = random.maybe(
+        0.35,
+        () => ` AND ${random.chance(0.4) ? this.equality(scope, right.scope) : this.condition(both, 0)}`,
+      );
+      [sql, scope] = [
+        `${sql} ${kind}JOIN ${right.sql}${kind === "CROSS " ? "" : ` ON ${match}${more}`}`,
+        both,
+      ];
     }
     return { sql, scope };
   }
@@ -176,8 +231,12 @@ export class Grammar {
     const alias = this.alias();
     const { name, columns } = random.pick(this.tables);
     const made = random.pick(["generate_series(0, 4)", "(VALUES (1), (NULL), (2), (2))"]);
-    if (random.chance(0.06)) return { sql: `${made} ${alias} (n)`, scope: [{ sql: `${alias}.n`, kind: "int" }] };
-    return { sql: `${name} ${alias}`, scope: columns.map(({ name, kind }) => ({ sql: `${alias}.${name}`, kind })) };
+    if (random.chance(0.06))
+      return { sql: `${made} ${alias} (n)`, scope: [{ sql: `${alias}.n`, kind: "int" }] };
+    return {
+      sql: `${name} ${alias}`,
+      scope: columns.map(({ name, kind }) => ({ sql: `${alias}.${name}`, kind })),
+    };
   }
 
   derived(outer, depth, keyword) {
@@ -193,7 +252,9 @@ export class Grammar {
     const { random } = this;
     const isNumber = ({ kind }) => ["int", "decimal", "float"].includes(kind);
     const pairs = left.flatMap((one) => right.map((other) => [one, other]));
-    const comparable = pairs.filter(([one, other]) => one.kind === other.kind || (isNumber(one) && isNumber(other)));
+    const comparable = pairs.filter(
+      ([one, other]) => one.kind === other.kind || (isNumber(one) && isNumber(other)),
+    );
     const keys = comparable.filter((pair) => pair.every(({ sql }) => /\.(a|c0)$/.test(sql)));
     const pair = random.pick(keys.length && random.chance(0.5) ? keys : comparable);
     return pair ? `${pair[0].sql} = ${pair[1].sql}` : "true";
@@ -210,10 +271,18 @@ export class Grammar {
       () => `${operand()} ${random.pick(COMPARISONS)} ${literal(random, kind)}`,
       () => `${operand()} ${random.pick([...COMPARISONS, `IS ${not}DISTINCT FROM`])} ${operand()}`,
       () => `${operand()} IS ${not}NULL`,
-      () => `${operand()} ${not}IN (${random.list(1, 4, () => random.pick([operand(), "NULL", ...random.list(6, 6, () => literal(random, kind))]))})`,
-      () => (kind === "text" ? `${operand()} ${not}LIKE '${random.pick(["a%", "%b%", "_", "%a"])}'` : `${operand()} ${not}BETWEEN ${literal(random, kind)} AND ${operand()}`),
+      () =>
+        `${operand()} ${not}IN (${random.list(1, 4, () => random.pick([operand(), "NULL", ...random.list(6, 6, () => literal(random, kind))]))})`,
+      () =>
+        kind === "text"
+          ? `${operand()} ${not}LIKE '${random.pick(["a%", "%b%", "_", "%a"])}'`
+          : `${operand()} ${not}BETWEEN ${literal(random, kind)} AND ${operand()}`,
     ];
-    const compound = [() => `${inner()} AND ${inner()}`, () => `${inner()} OR ${inner()}`, () => random.pick([`NOT ${inner()}`, `${inner()} IS ${not}TRUE`])];
+    const compound = [
+      () => `${inner()} AND ${inner()}`,
+      () => `${inner()} OR ${inner()}`,
+      () => random.pick([`NOT ${inner()}`, `${inner()} IS ${not}TRUE`]),
+    ];
     const nested = [
       () => `${not}EXISTS ${subquery()}`,
       () => `${operand()} ${not}IN ${subquery()}`,
@@ -223,7 +292,9 @@ export class Grammar {
   }
 
   column(kind, scope) {
-    return this.random.pick(scope.filter((column) => column.kind === kind))?.sql ?? literal(this.random, kind);
+    return (
+      this.random.pick(scope.filter((column) => column.kind === kind))?.sql ?? literal(this.random, kind)
+    );
   }
 
   expression(kind, scope, depth, subqueries = true) {
@@ -235,16 +306,32 @@ export class Grammar {
     const of = (kind) => this.expression(kind, scope, random.below(depth), subqueries);
     const sum = (other) => () => `(${of(kind)} ${random.pick(["+", "-", "*"])} ${of(other)})`;
     const specific = {
-      int: [sum("int"), () => `(${of(kind)} ${random.pick(["/", "%"])} nullif(${of(kind)}, 0))`, () => `abs(${of(kind)})`, () => `length(${of("text")})`, () => `${of("decimal")}::int`],
-      decimal: [sum("decimal"), sum("int"), () => `round(${of(kind)}, 1)`, () => `extract(month FROM ${of("date")})`],
+      int: [
+        sum("int"),
+        () => `(${of(kind)} ${random.pick(["/", "%"])} nullif(${of(kind)}, 0))`,
+        () => `abs(${of(kind)})`,
+        () => `length(${of("text")})`,
+        () => `${of("decimal")}::int`,
+      ],
+      decimal: [
+        sum("decimal"),
+        sum("int"),
+        () => `round(${of(kind)}, 1)`,
+        () => `extract(month FROM ${of("date")})`,
+      ],
       float: [sum("float"), sum("int")],
-      text: [() => `(${of(kind)} || ${of(kind)})`, () => `substr(${of(kind)}, 1, 1)`, () => `${of("int")}::text`],
+      text: [
+        () => `(${of(kind)} || ${of(kind)})`,
+        () => `substr(${of(kind)}, 1, 1)`,
+        () => `${of("int")}::text`,
+      ],
       date: [() => `(${of(kind)} + ${of("int")}::int)`, () => `date_trunc('month', ${of(kind)})::date`],
       bool: [() => this.condition(scope, depth, subqueries)],
     };
     return random.oneOf(
       ...specific[kind],
-      () => `CASE WHEN ${this.condition(scope, depth - 1, subqueries)} THEN ${of(kind)}${random.maybe(0.7, () => ` ELSE ${of(kind)}`)} END`,
+      () =>
+        `CASE WHEN ${this.condition(scope, depth - 1, subqueries)} THEN ${of(kind)}${random.maybe(0.7, () => ` ELSE ${of(kind)}`)} END`,
       () => `${random.pick(["coalesce", "coalesce", "nullif", "greatest"])}(${of(kind)}, ${of(kind)})`,
       ...(subqueries ? [() => this.scalar(kind, scope, depth), () => this.scalar(kind, scope, depth)] : []),
     );
@@ -252,9 +339,14 @@ export class Grammar {
 
   scalar(kind, outer, depth) {
     const { random } = this;
-    if (random.chance(0.3)) return `(${this.sorted(this.relation([kind], outer, depth - 1), [kind], " LIMIT 1")})`;
+    if (random.chance(0.3))
+      return `(${this.sorted(this.relation([kind], outer, depth - 1), [kind], " LIMIT 1")})`;
     const { sql, scope } = this.from([], depth - 1);
-    const where = random.oneOf(() => this.equality(scope, outer), () => this.equality(scope, outer), () => this.condition([...scope, ...outer], depth - 1));
+    const where = random.oneOf(
+      () => this.equality(scope, outer),
+      () => this.equality(scope, outer),
+      () => this.condition([...scope, ...outer], depth - 1),
+    );
     return `(SELECT ${this.aggregate(kind, scope, true)} FROM ${sql} WHERE ${where})`;
   }
 }

@@ -19,23 +19,38 @@ export function literal(random, kind) {
     // Quarters add up exactly, in whatever order.
     float: () => `(${random.below(16) / 4 - 1})::float8`,
     text: () => `'${random.pick(["", "a", "a", "ab", "abc", "b", "B", "ba", "c d", "é"])}'::text`,
-    date: () => `DATE '${random.pick(["2023-12-31", "2024-01-01", "2024-01-02", "2024-01-31", "2024-02-29"])}'`,
+    date: () =>
+      `DATE '${random.pick(["2023-12-31", "2024-01-01", "2024-01-02", "2024-01-31", "2024-02-29"])}'`,
     bool: () => random.pick(["true", "false"]),
   }[kind]();
 }
 
 export function value(random, column) {
-  return random.chance(column.nullShare) ? "NULL" : random.chance(column.hotShare) ? column.hot : literal(random, column.kind);
+  return random.chance(column.nullShare)
+    ? "NULL"
+    : random.chance(column.hotShare)
+      ? column.hot
+      : literal(random, column.kind);
 }
 
 function table(random, name) {
   const columns = random.list(3, 5, (index) => {
     const kind = index < 2 ? "int" : pickKind(random);
     const shares = { nullShare: random.pick([0, 0, 0.15, 0.5]), hotShare: random.pick([0, 0, 0, 0.7]) };
-    return { name: "abcde"[index], kind, type: random.pick(KINDS[kind]), hot: literal(random, kind), ...shares };
+    return {
+      name: "abcde"[index],
+      kind,
+      type: random.pick(KINDS[kind]),
+      hot: literal(random, kind),
+      ...shares,
+    };
   });
   const count = random.pick([0, 1, 4, 8, 8, 15, 15, 30]);
-  const rows = random.list(count, count, () => `(${columns.map((column) => value(random, column)).join(", ")})`);
+  const rows = random.list(
+    count,
+    count,
+    () => `(${columns.map((column) => value(random, column)).join(", ")})`,
+  );
   return { name, columns, rows };
 }
 
@@ -51,7 +66,12 @@ function placement(random, { columns }) {
     () => `DISTRIBUTED BY (${key()})${shards()}`,
     () => `DISTRIBUTED BY (${random.pick(["a, b", "b, a", "a, c"])})`,
     () => `DISTRIBUTED BY ${random.pick(["MODULO", "RING"])} (${random.pick(["a", "b"])})${shards()}`,
-    () => random.pick(["DISTRIBUTED BY RANGE (a) SPLIT AT (1, 4)", "DISTRIBUTED BY LIST (a) ((1, 2), (3), DEFAULT)", "PRIMARY INDEX (a)"]),
+    () =>
+      random.pick([
+        "DISTRIBUTED BY RANGE (a) SPLIT AT (1, 4)",
+        "DISTRIBUTED BY LIST (a) ((1, 2), (3), DEFAULT)",
+        "PRIMARY INDEX (a)",
+      ]),
   );
 }
 

@@ -13,7 +13,8 @@ impl Sorted<'_> {
         // Only the rows that pass FILTER are evaluated, and frames are mapped onto them.
         let passing = select_rows(call.filter.as_slice(), self.fields, &self.rows, self.context)?;
         let inputs = self.rows.filter(&passing);
-        let columns = call.arguments.iter().map(|argument| evaluate(argument, self.fields, &inputs, self.context));
+        let columns =
+            call.arguments.iter().map(|argument| evaluate(argument, self.fields, &inputs, self.context));
         let arguments = Batch { columns: columns.collect::<Result<_>>()?, rows: inputs.rows };
         let position = |row: usize| match call.filter {
             Some(_) => passing.partition_point(|&passed| (passed as usize) < row),
@@ -21,11 +22,14 @@ impl Sorted<'_> {
         };
 
         let (frames, mut results) = (self.frames(&call.frame)?, Column::empty(call.ty));
-        let mut totals = Totals { function, ty: call.ty, arguments, tree: Vec::new(), frame: 0..0, total: Value::Null };
+        let mut totals =
+            Totals { function, ty: call.ty, arguments, tree: Vec::new(), frame: 0..0, total: Value::Null };
         let joins = matches!(function, AggregateFunction::StringAgg | AggregateFunction::ArrayAgg);
         let mut memory = self.context.runtime.reservation();
         if call.frame.start != FrameBound::Unbounded && !joins {
-            memory.grow(inputs.rows.saturating_mul(2 * size_of::<Value>()).saturating_add(totals.arguments.bytes()))?;
+            memory.grow(
+                inputs.rows.saturating_mul(2 * size_of::<Value>()).saturating_add(totals.arguments.bytes()),
+            )?;
             totals.plant_tree()?;
         }
         for row in 0..self.rows.rows {
@@ -74,14 +78,20 @@ impl Totals {
 
     fn leaf(&self, row: usize) -> Value {
         match self.arguments.columns.first() {
-            Some(column) if self.function != AggregateFunction::Count || column.is_null(row) => column.value(row),
+            Some(column) if self.function != AggregateFunction::Count || column.is_null(row) => {
+                column.value(row)
+            }
             _ => Value::Int(1),
         }
     }
 
     fn move_to(&mut self, frame: Range<usize>) -> Result<()> {
         let grows = frame.start == self.frame.start && frame.end >= self.frame.end;
-        let (kept, added) = if grows { (std::mem::replace(&mut self.total, Value::Null), self.frame.end..frame.end) } else { (Value::Null, frame.clone()) };
+        let (kept, added) = if grows {
+            (std::mem::replace(&mut self.total, Value::Null), self.frame.end..frame.end)
+        } else {
+            (Value::Null, frame.clone())
+        };
         (self.total, self.frame) = (self.add_rows(kept, added)?, frame);
         Ok(())
     }
@@ -92,7 +102,9 @@ impl Totals {
         }
         let (mut low, mut high) = (rows.start + self.tree.len(), rows.end + self.tree.len());
         while low < high {
-            for node in [(low % 2 == 1).then_some(low), (high % 2 == 1).then(|| high - 1)].into_iter().flatten() {
+            for node in
+                [(low % 2 == 1).then_some(low), (high % 2 == 1).then(|| high - 1)].into_iter().flatten()
+            {
                 total = self.combine(total, self.node(node))?;
             }
             (low, high) = (low.div_ceil(2), high / 2);
@@ -106,14 +118,25 @@ impl Totals {
             (_, Value::Null, other) | (_, other, Value::Null) => other,
             (Min, left, right) => std::cmp::min_by(left, right, |left, right| left.compare(right, self.ty)),
             (Max, left, right) => std::cmp::max_by(left, right, |left, right| left.compare(right, self.ty)),
-            (_, Value::Int(left), Value::Int(right)) if let Some(sum) = left.checked_add(right) => Value::Int(sum),
-            (_, Value::Int(left), right) if self.ty != DataType::BigInt => self.combine(right, Value::Decimal(left.into()))?,
-            (_, Value::Decimal(left), Value::Int(right)) => Value::Decimal(numeric::add(&left, &right.into())?),
-            (_, Value::Decimal(left), Value::Decimal(right)) => Value::Decimal(numeric::add(&left, &right)?),
-            (_, Value::Float(left), Value::Float(right)) => {
-                Value::Float(input::fit_float(left + right, self.ty, left.is_infinite() || right.is_infinite(), true)?)
+            (_, Value::Int(left), Value::Int(right)) if let Some(sum) = left.checked_add(right) => {
+                Value::Int(sum)
             }
-            (_, Value::Interval(left), Value::Interval(right)) if let Some(sum) = left.plus(right) => Value::Interval(sum),
+            (_, Value::Int(left), right) if self.ty != DataType::BigInt => {
+                self.combine(right, Value::Decimal(left.into()))?
+            }
+            (_, Value::Decimal(left), Value::Int(right)) => {
+                Value::Decimal(numeric::add(&left, &right.into())?)
+            }
+            (_, Value::Decimal(left), Value::Decimal(right)) => Value::Decimal(numeric::add(&left, &right)?),
+            (_, Value::Float(left), Value::Float(right)) => Value::Float(input::fit_float(
+                left + right,
+                self.ty,
+                left.is_infinite() || right.is_infinite(),
+                true,
+            )?),
+            (_, Value::Interval(left), Value::Interval(right)) if let Some(sum) = left.plus(right) => {
+                Value::Interval(sum)
+            }
             _ => return Err(input::out_of_range(self.ty)),
         })
     }

@@ -22,12 +22,17 @@ enum Edge {
     Rows(i64),
     Groups(i64),
     /// Where each row's target would stand among the sort keys.
-    Value { keys: Arc<Column>, targets: Arc<Column>, order: SortOrder },
+    Value {
+        keys: Arc<Column>,
+        targets: Arc<Column>,
+        order: SortOrder,
+    },
 }
 
 impl Sorted<'_> {
     pub(super) fn frames(&self, frame: &Frame) -> Result<Frames<'_>> {
-        let (start, end) = (self.edge(frame.unit, &frame.start, "starting")?, self.edge(frame.unit, &frame.end, "ending")?);
+        let (start, end) =
+            (self.edge(frame.unit, &frame.start, "starting")?, self.edge(frame.unit, &frame.end, "ending")?);
         Ok(Frames { sorted: self, start, end })
     }
 
@@ -41,15 +46,21 @@ impl Sorted<'_> {
         };
         match evaluate_constant(offset, self.context)? {
             Value::Null => Err(Error::new(format!("frame {side} offset must not be null"))),
-            value if is_negative(&value) => Err(Error::new(format!("frame {side} offset must not be negative"))),
-            Value::Int(count) if unit != FrameUnit::Range => Ok(counted(if precedes { -count } else { count })),
+            value if is_negative(&value) => {
+                Err(Error::new(format!("frame {side} offset must not be negative")))
+            }
+            Value::Int(count) if unit != FrameUnit::Range => {
+                Ok(counted(if precedes { -count } else { count }))
+            }
             _ => self.value_edge(offset, precedes),
         }
     }
 
     fn value_edge(&self, offset: &Expr, precedes: bool) -> Result<Edge> {
         let [key] = self.order_by else {
-            return Err(Error::new("RANGE with offset PRECEDING/FOLLOWING requires exactly one ORDER BY column"));
+            return Err(Error::new(
+                "RANGE with offset PRECEDING/FOLLOWING requires exactly one ORDER BY column",
+            ));
         };
         // A target may lie outside the key's own type, as midnight less an hour does.
         let roomy = match key.expr.ty {
@@ -86,14 +97,17 @@ impl Frames<'_> {
     fn locate(&self, edge: &Edge, row: usize, past: bool) -> usize {
         let (Range { start, end }, peers) = (self.sorted.partitions.around(row), &self.sorted.peers);
         let step = |from: usize, distance: i64, least: usize, greatest: usize| {
-            distance.saturating_add(from as i64 + i64::from(past)).clamp(least as i64, greatest as i64) as usize
+            distance.saturating_add(from as i64 + i64::from(past)).clamp(least as i64, greatest as i64)
+                as usize
         };
         match edge {
             Edge::Partition if past => end,
             Edge::Partition => start,
             Edge::Rows(distance) => step(row, *distance, start, end),
             Edge::Groups(distance) => {
-                peers.starts[step(peers.number(row), *distance, peers.number(start), peers.number(end - 1) + 1)] as usize
+                peers.starts
+                    [step(peers.number(row), *distance, peers.number(start), peers.number(end - 1) + 1)]
+                    as usize
             }
             Edge::Value { keys, targets, order } => {
                 let first_group = peers.number(start);

@@ -52,17 +52,22 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     returning("jsonb_set", &[Jsonb, TEXT_ARRAY, Jsonb], Jsonb, |row| {
         document(row, replaced(row.text(0), &row.elements(1)?, row.text(2)))
     }),
-    // What the functions that return sets go through.
-    returning("json_keys", &[ANY], TEXT_ARRAY, keys),
+    returning("json_keys", &[Jsonb], TEXT_ARRAY, keys),
+    returning("json_keys", &[Plain], TEXT_ARRAY, keys),
+    returning("json_elements", &[Jsonb], DataType::Array(&Jsonb), elements),
+    returning("json_elements", &[Plain], DataType::Array(&Plain), elements),
+    returning("json_elements_text", &[Jsonb], TEXT_ARRAY, elements),
+    returning("json_elements_text", &[Plain], TEXT_ARRAY, elements),
 ];
 
 /// A part of a document as the result: JSON, or text without its quotes.
 fn part(row: &Row, found: Option<&str>) -> Result<Value> {
+    let as_text = row.ty.element() == Text;
     Ok(match found {
         None => Value::Null,
-        Some("null") if row.ty == Text => Value::Null,
+        Some("null") if as_text => Value::Null,
         Some(quoted)
-            if row.ty == Text
+            if as_text
                 && quoted.starts_with('"')
                 && let Json::String(text) = Json::open(quoted) =>
         {
@@ -107,11 +112,18 @@ fn keys_found(row: &Row) -> Result<Vec<bool>> {
 
 fn keys(row: &Row) -> Result<Value> {
     match Json::open(row.text(0)) {
-        Json::Object(members) if matches!(row.type_of(0), Plain | Jsonb) => {
+        Json::Object(members) => {
             row.array(&members.into_iter().map(|(key, _)| Value::Text(key)).collect::<Vec<_>>())
         }
         _ => Err(Error::new("cannot list the keys of a non-object")),
     }
+}
+
+fn elements(row: &Row) -> Result<Value> {
+    let Json::Array(items) = Json::open(row.text(0)) else {
+        return Err(Error::new("cannot extract elements from a non-array"));
+    };
+    row.array(&items.into_iter().map(|item| part(row, Some(item))).collect::<Result<Vec<_>>>()?)
 }
 
 fn array_length(row: &Row) -> Result<Value> {

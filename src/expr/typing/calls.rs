@@ -37,6 +37,19 @@ pub fn function(
     Ok(Expr::call(Function::Builtin(chosen), arguments, ty))
 }
 
+/// For a function such as `jsonb_array_elements`, the array whose elements are the rows that it returns.
+pub fn rows_as_array(name: &str, arguments: &[Expr]) -> Option<Result<Expr>> {
+    let collecting = match name.replacen("jsonb_", "json_", 1).as_str() {
+        "json_array_elements" => "json_elements",
+        "json_array_elements_text" => "json_elements_text",
+        "json_object_keys" => "json_keys",
+        "regexp_split_to_table" => "regexp_split_to_array",
+        "string_to_table" => "string_to_array",
+        _ => return None,
+    };
+    Some(builtin(collecting, arguments.to_vec()))
+}
+
 /// A call of a built-in function that draws no random bits.
 pub(super) fn builtin(name: &str, arguments: Vec<Expr>) -> Result<Expr> {
     let (chosen, arguments, ty) = resolve(name, arguments)?;
