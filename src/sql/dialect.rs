@@ -1,6 +1,10 @@
 //! One dialect for every vendor. Only the reading of strings and comments differs among them.
 
-use sqlparser::dialect::{Dialect, GenericDialect};
+use sqlparser::ast::{BinaryOperator, Expr};
+use sqlparser::dialect::{Dialect, GenericDialect, PostgreSqlDialect, Precedence};
+use sqlparser::keywords::Keyword;
+use sqlparser::parser::{Parser, ParserError};
+use sqlparser::tokenizer::Token;
 use std::any::TypeId;
 
 /// The places where MySQL reads text differently from standard SQL.
@@ -71,6 +75,59 @@ impl Dialect for SqlDialect {
         !self.0.mysql_comments
     }
 
+    fn prec_value(&self, precedence: Precedence) -> u8 {
+        PostgreSqlDialect {}.prec_value(precedence)
+    }
+
+    /// The operators that bind differently in PostgreSQL than sqlparser has them by default.
+    fn get_next_precedence(&self, parser: &Parser) -> Option<Result<u8, ParserError>> {
+        let precedence = match &parser.peek_token_ref().token {
+            Token::StringConcat
+            | Token::Tilde
+            | Token::TildeAsterisk
+            | Token::ExclamationMarkTilde
+            | Token::ExclamationMarkTildeAsterisk
+            | Token::DoubleTilde
+            | Token::DoubleTildeAsterisk
+            | Token::ExclamationMarkDoubleTilde
+            | Token::ExclamationMarkDoubleTildeAsterisk
+            | Token::Overlap
+            | Token::Sharp
+            | Token::ShiftLeft
+            | Token::ShiftRight => Precedence::PgOther,
+            _ if sees_mod(parser) => Precedence::MulDivModOp,
+            // In `DEFAULT 0 NOT NULL` the expression ends before the constraint.
+            _ if keyword_at(parser, 0) == Keyword::NOT && keyword_at(parser, 1) == Keyword::NULL => {
+                return Some(Ok(self.prec_unknown()));
+            }
+            _ => return None,
+        };
+        Some(Ok(self.prec_value(precedence)))
+    }
+
+    /// sqlparser would take `FROM` in `SELECT a, FROM t` for a column, and complain further on.
+    fn parse_prefix(&self, parser: &mut Parser) -> Option<Result<Expr, ParserError>> {
+        use Keyword::{AND, AS, ELSE, FROM, GROUP, HAVING, ON, OR, ORDER, SELECT, THEN, UNION, WHEN, WHERE};
+        let keyword = keyword_at(parser, 0);
+        matches!(keyword, AND | AS | ELSE | FROM | GROUP | HAVING | ON | OR | ORDER | SELECT | THEN | UNION | WHEN | WHERE)
+            .then(|| parser.expected_ref("an expression", parser.peek_token_ref()))
+    }
+
+    fn parse_infix(&self, parser: &mut Parser, left: &Expr, precedence: u8) -> Option<Result<Expr, ParserError>> {
+        let op = match (&parser.peek_token_ref().token, keyword_at(parser, 0)) {
+            (_, Keyword::AND) => return Some(parse_chain(parser, left, BinaryOperator::And, precedence)),
+            (_, Keyword::OR) => return Some(parse_chain(parser, left, BinaryOperator::Or, precedence)),
+            (Token::Caret, _) => BinaryOperator::PGExp,
+            (Token::Sharp, _) => BinaryOperator::PGBitwiseXor,
+            (Token::Overlap, _) => BinaryOperator::PGOverlap,
+            _ if sees_mod(parser) => BinaryOperator::Modulo,
+            _ => return None,
+        };
+        parser.advance_token();
+        let right = parser.parse_subexpr(precedence);
+        Some(right.map(|right| Expr::BinaryOp { left: Box::new(left.clone()), op, right: Box::new(right) }))
+    }
+
     enable! {
         supports_array_typedef_with_brackets,
         supports_bitwise_shift_operators,
@@ -97,4 +154,37 @@ impl Dialect for SqlDialect {
         supports_update_order_by,
         supports_window_clause_named_window_reference,
     }
+}
+
+fn keyword_at(parser: &Parser, ahead: usize) -> Keyword {
+    if let Token::Word(word) = &parser.peek_nth_token_ref(ahead).token { word.keyword } else { Keyword::NoKeyword }
+}
+
+/// Whether Teradata's and MySQL's `MOD` operator is next, rather than an alias of that name.
+fn sees_mod(parser: &Parser) -> bool {
+    keyword_at(parser, 0) == Keyword::MOD
+        && keyword_at(parser, 1) != Keyword::FROM
+        && matches!(
+            parser.peek_nth_token_ref(1).token,
+            Token::Word(_) | Token::Number(..) | Token::Placeholder(_) | Token::LParen
+        )
+}
+
+/// Reads all of `a AND b AND …` into a balanced tree, so that a chain may be as long as it likes.
+fn parse_chain(parser: &mut Parser, first: &Expr, op: BinaryOperator, precedence: u8) -> Result<Expr, ParserError> {
+    let keyword = keyword_at(parser, 0);
+    let mut terms = vec![first.clone()];
+    while parser.parse_keyword(keyword) {
+        terms.push(parser.parse_subexpr(precedence)?);
+    }
+    while terms.len() > 1 {
+        let mut rest = std::mem::take(&mut terms).into_iter();
+        while let Some(left) = rest.next() {
+            terms.push(match rest.next() {
+                Some(right) => Expr::BinaryOp { left: Box::new(left), op: op.clone(), right: Box::new(right) },
+                None => left,
+            });
+        }
+    }
+    Ok(terms.remove(0))
 }

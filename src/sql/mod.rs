@@ -1,25 +1,89 @@
 //! From text to syntax trees: sqlparser, and the placement clauses that it lacks.
 //!
 //! A [`Splitter`] finds one statement at a time, [`Source::tokens`] cuts it into tokens, and [`parse`]
-//! makes a [`Statement`] of them.
+//! makes a [`Statement`] of them. sqlparser reads queries, writes, expressions and types. Definitions
+//! differ too much among vendors for any one of its dialects, so `grammar` reads those.
 
+pub mod definition;
+mod depth;
 mod dialect;
+mod grammar;
 mod name;
+mod reader;
 mod script;
+mod shorthand;
 mod statement;
 mod tokens;
 
+pub use definition::Ddl;
 pub use dialect::Lexing;
+pub use grammar::plain_sql_hint;
 pub use name::{Name, name_of, quote_identifier, quote_literal, quote_table, span_of};
 pub use script::{Source, Splitter};
-pub use statement::*;
+pub use statement::{CopyFrom, ExplainKind, ExplainOptions, Grow, Statement, Transaction};
 
-use crate::error::{Error, Result};
-use sqlparser::tokenizer::TokenWithSpan;
+use crate::error::Result;
+use reader::Reader;
+use sqlparser::ast;
+use sqlparser::tokenizer::{Location, Token, TokenWithSpan};
 
-pub fn parse(_tokens: Vec<TokenWithSpan>) -> Result<Statement> {
-    Err(Error::unsupported("parsing"))
+pub fn parse(tokens: Vec<TokenWithSpan>) -> Result<Statement> {
+    Reader::read_all(tokens, Reader::statement)
 }
 
-#[derive(Clone, Debug)]
-pub enum Ddl {}
+/// Reads a statement that the engine wrote itself. Its errors have no place in the user's script.
+pub fn parse_text(text: &str) -> Result<Statement> {
+    parse(unplaced_tokens(text)?)
+}
+
+pub fn parse_expression(text: &str) -> Result<ast::Expr> {
+    Reader::read_all(unplaced_tokens(text)?, Reader::expr)
+}
+
+/// Reads a name that was given as a string, as `'public.orders'` is to `shard_of`.
+pub fn parse_name(text: &str) -> Name {
+    let parsed = unplaced_tokens(text).and_then(|tokens| Reader::read_all(tokens, Reader::name));
+    parsed.unwrap_or_else(|_| Name::bare(text))
+}
+
+fn unplaced_tokens(text: &str) -> Result<Vec<TokenWithSpan>> {
+    let tokens = tokens::tokenize(text, Lexing::STANDARD, Location::new(1, 1))?;
+    Ok(tokens.into_iter().map(|token| TokenWithSpan::wrap(token.token)).collect())
+}
+
+/// `expr` with the column `old` called `new`; `None` if it does not read that column.
+pub fn with_column_renamed(expr: &ast::Expr, old: &str, new: &str) -> Result<Option<ast::Expr>> {
+    let mut tokens = unplaced_tokens(&expr.to_string())?;
+    let mut found = false;
+    for at in 0..tokens.len() {
+        let is_type = at > 0 && tokens[at - 1].token == Token::DoubleColon;
+        let is_call = tokens.get(at + 1).is_some_and(|next| next.token == Token::LParen);
+        if let Token::Word(word) = &tokens[at].token
+            && !(is_type || is_call)
+            && name_of(&word.to_ident(tokens[at].span)) == old
+        {
+            (tokens[at].token, found) = (Token::make_word(new, Some('"')), true);
+        }
+    }
+    found.then(|| Reader::read_all(tokens, Reader::expr)).transpose()
+}
+
+/// The sequence, if `expr` is just `nextval('sequence')`.
+pub fn sequence_call(expr: &ast::Expr) -> Option<Name> {
+    let call = definition::Call::of(without_casts(expr)).filter(|call| call.name == "nextval")?;
+    let [(None, argument)] = call.arguments.as_slice() else { return None };
+    string_literal(argument).map(parse_name)
+}
+
+/// The text of a quoted literal, also of one written `'t'::regclass`.
+pub fn string_literal(expr: &ast::Expr) -> Option<&str> {
+    let ast::Expr::Value(literal) = without_casts(expr) else { return None };
+    if let ast::Value::SingleQuotedString(text) = &literal.value { Some(text) } else { None }
+}
+
+fn without_casts(mut expr: &ast::Expr) -> &ast::Expr {
+    while let ast::Expr::Cast { expr: inner, .. } | ast::Expr::Nested(inner) = expr {
+        expr = inner;
+    }
+    expr
+}

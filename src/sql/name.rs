@@ -21,6 +21,13 @@ pub struct Name {
     pub span: Span,
 }
 
+impl Name {
+    /// A name with no schema, and no place in the script.
+    pub fn bare(name: &str) -> Self {
+        Self { schema: None, name: name.to_owned(), span: Span::empty() }
+    }
+}
+
 impl From<&ObjectName> for Name {
     fn from(object: &ObjectName) -> Self {
         // A third part would be the database, of which there is only one.

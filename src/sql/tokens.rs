@@ -1,6 +1,7 @@
 //! Cuts a statement into tokens.
 
 use super::dialect::SqlDialect;
+use super::shorthand::spell_out;
 use super::{Lexing, Source};
 use crate::error::{Error, Result};
 use crate::limits::MAX_STATEMENT_BYTES;
@@ -9,7 +10,7 @@ use sqlparser::tokenizer::{Location, Token, TokenWithSpan, Tokenizer};
 
 impl Source {
     /// The statement's tokens, placed in the whole script, without blanks and comments.
-    /// Each `?` placeholder comes as `$1`, `$2` and so on.
+    /// Each `?` placeholder comes as `$1`, `$2` and so on, and Teradata's abbreviations in full.
     pub fn tokens(&self, script: &str) -> Result<Vec<TokenWithSpan>> {
         let text = &script[self.range.clone()];
         if text.len() > MAX_STATEMENT_BYTES {
@@ -21,7 +22,9 @@ impl Source {
         // Only `\copy` has SQL's tokens after its name.
         let is_copy = text.get(..5).is_some_and(|name| name.eq_ignore_ascii_case("\\copy"));
         let name = text.split_whitespace().next().filter(|name| name.starts_with('\\') && !is_copy);
-        tokenize(name.unwrap_or(text), self.lexing, self.start)
+        let mut tokens = tokenize(name.unwrap_or(text), self.lexing, self.start)?;
+        spell_out(&mut tokens);
+        Ok(tokens)
     }
 }
 

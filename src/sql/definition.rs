@@ -1,0 +1,281 @@
+//! The statements that define, set or show something, with every vendor's spelling reduced to one form.
+
+use super::{Name, name_of};
+use crate::catalog::SequenceUse;
+use crate::router::DrdsFunction;
+use sqlparser::ast::{self, Ident};
+use sqlparser::tokenizer::Span;
+
+#[derive(Clone, Debug)]
+pub enum Ddl {
+    CreateTable(Box<CreateTable>),
+    /// CREATE INDEX, COLLECT STATISTICS and PARTITION OF are alterations too; `command` tells which it was.
+    AlterTable { command: &'static str, table: Name, if_exists: bool, alterations: Vec<Alteration> },
+    CreateView { name: Name, columns: Vec<String>, query: Box<ast::Query>, existing: IfExists, materialized: bool },
+    CreateSequence { name: Name, existing: IfExists, options: SequenceOptions },
+    AlterSequence { name: Name, options: SequenceOptions },
+    CreateEnum { name: Name, labels: Vec<String> },
+    /// The definition is of one column, called `value`.
+    CreateDomain { name: Name, definition: Elements },
+    /// It is skipped, but its SQL is kept to suggest when it is called.
+    CreateRoutine { kind: &'static str, name: Name, body: Option<String> },
+    Drop { kind: ObjectKind, names: Vec<Name>, if_exists: bool, cascade: bool },
+    Truncate { tables: Vec<Name>, restart_identity: bool, cascade: bool },
+    /// Of every table, if none is named.
+    Analyze(Vec<Name>),
+    /// No value stands for DEFAULT.
+    Set { name: String, value: Option<String>, span: Span },
+    ResetAll,
+    Show(Show),
+    /// CALL, or a SELECT of nothing but functions that change something, such as `create_distributed_table`.
+    Call(Vec<Call>),
+    /// What a dump holds and the engine has no use for, such as "GRANT".
+    Skip(String),
+}
+
+/// What to do if the name is taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum IfExists {
+    Fail,
+    Keep,
+    Replace,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ObjectKind {
+    Table,
+    View,
+    Index,
+    Sequence,
+    Type,
+    Schema,
+}
+
+#[derive(Clone, Debug)]
+pub enum Show {
+    Setting(String, Span),
+    AllSettings,
+    Tables,
+    Columns(Name),
+    CreateTable(Name),
+    Topology(Name),
+    Rule(Option<Name>),
+}
+
+#[derive(Clone, Debug)]
+pub struct CreateTable {
+    pub name: Name,
+    pub existing: IfExists,
+    pub elements: Elements,
+    /// `AS query`, whose columns may be renamed by `column_names`.
+    pub query: Option<Box<ast::Query>>,
+    pub column_names: Vec<String>,
+    pub with_data: bool,
+    /// Teradata's SET.
+    pub distinct_rows: bool,
+    pub partitioning: Option<Partitioning>,
+    pub auto_increment: Option<i64>,
+    /// Whether the table's default collation is a `_bin` one.
+    pub binary_collation: bool,
+    pub sample_of: Option<u64>,
+}
+
+/// Columns and what is said about them, in the parentheses or after.
+#[derive(Clone, Debug, Default)]
+pub struct Elements {
+    /// The table whose columns come first.
+    pub like: Option<Like>,
+    pub columns: Vec<ColumnDefinition>,
+    pub constraints: Vec<Constraint>,
+    pub placement: Option<PlacementClause>,
+    /// The storage options that were read and have no effect.
+    pub skipped: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Like {
+    pub table: Name,
+    /// Defaults, checks and keys too.
+    pub everything: bool,
+    /// MySQL's and Teradata's forms copy the placement as well.
+    pub placement: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct ColumnDefinition {
+    pub name: Ident,
+    pub ty: ast::DataType,
+    pub not_null: bool,
+    pub default: Option<DefaultDefinition>,
+    /// Whether its own collation, if it has one, is a `_bin` one.
+    pub binary_collation: Option<bool>,
+}
+
+#[derive(Clone, Debug)]
+pub enum DefaultDefinition {
+    Expression(ast::Expr),
+    Generated(ast::Expr),
+    /// A sequence of the column's own.
+    Identity(SequenceUse, SequenceOptions),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct SequenceOptions {
+    pub name: Option<Name>,
+    pub start: Option<i64>,
+    pub increment: Option<i64>,
+    pub min: Option<i64>,
+    pub max: Option<i64>,
+    /// `RESTART`, perhaps with a value.
+    pub restart: Option<Option<i64>>,
+    /// The table of `OWNED BY table.column`.
+    pub owner: Option<Name>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Constraint {
+    pub name: Option<String>,
+    /// Empty for a check, and for an index on expressions.
+    pub columns: Vec<Ident>,
+    pub kind: ConstraintKind,
+    pub if_not_exists: bool,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum ConstraintKind {
+    PrimaryKey,
+    Unique,
+    /// A partial index has a WHERE.
+    Index { unique: bool, partial: bool },
+    GlobalIndex { unique: bool, clustered: bool, covering: Vec<Ident>, placement: Option<Box<IndexPlacement>> },
+    Check(Box<ast::Expr>),
+    ForeignKey { parent: Name, columns: Vec<Ident> },
+}
+
+#[derive(Clone, Debug)]
+pub enum IndexPlacement {
+    Clause(PlacementClause),
+    Partitioning(Partitioning),
+}
+
+#[derive(Clone, Debug)]
+pub enum Alteration {
+    Add { elements: Elements, if_not_exists: bool },
+    DropColumn { name: Ident, if_exists: bool },
+    RenameColumn { name: Ident, new_name: String },
+    /// MySQL's MODIFY, which gives a column's whole definition anew.
+    Redefine(Elements),
+    SetDefault(Ident, Option<DefaultDefinition>),
+    SetNotNull(Ident, bool),
+    SetType(Ident, ast::DataType),
+    /// Of a constraint or an index. No name stands for the primary key.
+    DropConstraint { name: Option<String>, if_exists: bool },
+    Rename(Name),
+    Place(PlacementClause),
+    Partition(Partitioning),
+    SetShards(i64),
+    SetSample(Option<u64>),
+    SetAutoIncrement(i64),
+    /// `created` tells PARTITION OF from ATTACH PARTITION.
+    Attach { partition: Name, bound: PartitionBound, created: Option<IfExists> },
+    CollectStatistics(Vec<Vec<Ident>>),
+    Skip(String),
+}
+
+/// Any vendor's way to say where a table's rows go.
+#[derive(Clone, Debug)]
+pub struct PlacementClause {
+    pub rule: Rule,
+    pub columns: Vec<Ident>,
+    pub shards: Option<i64>,
+    pub colocate_with: Option<Name>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Rule {
+    Local,
+    Replicated,
+    Single,
+    Random,
+    Hash,
+    Modulo,
+    Ring,
+    /// The upper bound of each shard. No expression stands for MAXVALUE.
+    Range(Vec<Vec<Option<ast::Expr>>>),
+    /// The keys of each shard. No keys stand for DEFAULT.
+    List(Vec<Vec<Vec<ast::Expr>>>),
+    PrimaryIndex,
+    NoPrimaryIndex,
+    /// `PARTITION BY KEY`, which routes by the first of its columns alone.
+    Key,
+    /// `PARTITION BY HASH`.
+    KeyHash,
+    Drds { database: Option<DrdsCall>, table: Option<DrdsCall> },
+}
+
+#[derive(Clone, Debug)]
+pub struct DrdsCall {
+    pub function: DrdsFunction,
+    pub columns: Vec<Ident>,
+}
+
+/// `PARTITION BY`, which places rows in one system and only orders them within a shard in the others.
+#[derive(Clone, Debug)]
+pub struct Partitioning {
+    pub keys: Vec<ast::Expr>,
+    /// `None` for the forms that only PostgreSQL, Greenplum and Teradata have.
+    pub rule: Option<Rule>,
+    pub count: Option<i64>,
+    pub names: Vec<String>,
+    pub span: Span,
+}
+
+/// The rows of one of PostgreSQL's partitions.
+#[derive(Clone, Debug)]
+pub enum PartitionBound {
+    /// Each end stops before its first MINVALUE or MAXVALUE.
+    Range(Vec<ast::Expr>, Vec<ast::Expr>),
+    List(Vec<ast::Expr>),
+    Hash,
+    Default,
+}
+
+#[derive(Clone, Debug)]
+pub struct Call {
+    /// Without its schema.
+    pub name: String,
+    pub arguments: Vec<(Option<String>, ast::Expr)>,
+    pub alias: Option<String>,
+    pub span: Span,
+}
+
+impl PlacementClause {
+    pub fn new(rule: Rule, columns: Vec<Ident>, span: Span) -> Self {
+        Self { rule, columns, shards: None, colocate_with: None, span }
+    }
+}
+
+impl Constraint {
+    pub fn new(name: Option<String>, columns: Vec<Ident>, kind: ConstraintKind, span: Span) -> Self {
+        Self { name, columns, kind, if_not_exists: false, span }
+    }
+}
+
+impl Call {
+    /// `expr`, if it is a call with plain arguments.
+    pub fn of(expr: &ast::Expr) -> Option<Self> {
+        let ast::Expr::Function(function) = expr else { return None };
+        let ast::FunctionArguments::List(list) = &function.args else { return None };
+        let argument = |argument: &ast::FunctionArg| match argument {
+            ast::FunctionArg::Unnamed(ast::FunctionArgExpr::Expr(value)) => Some((None, value.clone())),
+            ast::FunctionArg::Named { name, arg: ast::FunctionArgExpr::Expr(value), .. } => {
+                Some((Some(name_of(name)), value.clone()))
+            }
+            _ => None,
+        };
+        let Name { name, span, .. } = Name::from(&function.name);
+        Some(Self { name, arguments: list.args.iter().map(argument).collect::<Option<_>>()?, alias: None, span })
+    }
+}

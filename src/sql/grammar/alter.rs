@@ -1,0 +1,200 @@
+//! ALTER TABLE, and ALTER of the other objects in a dump.
+
+use crate::error::{Error, Result};
+use crate::sql::definition::{Alteration, Ddl, Elements};
+use crate::sql::name_of;
+use crate::sql::reader::Reader;
+
+/// Alterations that concern ownership, replication or storage alone.
+const SKIPPED_ALTERATIONS: &[&str] = &[
+    "owner to",
+    "replica identity",
+    "cluster on",
+    "validate constraint",
+    "enable",
+    "disable",
+    "force row level security",
+    "no force row level security",
+    "set tablespace",
+    "set logged",
+    "set unlogged",
+    "set without",
+    "set access method",
+    "algorithm",
+    "lock",
+    "alter sortkey",
+];
+
+impl Reader {
+    pub(super) fn alter(&mut self) -> Result<Ddl> {
+        if self.takes("table") {
+            let if_exists = self.takes("if exists");
+            self.takes("only");
+            let table = self.name()?;
+            let alterations = self.list(Self::alteration)?.concat();
+            return Ok(Ddl::AlterTable { command: "ALTER TABLE", table, if_exists, alterations });
+        }
+        let kinds = ["sequence", "view", "materialized view", "index", "type", "domain"];
+        let Some(kind) = self.takes_which(&kinds) else {
+            return self.skipped_object("ALTER").ok_or_else(|| self.expected("TABLE, SEQUENCE or CLUSTER"));
+        };
+        self.takes("if exists");
+        let (what, name) = (format!("ALTER {}", kind.to_uppercase()), self.name()?);
+        if let Some(change) = self.takes_which(&["owner to", "attach partition"]) {
+            self.rest();
+            Ok(Ddl::Skip(format!("{what} {name} {}", change.to_uppercase())))
+        } else if kind == "sequence" {
+            Ok(Ddl::AlterSequence { name, options: self.sequence_options()? })
+        } else {
+            Err(Error::unsupported(what).with_hint("Drop it, and create it anew."))
+        }
+    }
+
+    pub(super) fn rename_table(&mut self) -> Result<Ddl> {
+        let table = self.name()?;
+        self.expect("to")?;
+        let alterations = vec![Alteration::Rename(self.name()?)];
+        Ok(Ddl::AlterTable { command: "ALTER TABLE", table, if_exists: false, alterations })
+    }
+
+    fn alteration(&mut self) -> Result<Vec<Alteration>> {
+        if self.takes("change") {
+            self.takes("column");
+            let (name, new_name) = (self.ident()?, self.ident()?);
+            let rename = Alteration::RenameColumn { name, new_name: name_of(&new_name) };
+            return Ok(vec![rename, self.redefinition(new_name)?]);
+        }
+        match self.change_of_placement()? {
+            Some(alteration) => Ok(vec![alteration]),
+            None => self.change_of_definition().map(|alteration| vec![alteration]),
+        }
+    }
+
+    fn change_of_placement(&mut self) -> Result<Option<Alteration>> {
+        // Greenplum may ask to reorganize first.
+        self.takes_any(&["set with ( _ = _ )"]);
+        let introduced = ["set distributed", "set primary index", "set no primary", "modify primary index", "modify no primary"];
+        if self.sees_any(&introduced) || self.sees_any(&["alter distkey", "alter diststyle"]) {
+            self.next();
+        }
+        Ok(Some(if let Some(clause) = self.placement()? {
+            Alteration::Place(clause)
+        } else if self.sees("partition by") {
+            Alteration::Partition(self.partitioning()?)
+        } else if self.takes("set shards") {
+            self.takes("=");
+            Alteration::SetShards(self.integer()?)
+        } else if self.takes("set sample of") {
+            Alteration::SetSample(Some(self.sample_size()?))
+        } else if self.takes("reset sample") {
+            Alteration::SetSample(None)
+        } else if self.takes("attach partition") {
+            Alteration::Attach { partition: self.name()?, bound: self.partition_bound()?, created: None }
+        } else {
+            return Ok(None);
+        }))
+    }
+
+    fn change_of_definition(&mut self) -> Result<Alteration> {
+        let span = self.span();
+        if let Some(what) = self.takes_which(&["detach partition", "add partition", "drop partition", "set schema", "inherit"]) {
+            Err(Error::unsupported(format!("ALTER TABLE … {}", what.to_uppercase())).at(span))
+        } else if let Some(what) = self.takes_which(SKIPPED_ALTERATIONS) {
+            Ok(self.skipped_alteration(what))
+        } else if self.sees_any(&["set (", "reset ("]) {
+            Ok(self.skipped_alteration("storage parameters"))
+        } else if self.takes("add") {
+            self.addition()
+        } else if self.takes("drop") {
+            self.removal()
+        } else if self.takes_any(&["rename to", "rename as"]) {
+            Ok(Alteration::Rename(self.name()?))
+        } else if self.takes_any(&["rename column", "rename"]) {
+            let name = self.ident()?;
+            self.expect("to")?;
+            Ok(Alteration::RenameColumn { name, new_name: self.word()? })
+        } else if self.takes_any(&["modify column", "modify"]) {
+            self.ident().and_then(|name| self.redefinition(name))
+        } else if self.takes_any(&["alter column", "alter"]) {
+            self.column_alteration()
+        } else if self.takes_any(&["auto_increment =", "auto_increment"]) {
+            Ok(Alteration::SetAutoIncrement(self.integer()?))
+        } else {
+            let error = self.expected("ADD, DROP, RENAME, ALTER COLUMN, SET DISTRIBUTED or SET SHARDS");
+            self.storage_option().map(Alteration::Skip).ok_or(error)
+        }
+    }
+
+    fn skipped_alteration(&mut self, what: &str) -> Alteration {
+        self.skip_item();
+        Alteration::Skip(what.to_uppercase())
+    }
+
+    fn addition(&mut self) -> Result<Alteration> {
+        let mut elements = Elements::default();
+        let is_column = self.takes("column");
+        let if_not_exists = self.takes("if not exists");
+        if self.sees("(") {
+            self.tuple(|reader| reader.table_element(&mut elements))?;
+        } else if is_column || !self.table_constraint(&mut elements)? {
+            let name = self.ident()?;
+            self.column_named(name, &mut elements)?;
+        }
+        self.refuse_position()?;
+        Ok(Alteration::Add { elements, if_not_exists })
+    }
+
+    fn redefinition(&mut self, name: sqlparser::ast::Ident) -> Result<Alteration> {
+        let mut elements = Elements::default();
+        self.column_named(name, &mut elements)?;
+        self.refuse_position()?;
+        Ok(Alteration::Redefine(elements))
+    }
+
+    fn refuse_position(&self) -> Result<()> {
+        if !self.sees_any(&["first", "after"]) {
+            return Ok(());
+        }
+        Err(Error::unsupported("placing a column with FIRST or AFTER").with_hint("Leave that out.").at(self.span()))
+    }
+
+    fn removal(&mut self) -> Result<Alteration> {
+        if self.takes("primary key") {
+            return Ok(Alteration::DropConstraint { name: None, if_exists: false });
+        }
+        let is_constraint = self.takes_any(&["constraint", "foreign key", "index", "key", "check"]);
+        self.takes("column");
+        let (if_exists, name) = (self.takes("if exists"), self.ident()?);
+        self.cascade();
+        Ok(match is_constraint {
+            true => Alteration::DropConstraint { name: Some(name_of(&name)), if_exists },
+            false => Alteration::DropColumn { name, if_exists },
+        })
+    }
+
+    fn column_alteration(&mut self) -> Result<Alteration> {
+        let column = self.ident()?;
+        Ok(if self.takes("set default") {
+            Alteration::SetDefault(column, Some(self.default_value()?))
+        } else if self.takes_any(&["drop default", "drop identity if exists", "drop identity"]) {
+            Alteration::SetDefault(column, None)
+        } else if let Some(change) = self.takes_which(&["set not null", "drop not null"]) {
+            Alteration::SetNotNull(column, change == "set not null")
+        } else if self.takes_any(&["set data type", "type"]) {
+            let ty = self.data_type()?;
+            // The values are cast anyway, so a USING that does only that adds nothing.
+            let span = self.span();
+            let using = self.after("using", Self::expr)?;
+            if using.is_some_and(|using| crate::sql::without_casts(&using).to_string() != column.to_string()) {
+                return Err(Error::unsupported("USING with more than a cast").at(span));
+            }
+            Alteration::SetType(column, ty)
+        } else if let Some(what) = self.takes_which(&["set statistics", "set storage", "set compression"]) {
+            self.skipped_alteration(what)
+        } else if self.takes("add") && let Some(identity) = self.generated()? {
+            Alteration::SetDefault(column, Some(identity))
+        } else {
+            return Err(self.expected("SET DEFAULT, DROP DEFAULT, SET NOT NULL, DROP NOT NULL or TYPE"));
+        })
+    }
+}

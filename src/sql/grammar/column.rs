@@ -1,0 +1,191 @@
+//! A column's type and options.
+
+use crate::catalog::SequenceUse;
+use crate::error::Result;
+use crate::sql::definition::{
+    ColumnDefinition, Constraint, ConstraintKind, DefaultDefinition, Elements, PlacementClause, Rule, SequenceOptions,
+};
+use crate::sql::reader::Reader;
+use crate::sql::{Name, parse_expression};
+use sqlparser::ast::{self, Ident};
+use sqlparser::parser::Parser;
+use sqlparser::tokenizer::Token;
+
+/// Options that concern storage or display alone. `_` stands for a value.
+const STORAGE_OPTIONS: &[&str] = &[
+    "character set _",
+    "charset _",
+    "column_format _",
+    "comment _",
+    "compression _",
+    "casespecific",
+    "cs",
+    "encode _",
+    "format _",
+    "inline length _",
+    "invisible",
+    "not casespecific",
+    "not cs",
+    "sortkey",
+    "srid _",
+    "storage _",
+    "title _",
+    "uppercase",
+    "visible",
+    "zerofill",
+];
+
+impl Reader {
+    /// Reads what follows a column's name. Its constraints join those of the table.
+    pub(super) fn column_named(&mut self, name: Ident, elements: &mut Elements) -> Result<()> {
+        let ty = self.data_type()?;
+        let mut column = ColumnDefinition { name, ty, not_null: false, default: None, binary_collation: None };
+        while !self.at_item_end() && !self.sees_any(&["first", "after"]) {
+            let name = self.after("constraint", Self::word)?;
+            let span = self.span();
+            match self.column_constraint()? {
+                Some(kind) => {
+                    let is_check = matches!(kind, ConstraintKind::Check(_));
+                    // A check is named after its column, though it may read others.
+                    let columns = if is_check && name.is_some() { Vec::new() } else { vec![column.name.clone()] };
+                    elements.constraints.push(Constraint::new(name, columns, kind, span));
+                }
+                None => self.column_option(&mut column, elements)?,
+            }
+        }
+        elements.columns.push(column);
+        Ok(())
+    }
+
+    /// A type that sqlparser cannot read, such as Teradata's `CLOB(2M)`, is known by its first word.
+    pub(super) fn data_type(&mut self) -> Result<ast::DataType> {
+        if !matches!(self.peek(0), Token::Word(_)) || self.sees_any(&["not", "primary", "default", "references"]) {
+            return Err(self.expected("a type, such as int or text"));
+        }
+        self.takes_any(&["long", "national"]);
+        let ty = match self.attempt(Parser::parse_data_type)? {
+            Some(ty) => ty,
+            None => {
+                let name = self.object_name()?;
+                self.skip_parentheses();
+                ast::DataType::Custom(name, Vec::new())
+            }
+        };
+        self.skip_parentheses();
+        if matches!(ty, ast::DataType::Interval { .. }) && self.takes("to _") {
+            self.skip_parentheses();
+        }
+        self.takes("unsigned");
+        Ok(ty)
+    }
+
+    fn column_constraint(&mut self) -> Result<Option<ConstraintKind>> {
+        let kind = if self.takes_any(&["primary key", "key"]) {
+            ConstraintKind::PrimaryKey
+        } else if self.takes_any(&["unique key", "unique"]) {
+            ConstraintKind::Unique
+        } else if self.takes("check") {
+            self.check()?
+        } else if self.takes("references") {
+            self.references()?
+        } else {
+            return Ok(None);
+        };
+        self.skip_constraint_timing();
+        Ok(Some(kind))
+    }
+
+    fn column_option(&mut self, column: &mut ColumnDefinition, elements: &mut Elements) -> Result<()> {
+        let span = self.span();
+        if let Some(nullability) = self.takes_which(&["not null", "null"]) {
+            column.not_null = nullability == "not null";
+        } else if self.takes("default") {
+            column.default = Some(self.default_value()?);
+        } else if let Some(default) = self.generated()? {
+            column.default = Some(default);
+        } else if self.takes("collate") {
+            column.binary_collation = Some(self.is_binary_collation()?);
+        } else if self.takes("binary") {
+            column.binary_collation = Some(true);
+        } else if self.takes("distkey") {
+            elements.placement = Some(PlacementClause::new(Rule::Hash, vec![column.name.clone()], span));
+        } else if self.takes("on update") {
+            self.expr()?;
+            elements.skipped.push("ON UPDATE".into());
+        } else if let Some(option) = self.takes_which(&["compress", "encoding"]) {
+            self.skip_compressed_values();
+            elements.skipped.push(option.to_uppercase());
+        } else if let Some(option) = self.takes_which(STORAGE_OPTIONS) {
+            elements.skipped.push(option.trim_end_matches(" _").to_uppercase());
+        } else {
+            return Err(self.expected("a column option such as NOT NULL, a comma, or )"));
+        }
+        Ok(())
+    }
+
+    /// Teradata's COMPRESS has a list, one value or none.
+    fn skip_compressed_values(&mut self) {
+        self.takes_any(&["-", "date"]);
+        if self.sees_any(&["(", "null"]) || matches!(self.peek(0), Token::Number(..) | Token::SingleQuotedString(_)) {
+            self.skip_one();
+        }
+    }
+
+    /// What follows DEFAULT.
+    pub(super) fn default_value(&mut self) -> Result<DefaultDefinition> {
+        // How Redshift prints an identity column.
+        if matches!(self.peek(0), Token::Word(word) if word.value == "identity") && self.takes("_") {
+            self.skip_parentheses();
+            return Ok(DefaultDefinition::Identity(SequenceUse::Default, SequenceOptions::default()));
+        }
+        let is_literal = matches!(self.peek(1), Token::SingleQuotedString(_) | Token::LParen);
+        if !is_literal && let Some(clock) = self.takes_which(&["date", "time"]) {
+            return parse_expression(&format!("current_{clock}")).map(DefaultDefinition::Expression);
+        }
+        Ok(DefaultDefinition::Expression(match self.expr()? {
+            ast::Expr::Collate { expr, .. } => *expr,
+            expr => expr,
+        }))
+    }
+
+    /// An identity, an auto-increment, or a value that is computed from other columns.
+    pub(super) fn generated(&mut self) -> Result<Option<DefaultDefinition>> {
+        let identities =
+            [("generated always as identity", SequenceUse::Always), ("generated by default as identity", SequenceUse::Default)];
+        Ok(Some(if let Some(kind) = self.choose(&identities) {
+            DefaultDefinition::Identity(kind, self.identity_options()?)
+        } else if self.takes("identity") {
+            DefaultDefinition::Identity(SequenceUse::Default, self.identity_options()?)
+        } else if self.takes_any(&["auto_increment", "autoincrement"]) {
+            // PolarDB-X's NEW sequences count from 1, where its default kind starts at 100001.
+            let kind = self.takes_which(&["by new", "by simple", "by group", "by time"]);
+            let start = matches!(kind, Some("by new" | "by simple")).then_some(1);
+            DefaultDefinition::Identity(SequenceUse::AutoIncrement, SequenceOptions { start, ..SequenceOptions::default() })
+        } else if self.takes("generated always as") || (self.sees("as (") && self.takes("as")) {
+            let expr = self.parenthesized(Self::expr)?;
+            self.takes_any(&["stored", "virtual", "logical"]);
+            DefaultDefinition::Generated(expr)
+        } else {
+            return Ok(None);
+        }))
+    }
+
+    /// Those of a sequence, or Redshift's `(seed, step)`.
+    fn identity_options(&mut self) -> Result<SequenceOptions> {
+        if !self.sees("(") {
+            return Ok(SequenceOptions::default());
+        }
+        self.parenthesized(|reader| match reader.integer() {
+            Ok(start) => {
+                let increment = reader.after(",", Self::integer)?;
+                Ok(SequenceOptions { start: Some(start), increment, ..SequenceOptions::default() })
+            }
+            Err(_) => reader.sequence_options(),
+        })
+    }
+
+    pub(super) fn is_binary_collation(&mut self) -> Result<bool> {
+        let Name { name, .. } = self.string().map(|name| Name::bare(&name)).or_else(|_| self.name())?;
+        Ok(name.ends_with("_bin") || name == "binary")
+    }
+}

@@ -1,0 +1,208 @@
+//! Keys, checks and indexes, wherever a vendor lets them stand.
+
+use crate::error::{Error, Result};
+use crate::sql::definition::{Alteration, Constraint, ConstraintKind, Ddl, Elements, IndexPlacement};
+use crate::sql::reader::Reader;
+use sqlparser::ast::Ident;
+use sqlparser::tokenizer::Token;
+
+/// The words before INDEX or KEY.
+#[derive(Default)]
+struct IndexKind {
+    unique: bool,
+    global: bool,
+    clustered: bool,
+}
+
+impl Reader {
+    /// Reads a constraint or an index in a table's list of columns, if one is next.
+    pub(super) fn table_constraint(&mut self, elements: &mut Elements) -> Result<bool> {
+        let span = self.span();
+        let named = self.takes("constraint");
+        let has_name = named && !self.sees_any(&["primary key", "foreign key", "unique", "check"]);
+        let name = has_name.then(|| self.word()).transpose()?;
+        let constraint = if self.takes("primary key") {
+            self.takes("using _");
+            let columns = self.indexed_columns()?;
+            self.skip_index_options();
+            Constraint::new(name, columns, ConstraintKind::PrimaryKey, span)
+        } else if self.takes("foreign key") {
+            self.sees("_ (").then(|| self.next());
+            let columns = self.tuple(Self::ident)?;
+            self.expect("references")?;
+            Constraint::new(name, columns, self.references()?, span)
+        } else if self.sees("check (") && self.takes("check") {
+            Constraint::new(name, Vec::new(), self.check()?, span)
+        } else if self.sees_any(&["exclude using", "exclude ("]) {
+            self.skip_item();
+            elements.skipped.push("EXCLUDE".into());
+            return Ok(true);
+        } else if self.sees_inline_index() {
+            self.inline_index(name)?
+        } else if named {
+            return Err(self.expected("PRIMARY KEY, UNIQUE, FOREIGN KEY or CHECK"));
+        } else {
+            return Ok(false);
+        };
+        self.skip_constraint_timing();
+        elements.constraints.push(constraint);
+        Ok(true)
+    }
+
+    /// PostgreSQL lets a column be called `key` or `index`. Its type's parentheses hold numbers.
+    fn sees_inline_index(&self) -> bool {
+        if self.sees_any(&["key", "index"]) {
+            let is_name = |ahead| matches!(self.peek(ahead), Token::Word(_) | Token::LParen);
+            let is_column = self.sees_any(&["_ check", "_ varchar ( max"]);
+            return self.sees_any(&["_ (", "_ using", "_ _ using"]) || self.sees("_ _ (") && is_name(3) && !is_column;
+        }
+        let prefixed = self.sees_any(&["global", "clustered", "local", "fulltext", "spatial", "columnar"]);
+        self.sees("unique") || prefixed && self.sees_any(&["_ key", "_ index", "_ unique", "_ columnar"])
+    }
+
+    fn index_kind(&mut self) -> IndexKind {
+        let mut kind = IndexKind::default();
+        let words = ["unique", "global", "clustered columnar", "clustered", "local", "fulltext", "spatial", "columnar"];
+        while let Some(word) = self.takes_which(&words) {
+            kind.unique |= word == "unique";
+            kind.global |= matches!(word, "global" | "clustered");
+            kind.clustered |= word == "clustered";
+        }
+        kind
+    }
+
+    fn inline_index(&mut self, name: Option<String>) -> Result<Constraint> {
+        let (span, kind) = (self.span(), self.index_kind());
+        self.takes_any(&["index", "key"]);
+        self.refuse_null_equality()?;
+        let own_name = (!self.sees_any(&["(", "using"])).then(|| self.word()).transpose()?;
+        self.takes("using _");
+        let columns = self.indexed_columns()?;
+        let kind = match self.index_tail(kind)? {
+            ConstraintKind::Index { unique: true, partial: false } => ConstraintKind::Unique,
+            other => other,
+        };
+        Ok(Constraint::new(name.or(own_name), columns, kind, span))
+    }
+
+    /// What follows CREATE, if it is an index. Teradata names the columns before the table.
+    pub(super) fn create_index(&mut self) -> Result<Option<Ddl>> {
+        if !self.sees_any(&["index", "_ index", "_ _ index"]) || self.sees_any(&["table", "_ table"]) {
+            return Ok(None);
+        }
+        let (span, kind) = (self.span(), self.index_kind());
+        self.expect("index")?;
+        self.takes("concurrently");
+        let if_not_exists = self.takes("if not exists");
+        let name = (!self.sees_any(&["on", "("])).then(|| self.name()).transpose()?.map(|name| name.name);
+        self.takes_any(&["using _", "all"]);
+        let early_columns = self.sees("(").then(|| self.indexed_columns()).transpose()?;
+        self.skip_index_options();
+        self.expect("on")?;
+        self.takes("only");
+        let table = self.name()?;
+        self.takes("using _");
+        let columns = early_columns.map_or_else(|| self.indexed_columns(), Ok)?;
+        let constraint = Constraint { if_not_exists, ..Constraint::new(name, columns, self.index_tail(kind)?, span) };
+        let elements = Elements { constraints: vec![constraint], ..Elements::default() };
+        let alterations = vec![Alteration::Add { elements, if_not_exists: false }];
+        Ok(Some(Ddl::AlterTable { command: "CREATE INDEX", table, if_exists: false, alterations }))
+    }
+
+    /// A secondary index after a Teradata table's columns.
+    pub(super) fn teradata_index(&mut self, elements: &mut Elements) -> Result<bool> {
+        let is_next = self.sees_any(&["index", "unique index"]);
+        if is_next {
+            let (span, unique) = (self.span(), self.takes("unique"));
+            self.expect("index")?;
+            let name = (!self.sees_any(&["(", "all"])).then(|| self.word()).transpose()?;
+            self.takes("all");
+            let kind = ConstraintKind::Index { unique, partial: false };
+            elements.constraints.push(Constraint::new(name, self.tuple(Self::ident)?, kind, span));
+            self.skip_index_options();
+        }
+        Ok(is_next)
+    }
+
+    /// The columns of an index; none if it has an expression. Order, prefix length and operator class
+    /// make no difference to a hash index.
+    fn indexed_columns(&mut self) -> Result<Vec<Ident>> {
+        let columns = self.tuple(|reader| {
+            let is_column = match (reader.peek(0), reader.peek(1), reader.peek(2)) {
+                (Token::Word(_), Token::LParen, Token::Number(..)) => true,
+                (Token::Word(_), Token::Word(_) | Token::Comma | Token::RParen, _) => true,
+                (Token::RParen | Token::Comma | Token::EOF, ..) => return Err(reader.expected("a column")),
+                _ => false,
+            };
+            let column = is_column.then(|| reader.ident()).transpose();
+            reader.skip_item();
+            column
+        })?;
+        Ok(columns.into_iter().collect::<Option<_>>().unwrap_or_default())
+    }
+
+    /// What follows an index's columns.
+    fn index_tail(&mut self, IndexKind { unique, global, clustered }: IndexKind) -> Result<ConstraintKind> {
+        let (mut covering, mut placement, mut partial) = (Vec::new(), None, false);
+        loop {
+            self.skip_index_options();
+            self.refuse_null_equality()?;
+            if self.takes_any(&["covering", "include"]) {
+                covering = self.tuple(Self::ident)?;
+            } else if self.sees("partition by") {
+                placement = Some(Box::new(IndexPlacement::Partitioning(self.partitioning()?)));
+            } else if let Some(clause) = self.placement()? {
+                placement = Some(Box::new(IndexPlacement::Clause(clause)));
+            } else if !global && self.takes("where") {
+                partial = self.expr().map(|_| true)?;
+            } else if global || (placement.is_some() && !partial) {
+                return Ok(ConstraintKind::GlobalIndex { unique, clustered, covering, placement });
+            } else {
+                return Ok(ConstraintKind::Index { unique, partial });
+            }
+        }
+    }
+
+    fn refuse_null_equality(&mut self) -> Result<()> {
+        self.takes("nulls distinct");
+        if self.sees("nulls not distinct") { Err(Error::unsupported("NULLS NOT DISTINCT").at(self.span())) } else { Ok(()) }
+    }
+
+    fn skip_index_options(&mut self) {
+        let options =
+            ["using index tablespace _", "using _", "comment _", "key_block_size = _", "with parser _", "tablespace _", "visible", "invisible"];
+        loop {
+            if (self.sees("with (") && self.takes("with")) || self.takes_any(&["order by values", "order by hash"]) {
+                self.skip_parentheses();
+            } else if !self.takes_any(&options) {
+                return;
+            }
+        }
+    }
+
+    pub(super) fn check(&mut self) -> Result<ConstraintKind> {
+        Ok(ConstraintKind::Check(Box::new(self.parenthesized(Self::expr)?)))
+    }
+
+    /// What follows REFERENCES. Its actions do not matter, since the key is not enforced.
+    pub(super) fn references(&mut self) -> Result<ConstraintKind> {
+        self.takes_any(&["with no check option", "with check option"]);
+        let (parent, columns) = (self.name()?, self.optional_tuple(Self::ident)?);
+        self.takes("match _");
+        while !self.sees("on update current_timestamp") && self.takes_any(&["on delete", "on update"]) {
+            if !self.takes_any(&["cascade", "restrict", "no action", "set null", "set default"]) {
+                return Err(self.expected("CASCADE, RESTRICT, NO ACTION, SET NULL or SET DEFAULT"));
+            }
+            self.skip_parentheses();
+        }
+        Ok(ConstraintKind::ForeignKey { parent, columns })
+    }
+
+    /// Every constraint is checked when a statement ends.
+    pub(super) fn skip_constraint_timing(&mut self) {
+        while self.takes_any(&["deferrable", "not deferrable", "initially _", "not valid", "no inherit", "enforced"]) {}
+        if self.takes("include") {
+            self.skip_parentheses();
+        }
+    }
+}

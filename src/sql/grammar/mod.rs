@@ -1,0 +1,166 @@
+//! Tells the kinds of statement apart. Each file adds the rules for some of them to the [`Reader`].
+
+mod alter;
+mod column;
+mod constraint;
+mod copy;
+mod objects;
+mod partition;
+mod placement;
+mod routine;
+mod session;
+mod table;
+
+pub use routine::plain_sql_hint;
+
+use super::definition::Ddl;
+use super::reader::Reader;
+use super::{ExplainKind, ExplainOptions, Statement};
+use crate::error::{Error, Result};
+use sqlparser::ast;
+use sqlparser::parser::Parser;
+
+impl From<Ddl> for Statement {
+    fn from(ddl: Ddl) -> Self {
+        Self::Ddl(Box::new(ddl))
+    }
+}
+
+impl Reader {
+    pub(super) fn statement(&mut self) -> Result<Statement> {
+        if self.takes("trace") {
+            return Ok(Statement::Trace(Box::new(self.plain_statement()?)));
+        }
+        if !self.takes("explain") {
+            return self.plain_statement();
+        }
+        let options = self.explain_options()?;
+        Ok(Statement::Explain { options, statement: Box::new(self.plain_statement()?) })
+    }
+
+    fn plain_statement(&mut self) -> Result<Statement> {
+        if self.sees_any(&["insert", "update", "delete"]) || (self.sees("replace") && !self.sees_replace_object()) {
+            self.write()
+        } else if let Some(calls) = self.selected_commands()? {
+            Ok(Ddl::Call(calls).into())
+        } else if self.sees_any(&["select", "with", "values", "table", "("]) {
+            self.with(Parser::parse_query).map(query_or_write)
+        } else if self.takes_any(&["copy", "\\ copy"]) {
+            self.copy().map(|copy| Statement::Copy(Box::new(copy)))
+        } else if let Some(transaction) = self.transaction()? {
+            Ok(Statement::Transaction(transaction))
+        } else if let Some(statement) = self.prepared()? {
+            Ok(statement)
+        } else if self.takes("alter cluster") {
+            self.grow().map(Statement::Grow)
+        } else if self.takes("show trace") {
+            Ok(Statement::ShowTrace)
+        } else {
+            self.ddl().map(Statement::from)
+        }
+    }
+
+    fn write(&mut self) -> Result<Statement> {
+        let rule = match () {
+            () if self.sees("insert") => Parser::parse_insert,
+            () if self.sees("replace") => Parser::parse_replace,
+            () if self.sees("update") => Parser::parse_update,
+            () => Parser::parse_delete,
+        };
+        let first = self.next();
+        match self.with(|parser| rule(parser, first))? {
+            ast::Statement::Insert(insert) => Ok(Statement::Insert(Box::new(insert))),
+            ast::Statement::Update(update) => Ok(Statement::Update(Box::new(update))),
+            ast::Statement::Delete(delete) => Ok(Statement::Delete(Box::new(delete))),
+            _ => Err(Error::unsupported("INSERT into a directory")),
+        }
+    }
+
+    fn ddl(&mut self) -> Result<Ddl> {
+        let span = self.span();
+        if let Some(skipped) = self.skipped_statement() {
+            return Ok(skipped);
+        }
+        if self.sees_replace_object() || self.sees("create") {
+            return self.create();
+        }
+        let rules: [(&str, fn(&mut Self) -> Result<Ddl>); _] = [
+            ("alter", Self::alter),
+            ("rename table", Self::rename_table),
+            ("drop", Self::drop),
+            ("truncate", Self::truncate),
+            ("analyze", Self::analyze),
+            ("analyse", Self::analyze),
+            ("vacuum analyze", Self::analyze),
+            ("collect", Self::collect_statistics),
+            ("set", Self::set),
+            ("reset", Self::reset),
+            ("show", Self::show),
+            ("describe", Self::describe),
+            ("desc", Self::describe),
+            ("help table", Self::describe),
+            ("call", Self::call),
+            ("do", Self::refuse_block),
+        ];
+        if let Some(rule) = self.choose(&rules) {
+            return rule(self).map_err(|error| error.at(span));
+        }
+        match self.takes_which(&["merge", "declare", "fetch", "listen", "notify", "load data", "exec"]) {
+            Some("merge") => Err(Error::unsupported("MERGE").with_hint("Use INSERT … ON CONFLICT DO UPDATE.").at(span)),
+            Some("load data") => Err(Error::unsupported("LOAD DATA").with_hint("Use COPY t FROM 'file.csv'.").at(span)),
+            Some(other) => Err(Error::unsupported(other.to_uppercase()).at(span)),
+            None => Err(self.expected("a statement, such as SELECT, INSERT or CREATE TABLE")),
+        }
+    }
+
+    fn explain_options(&mut self) -> Result<ExplainOptions> {
+        let mut options = ExplainOptions::default();
+        if self.sees("(") && !self.sees_any(&["( select", "( with", "( values", "( ("]) {
+            self.tuple(|reader| reader.explain_option(&mut options))?;
+        }
+        let kinds = [
+            ("sharding", ExplainKind::Sharding),
+            ("optimizer", ExplainKind::Optimizer),
+            ("cost", ExplainKind::Cost),
+        ];
+        options.kind = self.choose(&kinds).unwrap_or_default();
+        options.analyze |= self.takes_any(&["analyze", "analyse"]);
+        options.verbose |= self.takes("verbose");
+        Ok(options)
+    }
+
+    fn explain_option(&mut self, options: &mut ExplainOptions) -> Result<()> {
+        let span = self.span();
+        match self.word()?.as_str() {
+            "analyze" | "analyse" => options.analyze = self.switch()?,
+            "verbose" => options.verbose = self.switch()?,
+            "costs" => options.hide_costs = !self.switch()?,
+            // There are no buffers, logs or clock times to report.
+            "buffers" | "timing" | "summary" | "settings" | "wal" => _ = self.switch()?,
+            "format" if self.takes("text") => {}
+            "format" => return Err(Error::unsupported("EXPLAIN in any format but TEXT").at(span)),
+            other => return Err(Error::new(format!("unrecognized EXPLAIN option \"{other}\"")).at(span)),
+        }
+        Ok(())
+    }
+
+    /// An option's truth value, which is true if it is left out.
+    fn switch(&mut self) -> Result<bool> {
+        if self.at_item_end() {
+            return Ok(true);
+        }
+        let error = self.expected("ON or OFF");
+        crate::settings::parse_switch(self.next().token.to_string().trim_matches('\'')).ok_or(error)
+    }
+}
+
+/// `WITH … INSERT INTO t SELECT …` is the same as `INSERT INTO t WITH … SELECT …`.
+fn query_or_write(mut query: Box<ast::Query>) -> Statement {
+    if let ast::SetExpr::Insert(ast::Statement::Insert(insert)) = &mut *query.body
+        && let Some(source) = insert.source.as_mut().filter(|source| source.with.is_none())
+    {
+        source.with = query.with.take();
+        return Statement::Insert(Box::new(insert.clone()));
+    }
+    Statement::Query(query)
+}

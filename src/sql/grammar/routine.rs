@@ -1,0 +1,81 @@
+//! Calls, and procedural code, which is never run.
+
+use crate::error::{Error, Result};
+use crate::sql::definition::{Call, Ddl};
+use crate::sql::reader::Reader;
+use crate::sql::{Lexing, Splitter};
+use sqlparser::tokenizer::Token;
+
+impl Reader {
+    pub(super) fn call(&mut self) -> Result<Ddl> {
+        Ok(Ddl::Call(vec![self.one_call()?]))
+    }
+
+    /// `SELECT f(…)` or `SELECT * FROM f(…)`, where `f` changes something and so is no part of any query.
+    pub(super) fn selected_commands(&mut self) -> Result<Option<Vec<Call>>> {
+        let is_command = |start: usize| {
+            let name = if *self.peek(start + 1) == Token::Period { start + 2 } else { start };
+            *self.peek(name + 1) == Token::LParen
+                && matches!(self.peek(name), Token::Word(word) if crate::ddl::is_command(&word.value))
+        };
+        let start = [("select * from", 3), ("select", 1)].into_iter().find(|(start, length)| self.sees(start) && is_command(*length));
+        let Some((start, _)) = start else { return Ok(None) };
+        self.takes(start);
+        let calls = self.list(Self::one_call)?;
+        if !self.at_end() {
+            return Err(Error::unsupported(format!("{}() within a query", calls[0].name))
+                .with_hint("Call it in a SELECT of its own, once for each set of arguments.")
+                .at(self.span()));
+        }
+        Ok(Some(calls))
+    }
+
+    fn one_call(&mut self) -> Result<Call> {
+        let error = self.expected("a call such as tpch(0.01)");
+        let call = Call::of(&self.expr()?).ok_or(error)?;
+        Ok(Call { alias: self.after("as", Self::word)?, ..call })
+    }
+
+    /// What follows CREATE FUNCTION and its like.
+    pub(super) fn routine(&mut self, kind: &'static str) -> Result<Ddl> {
+        self.takes("if not exists");
+        let name = self.name()?;
+        Ok(Ddl::CreateRoutine { kind, name, body: self.quoted_body() })
+    }
+
+    pub(super) fn refuse_block(&mut self) -> Result<Ddl> {
+        Err(Error::unsupported("procedural code (DO)").with_hint(plain_sql_hint(self.quoted_body().as_deref())))
+    }
+
+    /// Takes the rest of the statement, and returns the longest string in it.
+    fn quoted_body(&mut self) -> Option<String> {
+        let strings = self.rest().into_iter().filter_map(|token| match token.token {
+            Token::DollarQuotedString(text) => Some(text.value),
+            Token::SingleQuotedString(text) => Some(text),
+            _ => None,
+        });
+        strings.max_by_key(String::len)
+    }
+}
+
+/// Suggests the first write or query in a routine's body, to be run as it is.
+pub fn plain_sql_hint(body: Option<&str>) -> String {
+    const LOOPS: &str = "For a loop, use INSERT INTO … SELECT … FROM generate_series(1, n).";
+    let body = body.unwrap_or_default();
+    let mut splitter = Splitter::default();
+    let pieces: Vec<_> = std::iter::from_fn(|| splitter.next(body, Lexing::STANDARD)).collect();
+    let starting = |verbs: &[&str]| {
+        pieces.iter().find_map(|piece| {
+            let words: Vec<_> = body[piece.range.clone()].split_whitespace().collect();
+            let start = words.iter().position(|word| verbs.iter().any(|verb| word.eq_ignore_ascii_case(verb)))?;
+            Some(words[start..].join(" "))
+        })
+    };
+    match starting(&["insert", "update", "delete"]).or_else(|| starting(&["select"])) {
+        Some(sql) if sql.chars().count() > 120 => {
+            format!("Run its SQL directly: {}… {LOOPS}", sql.chars().take(120).collect::<String>())
+        }
+        Some(sql) => format!("Run its SQL directly: {sql}. {LOOPS}"),
+        None => format!("Run its statements as plain SQL. {LOOPS}"),
+    }
+}

@@ -1,0 +1,134 @@
+//! Settings, transactions, prepared statements and changes to the cluster.
+
+use crate::error::{Error, Result};
+use crate::sql::definition::{Ddl, Show};
+use crate::sql::reader::Reader;
+use crate::sql::{Grow, Statement, Transaction};
+use sqlparser::parser::Parser;
+use sqlparser::tokenizer::Token;
+
+impl Reader {
+    pub(super) fn set(&mut self) -> Result<Ddl> {
+        let foreign = ["names", "character set", "role", "transaction", "constraints", "query_band"];
+        let foreign = self.takes_which(&foreign).or_else(|| {
+            self.takes_which(&["session authorization", "session characteristics", "session transaction"])
+        });
+        if foreign.is_some() || self.sees_any(&["@", "@@"]) {
+            self.rest();
+            return Ok(Ddl::Skip(format!("SET {}", foreign.map_or("of a variable".into(), str::to_uppercase))));
+        }
+        self.takes_any(&["session", "local", "global"]);
+        let span = self.span();
+        let name = if self.takes("time zone") { "timezone".into() } else { self.setting_name()? };
+        if !self.takes_any(&["=", "to"]) && name != "timezone" {
+            return Err(self.expected("= or TO"));
+        }
+        let value = (!self.takes("default")).then(|| self.list(Self::setting_value)).transpose()?;
+        Ok(Ddl::Set { name, value: value.map(|values| values.join(", ")), span })
+    }
+
+    pub(super) fn reset(&mut self) -> Result<Ddl> {
+        let span = self.span();
+        Ok(if self.takes("all") { Ddl::ResetAll } else { Ddl::Set { name: self.setting_name()?, value: None, span } })
+    }
+
+    fn setting_name(&mut self) -> Result<String> {
+        Ok(self.name()?.to_string().to_lowercase())
+    }
+
+    /// Unquoted values such as `task-tracker` and `512MB` are several tokens.
+    fn setting_value(&mut self) -> Result<String> {
+        if self.at_item_end() {
+            return Err(self.expected("a value"));
+        }
+        if let Ok(text) = self.string() {
+            return Ok(text);
+        }
+        let mut value = String::new();
+        while !self.at_item_end() {
+            // Two words in a row are no value, but a statement that lacks its semicolon.
+            if matches!(self.peek(0), Token::Word(_)) && value.ends_with(char::is_alphabetic) {
+                break;
+            }
+            value += &self.word().unwrap_or_else(|_| self.next().token.to_string());
+        }
+        Ok(value)
+    }
+
+    pub(super) fn show(&mut self) -> Result<Ddl> {
+        let span = self.span();
+        Ok(Ddl::Show(if self.takes("topology") {
+            self.takes("from");
+            Show::Topology(self.name()?)
+        } else if self.takes("rule") {
+            Show::Rule(self.after("from", Self::name)?)
+        } else if self.takes_any(&["create table", "full create table", "table"]) {
+            Show::CreateTable(self.name()?)
+        } else if self.takes("columns from") {
+            Show::Columns(self.name()?)
+        } else if self.takes("tables") {
+            Show::Tables
+        } else if self.takes("all") {
+            Show::AllSettings
+        } else {
+            Show::Setting(if self.takes("time zone") { "timezone".into() } else { self.setting_name()? }, span)
+        }))
+    }
+
+    pub(super) fn describe(&mut self) -> Result<Ddl> {
+        Ok(Ddl::Show(Show::Columns(self.name()?)))
+    }
+
+    pub(super) fn transaction(&mut self) -> Result<Option<Transaction>> {
+        let words = ["begin", "start transaction", "commit", "end", "rollback", "abort", "savepoint", "release"];
+        let Some(word) = self.takes_which(&words) else { return Ok(None) };
+        if !matches!(word, "savepoint" | "release") {
+            self.takes_any(&["transaction", "work"]);
+        }
+        let savepoint = |reader: &mut Self| {
+            reader.takes("savepoint");
+            reader.word()
+        };
+        Ok(Some(match word {
+            "begin" | "start transaction" => {
+                // With one session, every isolation level behaves as SERIALIZABLE does.
+                self.with(Parser::parse_transaction_modes)?;
+                self.takes("with consistent snapshot");
+                Transaction::Begin
+            }
+            "commit" | "end" => Transaction::Commit,
+            "savepoint" => Transaction::Savepoint(self.word()?),
+            "release" => Transaction::Release(savepoint(self)?),
+            _ => self.after("to", savepoint)?.map_or(Transaction::Rollback, Transaction::RollbackTo),
+        }))
+    }
+
+    pub(super) fn prepared(&mut self) -> Result<Option<Statement>> {
+        Ok(Some(if self.takes("prepare") {
+            let (name, types) = (self.word()?, self.optional_tuple(Self::data_type)?);
+            self.expect("as")?;
+            Statement::Prepare { name, types, body: self.rest() }
+        } else if self.takes("execute") {
+            Statement::Execute { name: self.word()?, arguments: self.optional_tuple(Self::expr)? }
+        } else if self.takes_any(&["deallocate prepare", "deallocate"]) {
+            Statement::Deallocate((!self.takes("all")).then(|| self.word()).transpose()?)
+        } else {
+            return Ok(None);
+        }))
+    }
+
+    /// What follows ALTER CLUSTER.
+    pub(super) fn grow(&mut self) -> Result<Grow> {
+        if self.takes("add node") {
+            Ok(Grow::AddNode(None))
+        } else if self.takes("drain node") {
+            let (span, node) = (self.span(), self.integer()?);
+            let missing = || Error::new(format!("node {node} does not exist")).at(span);
+            usize::try_from(node).map(Grow::DrainNode).map_err(|_| missing())
+        } else if self.takes("rebalance") {
+            Ok(Grow::Rebalance)
+        } else {
+            Err(self.expected("ADD NODE, DRAIN NODE or REBALANCE"))
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! CREATE TABLE, as PostgreSQL, MySQL, PolarDB-X, Teradata, Greenplum and Redshift write it.
+
+use crate::error::{Error, Result};
+use crate::sql::definition::{Alteration, CreateTable, Ddl, Elements, IfExists, Like};
+use crate::sql::reader::Reader;
+use sqlparser::parser::Parser;
+
+/// Options that take a value, perhaps after `=`, and that only concern storage.
+const VALUED_OPTIONS: &[&str] = &[
+    "avg_row_length",
+    "backup",
+    "character set",
+    "charset",
+    "checksum",
+    "comment",
+    "compound sortkey",
+    "compression",
+    "default character set",
+    "default charset",
+    "delay_key_write",
+    "encode",
+    "encryption",
+    "engine",
+    "interleaved sortkey",
+    "key_block_size",
+    "locality",
+    "max_rows",
+    "min_rows",
+    "pack_keys",
+    "row_format",
+    "sortkey",
+    "stats_auto_recalc",
+    "stats_persistent",
+    "stats_sample_pages",
+    "tablegroup",
+    "tablespace",
+    "using",
+    "with tablegroup",
+];
+
+impl Reader {
+    pub(super) fn create_table(&mut self, replace: bool) -> Result<Ddl> {
+        let mut distinct_rows = false;
+        let kinds = ["set", "multiset", "volatile", "global", "local", "temporary", "temp", "unlogged", "partition"];
+        while let Some(kind) = self.takes_which(&kinds) {
+            distinct_rows |= kind == "set";
+        }
+        if !self.takes("table") {
+            return Err(self.expected("TABLE, VIEW, INDEX, SEQUENCE, TYPE or DOMAIN"));
+        }
+        let existing = if replace { IfExists::Replace } else { self.if_not_exists() };
+        let mut table = CreateTable {
+            name: self.name()?,
+            existing,
+            elements: Elements::default(),
+            query: None,
+            column_names: Vec::new(),
+            with_data: true,
+            distinct_rows,
+            partitioning: None,
+            auto_increment: None,
+            binary_collation: false,
+            sample_of: None,
+        };
+        if self.takes("partition of") {
+            return self.partition_of(table);
+        }
+        while self.takes(",") {
+            table.elements.skipped.push(self.teradata_option());
+        }
+        self.table_body(&mut table)?;
+        while !self.at_end() {
+            self.table_option(&mut table)?;
+            self.takes(",");
+        }
+        if table.query.is_none() && table.elements.like.is_none() && table.elements.columns.is_empty() {
+            return Err(self.expected("a list of columns, or AS and a query"));
+        }
+        Ok(Ddl::CreateTable(Box::new(table)))
+    }
+
+    fn partition_of(&mut self, partition: CreateTable) -> Result<Ddl> {
+        let table = self.name()?;
+        self.skip_parentheses();
+        let (bound, created) = (self.partition_bound()?, Some(partition.existing));
+        if let Some(Ok(_)) = self.sees("partition by").then(|| self.partitioning()) {
+            return Err(Error::unsupported("a partition that is itself partitioned").at(partition.name.span));
+        }
+        self.rest();
+        let alterations = vec![Alteration::Attach { partition: partition.name, bound, created }];
+        Ok(Ddl::AlterTable { command: "CREATE TABLE", table, if_exists: false, alterations })
+    }
+
+    /// Such as `NO BEFORE JOURNAL` or `MAP = TD_MAP1`, between the name and the columns.
+    fn teradata_option(&mut self) -> String {
+        let mut words = Vec::new();
+        while !self.at_item_end() && !self.sees_any(&["(", "as"]) {
+            words.push(self.next().token.to_string());
+            if self.takes("autotemp") || words.last().is_some_and(|word| word == "=") && self.sees("_ ( _ )") {
+                self.takes("_ ( _ )");
+            }
+        }
+        words.join(" ")
+    }
+
+    fn table_body(&mut self, table: &mut CreateTable) -> Result<()> {
+        if self.takes("like") {
+            table.elements.like = Some(Like { table: self.name()?, everything: true, placement: true });
+        } else if self.sees_any(&["( _ ,", "( _ )"]) && self.sees_names_then_query() {
+            table.column_names = self.tuple(Self::word)?;
+        } else if self.sees("(") {
+            self.tuple(|reader| reader.table_element(&mut table.elements))?;
+        }
+        Ok(())
+    }
+
+    /// Tells `t (a, b) AS SELECT …` from columns whose types were forgotten.
+    fn sees_names_then_query(&self) -> bool {
+        use sqlparser::{keywords::Keyword, tokenizer::Token};
+        let mut ahead = (0..crate::limits::MAX_COLUMNS * 2).map(|at| self.peek(at)).take_while(|token| **token != Token::EOF);
+        ahead.any(|token| matches!(token, Token::Word(word) if word.keyword == Keyword::AS))
+    }
+
+    pub(super) fn table_element(&mut self, elements: &mut Elements) -> Result<()> {
+        if self.takes("like") {
+            let table = self.name()?;
+            elements.like = Some(Like { table, everything: self.sees("including"), placement: false });
+            self.skip_item();
+        } else if !self.table_constraint(elements)? {
+            let name = self.ident()?;
+            self.column_named(name, elements)?;
+        }
+        Ok(())
+    }
+
+    fn table_option(&mut self, table: &mut CreateTable) -> Result<()> {
+        if self.placement_into(&mut table.elements)? || self.teradata_index(&mut table.elements)? {
+            return Ok(());
+        }
+        if self.sees("partition by") {
+            table.partitioning = Some(self.partitioning()?);
+        } else if table.query.is_none() && (self.takes("as") || self.sees("select")) {
+            self.table_source(table)?;
+        } else if let Some(data) = self.takes_which(&["with data", "with no data"]) {
+            table.with_data = data == "with data";
+            self.takes_any(&["and statistics", "and stats", "and no statistics", "and no stats"]);
+        } else if self.takes_any(&["auto_increment =", "auto_increment"]) {
+            table.auto_increment = Some(self.integer()?);
+        } else if self.takes_any(&["default collate", "collate"]) {
+            self.takes("=");
+            table.binary_collation = self.is_binary_collation()?;
+        } else if self.takes("sample of") {
+            table.sample_of = Some(self.sample_size()?);
+        } else if let Some(option) = self.storage_option() {
+            table.elements.skipped.push(option);
+        } else if let Some(clause) = self.takes_which(&["inherits", "on commit drop", "on commit delete rows"]) {
+            return Err(Error::unsupported(clause.to_uppercase()).at(table.name.span));
+        } else {
+            return Err(self.expected("a placement, such as DISTRIBUTED BY (column), or the end of the statement"));
+        }
+        Ok(())
+    }
+
+    fn table_source(&mut self, table: &mut CreateTable) -> Result<()> {
+        // Teradata copies a table with `AS other WITH [NO] DATA`.
+        if self.sees_any(&["_ with", "_ . _ with"]) && !self.sees("(") {
+            let source = self.object_name()?;
+            let query = crate::sql::unplaced_tokens(&format!("SELECT * FROM {source}"))?;
+            table.query = Some(Self::read_all(query, |reader| reader.with(Parser::parse_query))?);
+            table.elements.like = Some(Like { table: (&source).into(), everything: true, placement: true });
+            return Ok(());
+        }
+        // Read to its end, the query would take DISTRIBUTED or WITH DATA for an alias or a hint.
+        let mut tokens = Vec::new();
+        let mut depth = 0_usize;
+        while !(self.at_end() || depth == 0 && self.sees_end_of_table_query()) {
+            depth = (depth + usize::from(self.sees("("))).saturating_sub(self.sees(")").into());
+            tokens.push(self.next());
+        }
+        if tokens.is_empty() {
+            return Err(self.expected("a query"));
+        }
+        table.query = Some(Self::read_all(tokens, |reader| reader.with(Parser::parse_query))?);
+        Ok(())
+    }
+
+    fn sees_end_of_table_query(&self) -> bool {
+        self.sees_any(&[
+            "distributed by",
+            "distributed replicated",
+            "distributed randomly",
+            "distributed locally",
+            "dbpartition by",
+            "primary index",
+            "unique primary index",
+            "no primary index",
+            "with data",
+            "with no data",
+            "sample of",
+        ])
+    }
+
+    /// The name of the storage option that was next, if one was.
+    pub(super) fn storage_option(&mut self) -> Option<String> {
+        if let Some(option) = self.takes_which(&["without oids", "on commit preserve rows", "diststyle auto"]) {
+            return Some(option.to_uppercase());
+        }
+        let option = self.takes_which(VALUED_OPTIONS).or_else(|| (self.sees("with (") && self.takes("with")).then_some("with (…)"))?;
+        self.takes("=");
+        self.skip_one();
+        self.takes("implicit");
+        Some(option.trim_start_matches("default ").to_uppercase())
+    }
+
+    pub(super) fn sample_size(&mut self) -> Result<u64> {
+        let error = self.expected("a number of rows above 0");
+        let rows = u64::try_from(self.integer()?).ok().filter(|&rows| rows > 0).ok_or(error)?;
+        self.takes("rows");
+        Ok(rows)
+    }
+}

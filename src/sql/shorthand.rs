@@ -1,0 +1,104 @@
+//! Teradata's abbreviations. They are spelt out in the tokens, so nothing later has to know them.
+
+use sqlparser::keywords::Keyword;
+use sqlparser::tokenizer::{Token, TokenWithSpan};
+
+pub(super) fn spell_out(tokens: &mut Vec<TokenWithSpan>) {
+    let mut start = 0;
+    while is(tokens, start, &["explain", "analyze", "verbose", "trace"]) {
+        start += 1;
+    }
+    // One statement runs at a time, so a lock modifier changes nothing.
+    while is(tokens, start, &["lock", "locking"])
+        && let Some(end) = (start + 2..start + 7).find(|&at| is(tokens, at, &["for"]) && at + 2 < tokens.len())
+    {
+        tokens.drain(start..end + 2);
+    }
+    for (short, full) in [
+        ("sel", "SELECT"),
+        ("ins", "INSERT"),
+        ("upd", "UPDATE"),
+        ("del", "DELETE"),
+        ("ct", "CREATE TABLE"),
+        ("bt", "BEGIN"),
+        ("et", "COMMIT"),
+    ] {
+        if is(tokens, start, &[short]) {
+            let span = tokens.remove(start).span;
+            let words = full.split(' ').map(|word| TokenWithSpan::new(Token::make_keyword(word), span));
+            tokens.splice(start..start, words);
+        }
+    }
+    if is(tokens, start, &["delete"]) {
+        complete_delete(tokens, start);
+    } else if is(tokens, start, &["insert"]) {
+        complete_insert(tokens, start);
+    }
+    for at in start + 1..tokens.len() {
+        if is(tokens, at, &["sel"]) && starts_subquery(tokens, at, start) {
+            tokens[at].token = Token::make_keyword("SELECT");
+        }
+    }
+}
+
+fn is(tokens: &[TokenWithSpan], at: usize, words: &[&str]) -> bool {
+    matches!(token(tokens, at), Token::Word(word)
+        if word.quote_style.is_none() && words.iter().any(|known| word.value.eq_ignore_ascii_case(known)))
+}
+
+fn token(tokens: &[TokenWithSpan], at: usize) -> &Token {
+    tokens.get(at).map_or(&Token::EOF, |token| &token.token)
+}
+
+fn insert_keyword(tokens: &mut Vec<TokenWithSpan>, at: usize, keyword: &str) {
+    tokens.insert(at, TokenWithSpan::new(Token::make_keyword(keyword), tokens[at - 1].span));
+}
+
+/// Where the name that starts at `at` ends.
+fn after_name(tokens: &[TokenWithSpan], at: usize) -> usize {
+    at + if *token(tokens, at + 1) == Token::Period { 3 } else { 1 }
+}
+
+/// `DEL t ALL` and `DEL t WHERE …`.
+fn complete_delete(tokens: &mut Vec<TokenWithSpan>, start: usize) {
+    if is(tokens, tokens.len() - 1, &["all"]) {
+        tokens.pop();
+    }
+    let end = after_name(tokens, start + 1);
+    if !is(tokens, start + 1, &["from"]) && (end == tokens.len() || is(tokens, end, &["where"])) {
+        insert_keyword(tokens, start + 1, "FROM");
+    }
+}
+
+/// `INS t (1, 'a')`, whose parentheses hold values rather than columns.
+fn complete_insert(tokens: &mut Vec<TokenWithSpan>, start: usize) {
+    let list = after_name(tokens, start + 1 + usize::from(is(tokens, start + 1, &["into"])));
+    let starts_with_value =
+        matches!(token(tokens, list + 1), Token::Number(..) | Token::SingleQuotedString(_) | Token::Minus);
+    if *token(tokens, list) == Token::LParen
+        && starts_with_value
+        && !is(tokens, list - 1, &["values", "value"])
+        && !(list..tokens.len()).any(|at| is(tokens, at, &["values", "select"]))
+    {
+        insert_keyword(tokens, list, "VALUES");
+    }
+}
+
+/// Tells the keyword from a column or an alias that is called `sel`.
+fn starts_subquery(tokens: &[TokenWithSpan], at: usize, start: usize) -> bool {
+    use Keyword::{AND, AS, BETWEEN, FROM, GROUP, IN, IS, JOIN, LIKE, NOT, ON, OR, ORDER, SET, VALUES, WHERE};
+    let after_target = is(tokens, start, &["insert"]) && at == after_name(tokens, start + 2);
+    let may_start = after_target
+        || matches!(token(tokens, at - 1), Token::LParen | Token::RParen)
+        || is(tokens, at - 1, &["as", "union", "all", "intersect", "except", "minus"]);
+    let has_item = match token(tokens, at + 1) {
+        Token::Word(word) => !matches!(
+            word.keyword,
+            AND | AS | BETWEEN | FROM | GROUP | IN | IS | JOIN | LIKE | NOT | ON | OR | ORDER | SET | VALUES | WHERE
+        ),
+        Token::Mul => is(tokens, at + 2, &["from"]),
+        Token::Number(..) | Token::SingleQuotedString(_) => return may_start,
+        _ => false,
+    };
+    may_start && has_item && (at..tokens.len().min(at + 4096)).any(|later| is(tokens, later, &["from"]))
+}
