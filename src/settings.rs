@@ -8,6 +8,8 @@ use std::sync::Arc;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Settings {
     pub profile: ProfileName,
+    /// The number of workers that was asked for; `None` follows the profile.
+    pub nodes: Option<usize>,
     /// For new tables.
     pub shards: usize,
     /// For a table with no clause; `None` follows the profile.
@@ -51,6 +53,8 @@ pub enum DefaultPlacement {
     Replicated,
     /// By the primary key, else by the first unique key, else by the first column.
     PrimaryKey,
+    /// One shard on the first worker.
+    Single,
 }
 
 /// `citus.task_executor_type`.
@@ -65,6 +69,7 @@ impl Settings {
     pub fn new(profile: ProfileName) -> Self {
         Self {
             profile,
+            nodes: None,
             shards: 32,
             default_placement: None,
             join_strategy: JoinStrategy::Auto,
@@ -84,6 +89,10 @@ impl Settings {
         }
     }
 
+    pub fn default_placement(&self) -> DefaultPlacement {
+        self.default_placement.unwrap_or(self.profile.placement().default_placement)
+    }
+
     /// How the next statement's text is cut into tokens.
     pub fn lexing(&self) -> Lexing {
         match self.standard_conforming_strings {
@@ -99,4 +108,13 @@ pub fn within(name: &str, value: i128, max: usize) -> Result<usize> {
     usize::try_from(value).ok().filter(|value| (1..=max).contains(value)).ok_or_else(|| {
         Error::new(format!("{value} is outside the valid range for {name} (1 .. {max})"))
     })
+}
+
+/// A truth value as an option or a setting spells it.
+pub fn parse_switch(text: &str) -> Option<bool> {
+    match text.to_lowercase().as_str() {
+        "on" | "true" | "yes" | "t" | "1" => Some(true),
+        "off" | "false" | "no" | "f" | "0" => Some(false),
+        _ => None,
+    }
 }

@@ -1,11 +1,21 @@
 //! What the coordinator knows: tables, their placements, and the nodes.
 
+mod clause;
+mod functions;
 mod names;
+mod partition;
+mod physical;
+mod placing;
 mod sequence;
 pub mod statistics;
+pub mod system;
 mod table;
+mod types;
 
-pub use names::{qualified_name, split_name};
+pub use names::{DEFAULT_SCHEMA, qualified_name, split_name};
+pub use partition::{Partition, PartitionRows};
+pub use placing::Colocation;
+pub use types::UserType;
 pub use sequence::Sequence;
 pub use table::{
     Check, ColumnDefault, ForeignKey, GlobalIndex, Index, Placement, SequenceUse, ShardNaming, Table,
@@ -28,10 +38,9 @@ pub struct View {
     /// Names for the first columns, where the definition gave them.
     pub column_names: Vec<String>,
     pub query: Arc<ast::Query>,
-    /// The tables and views that it reads, and that cannot be dropped without it.
-    pub reads: Vec<String>,
 }
 
+#[derive(Clone)]
 pub enum Relation {
     Table(Arc<Table>),
     View(Arc<View>),
@@ -51,7 +60,12 @@ pub struct Catalog {
     tables: Arc<BTreeMap<String, Arc<Table>>>,
     views: Arc<BTreeMap<String, Arc<View>>>,
     sequences: Arc<BTreeMap<String, Sequence>>,
+    partitions: Arc<BTreeMap<String, Partition>>,
+    types: Arc<BTreeMap<String, UserType>>,
+    /// For each function or procedure that was skipped, what to suggest when it is called.
+    routines: Arc<BTreeMap<String, String>>,
     nodes: Arc<[Node]>,
+    drained: Arc<[NodeId]>,
     /// Whether a script has added a node by its address, which replaced the default ones.
     pub nodes_named: bool,
     /// Set by `citus_set_coordinator_host`, which lists the coordinator among the nodes.
@@ -83,8 +97,34 @@ impl Catalog {
 
     /// Replaces the workers. The caller sees to the shards.
     pub fn set_nodes(&mut self, nodes: Vec<Node>) {
+        self.drained = self.drained.iter().copied().filter(|&node| node < nodes.len()).collect();
         self.nodes = nodes.into();
         self.version += 1;
+    }
+
+    /// The workers that may hold shards. A drained one keeps its number and its replicated tables.
+    pub fn shard_holders(&self) -> Vec<NodeId> {
+        (0..self.node_count()).filter(|node| !self.drained.contains(node)).collect()
+    }
+
+    /// Keeps new shards off `node`. The caller moves those that it has.
+    pub fn drain(&mut self, node: NodeId) -> Result<()> {
+        if node >= self.node_count() {
+            return Err(Error::new(format!("node {node} does not exist"))
+                .with_hint(format!("The nodes are numbered 0 to {}.", self.node_count() - 1)));
+        }
+        if self.shard_holders() == [node] {
+            return Err(Error::new(format!("cannot drain node {node}: no other node can take its shards"))
+                .with_hint("Run ALTER CLUSTER ADD NODE first."));
+        }
+        self.drained = self.drained.iter().copied().chain([node]).collect();
+        self.version += 1;
+        Ok(())
+    }
+
+    /// Lets every worker hold shards again.
+    pub fn undrain(&mut self) {
+        self.drained = Arc::default();
     }
 
     /// The present workers, cut off or made up to `count` with addresses that are still free.
@@ -102,6 +142,11 @@ impl Catalog {
     /// In order of name, without the tables of global indexes.
     pub fn tables(&self) -> impl Iterator<Item = &Arc<Table>> {
         self.tables.values()
+    }
+
+    /// The tables with a foreign key that references `parent`.
+    pub fn children_of(&self, parent: &str) -> Vec<Arc<Table>> {
+        self.tables().filter(|table| table.foreign_keys.iter().any(|key| key.parent == parent)).cloned().collect()
     }
 
     /// Adds a table, or replaces the one of the same name.
@@ -123,16 +168,33 @@ impl Catalog {
         self.version += 1;
     }
 
-    /// Forgets the table or view called `name`.
+    /// Forgets the table, view or partition called `name`.
     pub fn remove(&mut self, name: &str) {
         Arc::make_mut(&mut self.tables).remove(name);
         Arc::make_mut(&mut self.views).remove(name);
+        Arc::make_mut(&mut self.partitions).remove(name);
         self.version += 1;
     }
 
-    /// Whether a table, view or sequence has this name.
+    /// Whether a table, view, partition or sequence has this name.
     pub fn contains(&self, name: &str) -> bool {
-        self.tables.contains_key(name) || self.views.contains_key(name) || self.sequences.contains_key(name)
+        self.tables.contains_key(name)
+            || self.views.contains_key(name)
+            || self.partitions.contains_key(name)
+            || self.sequences.contains_key(name)
+    }
+
+    /// The names of all tables, views, partitions and sequences.
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        self.tables.keys().chain(self.views.keys()).chain(self.partitions.keys()).chain(self.sequences.keys())
+    }
+
+    pub fn routine_hint(&self, name: &str) -> Option<&String> {
+        self.routines.get(name)
+    }
+
+    pub fn note_routine(&mut self, name: String, hint: String) {
+        Arc::make_mut(&mut self.routines).insert(name, hint);
     }
 
     /// The error for a name that stands for nothing.

@@ -25,8 +25,7 @@ impl Catalog {
             return existing(schema);
         }
         search_path.iter().find_map(|schema| existing(schema)).or_else(|| existing(DEFAULT_SCHEMA)).or_else(|| {
-            let all = self.tables.keys().chain(self.views.keys()).chain(self.sequences.keys());
-            let mut namesakes = all.filter(|other| split_name(other).1 == name);
+            let mut namesakes = self.names().filter(|other| split_name(other).1 == name);
             namesakes.next().filter(|_| namesakes.next().is_none()).cloned()
         })
     }

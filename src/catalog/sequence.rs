@@ -17,8 +17,16 @@ pub struct Sequence {
 }
 
 impl Sequence {
-    pub fn starting_at(start: i64) -> Self {
-        Self { start, increment: 1, min: start.min(1), max: i64::MAX, last: None, owner: None }
+    pub fn require_in_range(&self, value: i64) -> Result<()> {
+        let refusal = || Error::new(format!("value {value} is out of bounds for the sequence ({}..{})", self.min, self.max));
+        (self.min..=self.max).contains(&value).then_some(()).ok_or_else(refusal)
+    }
+
+    /// Makes `value` the next to be drawn.
+    pub fn restart_at(&mut self, value: i64) -> Result<()> {
+        self.require_in_range(value)?;
+        self.last = if value == self.start { None } else { Some(value.saturating_sub(self.increment)) };
+        Ok(())
     }
 
     fn next(&self) -> i128 {

@@ -30,9 +30,15 @@ pub struct Table {
     pub distinct_rows: bool,
     /// Tables of one group are moved together. It is 0 for a local table.
     pub colocation_group: u32,
+    /// Set by `colocate_with => 'none'`: no new table joins its group unless it asks to.
+    pub stands_apart: bool,
     /// Each shard's number in the whole cluster.
     pub shard_ids: Arc<[u64]>,
     pub shard_naming: ShardNaming,
+    /// The names that PolarDB-X's `PARTITION BY` gave the shards, if it gave any.
+    pub partition_names: Arc<[String]>,
+    /// The key of PostgreSQL's `PARTITION BY`, which places no rows.
+    pub partition_key: Arc<[ast::Expr]>,
     /// The lists of columns that COLLECT STATISTICS has named.
     pub collected_statistics: Vec<Vec<usize>>,
     /// The row count of the real table, if the stored rows are declared a sample of it.
@@ -45,8 +51,8 @@ pub struct TableColumn {
     pub ty: DataType,
     pub not_null: bool,
     pub default: Option<ColumnDefault>,
-    /// The values of an enum, in order; empty for any other type.
-    pub labels: Arc<[String]>,
+    /// Whether MySQL would compare it byte by byte. That decides how PolarDB-X hashes it, and nothing else.
+    pub binary_collation: bool,
 }
 
 /// Where a column's value comes from when a write gives none.
@@ -107,6 +113,8 @@ pub struct GlobalIndex {
     pub columns: Vec<usize>,
     /// How many of the first columns are indexed. The others lead back to the row, or cover reads.
     pub key_length: usize,
+    /// The columns of the indexed table that COVERING named.
+    pub covering: Vec<usize>,
     pub unique: bool,
     /// Whether it holds every column, those added later too.
     pub clustered: bool,
@@ -163,7 +171,7 @@ impl Placement {
 
 impl TableColumn {
     pub fn new(name: impl Into<String>, ty: DataType) -> Self {
-        Self { name: name.into(), ty, not_null: false, default: None, labels: Arc::default() }
+        Self { name: name.into(), ty, not_null: false, default: None, binary_collation: false }
     }
 }
 
@@ -185,9 +193,14 @@ impl Table {
         positions.iter().map(|&at| self.columns[at].name.clone()).collect()
     }
 
-    /// The name of a shard's physical table.
-    pub fn shard_name(&self, shard: usize) -> String {
-        format!("{}_{shard}", self.name)
+    pub fn column_types(&self, positions: &[usize]) -> Vec<DataType> {
+        positions.iter().map(|&at| self.columns[at].ty).collect()
+    }
+
+    /// Whether rows that agree in `columns` are always in one shard.
+    pub fn is_local_to(&self, columns: &[usize]) -> bool {
+        let key = self.placement.key();
+        self.placement.shard_count() == 1 || !key.is_empty() && key.iter().all(|part| columns.contains(part))
     }
 
     /// The table itself, then its global indexes: all that have shards of their own.

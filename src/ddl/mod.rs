@@ -1,9 +1,34 @@
 //! Runs the statements that define, set or show something.
+//!
+//! They work on the statement's own copy of the database, so one that fails halfway leaves nothing behind.
 
+mod alter;
+mod citus;
+mod columns;
+mod commands;
+mod constraints;
+mod create;
+mod draft;
+mod drop;
+mod indexes;
+mod objects;
+mod partitions;
+mod placement;
+mod refusals;
+mod set;
+mod show;
+pub mod topology;
+
+pub use commands::is_command;
+
+use crate::catalog::system::Listing;
 use crate::cluster::Execution;
 use crate::column::Batch;
-use crate::error::Result;
-use crate::sql::Ddl;
+use crate::error::{Error, Result};
+use crate::expr::FieldFactory;
+use crate::planner::bind::Binder;
+use crate::sql::{self, Ddl, Statement};
+use crate::write::{self, WritePlanner};
 
 /// What such a statement returns. Its notices go to the [`Execution`].
 #[derive(Default)]
@@ -15,6 +40,66 @@ pub struct Outcome {
     pub affected: Option<u64>,
 }
 
-pub async fn execute(ddl: &Ddl, _execution: &mut Execution) -> Result<Outcome> {
-    match *ddl {}
+impl Outcome {
+    fn done(command: &'static str) -> Self {
+        Self { command, ..Self::default() }
+    }
+
+    fn listing(command: &'static str, listing: Listing) -> Self {
+        Self { rows: Some((listing.columns, listing.rows)), ..Self::done(command) }
+    }
+
+    fn skipped(execution: &mut Execution, what: &str) -> Self {
+        execution.notices.push(format!("skipped {what}"));
+        Self::done("SKIP")
+    }
+}
+
+pub async fn execute(ddl: &Ddl, execution: &mut Execution) -> Result<Outcome> {
+    match ddl {
+        Ddl::CreateTable(definition) => create::table(execution, definition).await,
+        Ddl::AlterTable { command, table, if_exists, alterations } => {
+            alter::table(execution, command, table, *if_exists, alterations).await
+        }
+        Ddl::CreatePartition { name, existing, parent, bound, key } => {
+            partitions::create(execution, name, *existing, parent, bound, key)
+        }
+        Ddl::AttachPartition { table, parent, bound } => partitions::attach(execution, table, parent, bound).await,
+        Ddl::CreateSchema => Ok(Outcome::done("CREATE SCHEMA")),
+        Ddl::CreateView { name, columns, query, existing, materialized } => {
+            objects::create_view(execution, name, columns, query, *existing, *materialized)
+        }
+        Ddl::CreateSequence { name, existing, options } => objects::create_sequence(execution, name, *existing, options),
+        Ddl::AlterSequence { name, options } => objects::alter_sequence(execution, name, options),
+        Ddl::CreateEnum { name, labels } => objects::create_enum(execution, name, labels),
+        Ddl::CreateDomain { name, definition } => objects::create_domain(execution, name, definition),
+        Ddl::CreateRoutine { kind, name, body } => Ok(objects::skip_routine(execution, kind, name, body.as_deref())),
+        Ddl::Drop { kind, names, if_exists, cascade } => drop::objects(execution, *kind, names, *if_exists, *cascade).await,
+        Ddl::Truncate { tables, restart_identity, cascade } => {
+            drop::truncate(execution, tables, *restart_identity, *cascade).await
+        }
+        Ddl::Analyze(tables) => objects::analyze(execution, tables),
+        Ddl::Set { name, value, span } => set::set(execution, name, value.as_deref()).await.map_err(|error| error.at(*span)),
+        Ddl::ResetAll => Ok(set::reset_all(execution)),
+        Ddl::Show(what) => show::show(&execution.database, what).map(|listing| Outcome::listing("SHOW", listing)),
+        Ddl::Call(calls) => commands::call(execution, calls).await,
+        Ddl::Skip(what) => Ok(Outcome::skipped(execution, what)),
+    }
+}
+
+/// Runs a definition, an INSERT or a DELETE that the engine wrote itself, as a part of this statement.
+pub async fn run_text(execution: &mut Execution, text: &str) -> Result<()> {
+    let fields = FieldFactory::default();
+    let planner = WritePlanner::new(execution, &fields, &[], &[]);
+    let plan = match sql::parse_text(text)? {
+        Statement::Ddl(ddl) => return Box::pin(execute(&ddl, execution)).await.map(|_| ()),
+        Statement::Insert(insert) => planner.insert(&insert, None)?,
+        Statement::Delete(delete) => planner.delete(&delete, None)?,
+        _ => return Err(Error::internal(format!("cannot run {text}"))),
+    };
+    write::run(&plan, execution).await.map(|_| ())
+}
+
+fn binder<'a>(execution: &'a Execution, fields: &'a FieldFactory) -> Binder<'a> {
+    Binder::new(&execution.database, fields, &execution.context, &execution.parameters)
 }

@@ -1,7 +1,7 @@
 //! Readings of a key's column that several families share.
 
 use crate::column::{Column, Data};
-use crate::types::DataType;
+use crate::types::{DataType, Value};
 use bigdecimal::{BigDecimal, ToPrimitive};
 use chrono::{Datelike, NaiveDate};
 
@@ -57,6 +57,11 @@ impl DatePart {
             self.of_date(date(days), micros / 1_000_000)
         });
         Column { ty: DataType::BigInt, data: Data::I64(numbers.collect()), nulls: column.nulls.clone() }
+    }
+
+    /// The number of one timestamp.
+    pub fn of_value(self, timestamp: &Value) -> Value {
+        self.of(&Column::from_values(DataType::Timestamp, [timestamp])).value(0)
     }
 
     fn of_date(self, date: NaiveDate, seconds: i64) -> i64 {

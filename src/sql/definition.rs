@@ -9,8 +9,13 @@ use sqlparser::tokenizer::Span;
 #[derive(Clone, Debug)]
 pub enum Ddl {
     CreateTable(Box<CreateTable>),
-    /// CREATE INDEX, COLLECT STATISTICS and PARTITION OF are alterations too; `command` tells which it was.
+    /// CREATE INDEX and COLLECT STATISTICS are alterations too; `command` tells which it was.
     AlterTable { command: &'static str, table: Name, if_exists: bool, alterations: Vec<Alteration> },
+    /// `PARTITION OF`, with the key by which the partition is partitioned in turn.
+    CreatePartition { name: Name, existing: IfExists, parent: Name, bound: PartitionBound, key: Vec<ast::Expr> },
+    AttachPartition { table: Name, parent: Name, bound: PartitionBound },
+    /// A schema is only a prefix of names, so there is nothing to create.
+    CreateSchema,
     CreateView { name: Name, columns: Vec<String>, query: Box<ast::Query>, existing: IfExists, materialized: bool },
     CreateSequence { name: Name, existing: IfExists, options: SequenceOptions },
     AlterSequence { name: Name, options: SequenceOptions },
@@ -177,8 +182,6 @@ pub enum Alteration {
     SetShards(i64),
     SetSample(Option<u64>),
     SetAutoIncrement(i64),
-    /// `created` tells PARTITION OF from ATTACH PARTITION.
-    Attach { partition: Name, bound: PartitionBound, created: Option<IfExists> },
     CollectStatistics(Vec<Vec<Ident>>),
     Skip(String),
 }

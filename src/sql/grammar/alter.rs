@@ -31,6 +31,9 @@ impl Reader {
             let if_exists = self.takes("if exists");
             self.takes("only");
             let table = self.name()?;
+            if self.takes("attach partition") {
+                return Ok(Ddl::AttachPartition { parent: table, table: self.name()?, bound: self.partition_bound()? });
+            }
             let alterations = self.list(Self::alteration)?.concat();
             return Ok(Ddl::AlterTable { command: "ALTER TABLE", table, if_exists, alterations });
         }
@@ -72,7 +75,7 @@ impl Reader {
 
     fn change_of_placement(&mut self) -> Result<Option<Alteration>> {
         // Greenplum may ask to reorganize first.
-        self.takes_any(&["set with ( _ = _ )"]);
+        self.takes("set with ( reorganize = _ )");
         let introduced = ["set distributed", "set primary index", "set no primary", "modify primary index", "modify no primary"];
         if self.sees_any(&introduced) || self.sees_any(&["alter distkey", "alter diststyle"]) {
             self.next();
@@ -88,8 +91,6 @@ impl Reader {
             Alteration::SetSample(Some(self.sample_size()?))
         } else if self.takes("reset sample") {
             Alteration::SetSample(None)
-        } else if self.takes("attach partition") {
-            Alteration::Attach { partition: self.name()?, bound: self.partition_bound()?, created: None }
         } else {
             return Ok(None);
         }))

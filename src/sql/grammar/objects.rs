@@ -113,6 +113,10 @@ impl Reader {
         self.skip_mysql_definer();
         if let Some(kind) = self.takes_which(&["function", "procedure", "macro"]) {
             self.routine(kind)
+        } else if self.takes("schema") {
+            self.takes("if not exists");
+            self.takes_any(&["authorization _", "_ authorization _", "_"]);
+            Ok(Ddl::CreateSchema)
         } else if let Some(skipped) = self.skipped_object("CREATE") {
             Ok(skipped)
         } else if let Some(kind) = self.takes_which(&["view", "temp view", "temporary view", "materialized view"]) {

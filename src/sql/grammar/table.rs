@@ -1,9 +1,12 @@
 //! CREATE TABLE, as PostgreSQL, MySQL, PolarDB-X, Teradata, Greenplum and Redshift write it.
 
 use crate::error::{Error, Result};
-use crate::sql::definition::{Alteration, CreateTable, Ddl, Elements, IfExists, Like};
+use crate::sql::definition::{CreateTable, Ddl, Elements, IfExists, Like};
 use crate::sql::reader::Reader;
+use sqlparser::keywords::Keyword;
 use sqlparser::parser::Parser;
+use sqlparser::tokenizer::Token;
+use crate::limits::MAX_COLUMNS;
 
 /// Options that take a value, perhaps after `=`, and that only concern storage.
 const VALUED_OPTIONS: &[&str] = &[
@@ -80,15 +83,12 @@ impl Reader {
     }
 
     fn partition_of(&mut self, partition: CreateTable) -> Result<Ddl> {
-        let table = self.name()?;
+        let parent = self.name()?;
         self.skip_parentheses();
-        let (bound, created) = (self.partition_bound()?, Some(partition.existing));
-        if let Some(Ok(_)) = self.sees("partition by").then(|| self.partitioning()) {
-            return Err(Error::unsupported("a partition that is itself partitioned").at(partition.name.span));
-        }
-        self.rest();
-        let alterations = vec![Alteration::Attach { partition: partition.name, bound, created }];
-        Ok(Ddl::AlterTable { command: "CREATE TABLE", table, if_exists: false, alterations })
+        let bound = self.partition_bound()?;
+        let key = if self.sees("partition by") { self.partitioning()?.keys } else { Vec::new() };
+        while self.storage_option().is_some() {}
+        Ok(Ddl::CreatePartition { name: partition.name, existing: partition.existing, parent, bound, key })
     }
 
     /// Such as `NO BEFORE JOURNAL` or `MAP = TD_MAP1`, between the name and the columns.
@@ -96,9 +96,7 @@ impl Reader {
         let mut words = Vec::new();
         while !self.at_item_end() && !self.sees_any(&["(", "as"]) {
             words.push(self.next().token.to_string());
-            if self.takes("autotemp") || words.last().is_some_and(|word| word == "=") && self.sees("_ ( _ )") {
-                self.takes("_ ( _ )");
-            }
+            self.takes("= autotemp ( _ )");
         }
         words.join(" ")
     }
@@ -116,8 +114,7 @@ impl Reader {
 
     /// Tells `t (a, b) AS SELECT …` from columns whose types were forgotten.
     fn sees_names_then_query(&self) -> bool {
-        use sqlparser::{keywords::Keyword, tokenizer::Token};
-        let mut ahead = (0..crate::limits::MAX_COLUMNS * 2).map(|at| self.peek(at)).take_while(|token| **token != Token::EOF);
+        let mut ahead = (0..MAX_COLUMNS * 2).map(|at| self.peek(at)).take_while(|token| **token != Token::EOF);
         ahead.any(|token| matches!(token, Token::Word(word) if word.keyword == Keyword::AS))
     }
 

@@ -1,0 +1,160 @@
+//! Gives tables their maps, co-location groups and shard numbers.
+
+use super::{Placement, ShardNaming, Table};
+use crate::database::Database;
+use crate::error::Result;
+use crate::router::{Drds, DrdsFunction, DrdsLevel, Murmur, Scheme, ShardMap};
+use crate::sql::quote_table;
+use crate::types::DataType;
+use std::sync::Arc;
+
+/// Which co-location group a table joins.
+#[derive(Clone, Copy)]
+pub enum Colocation<'a> {
+    /// That of the tables with the same rule, whose shards may have been moved since they were dealt out.
+    Default,
+    With(&'a Table),
+    None,
+}
+
+impl Database {
+    /// The number of shards for a table that does not say.
+    pub fn default_shards(&self) -> usize {
+        match self.settings.profile.placement().one_shard_per_node {
+            true => self.catalog.shard_holders().len(),
+            false => self.settings.shards,
+        }
+    }
+
+    /// How the profile hashes a key where no clause says.
+    pub fn default_scheme(&self) -> Scheme {
+        if self.settings.profile.placement().row_hash { Scheme::RowHash } else { Scheme::Hash }
+    }
+
+    /// Buckets for an exchange, by the profile's own hash. Teradata has one for each AMP.
+    pub fn bucket_map(&self, key_types: Vec<DataType>, buckets: usize) -> ShardMap {
+        ShardMap::new(self.default_scheme(), key_types, buckets, &self.catalog.shard_holders())
+    }
+
+    /// `table` cut into `shards` by `scheme` over the columns at `key`.
+    pub fn sharded(&self, table: &Table, scheme: Scheme, key: Vec<usize>, shards: usize) -> Placement {
+        let map = ShardMap::new(scheme, table.column_types(&key), shards, &self.catalog.shard_holders());
+        Placement::Sharded { map: Arc::new(map), key }
+    }
+
+    /// The number of shards that a table keeps when its key changes.
+    pub fn kept_shards(&self, table: &Table) -> usize {
+        match table.placement.map() {
+            Some(map) if !matches!(map.scheme, Scheme::Range(_) | Scheme::List(_) | Scheme::Single) => map.nodes.len(),
+            _ => self.default_shards(),
+        }
+    }
+
+    /// How `table` would be placed with another key: by its present family, if that takes any key.
+    pub fn placement_for(&self, table: &Table, key: &[usize]) -> Result<Placement> {
+        let scheme = match table.placement.map().map(|map| &map.scheme) {
+            Some(Scheme::Hash | Scheme::HashRanges(_)) => Scheme::Hash,
+            Some(scheme @ (Scheme::Modulo | Scheme::Ring(_) | Scheme::RowHash)) => scheme.clone(),
+            Some(Scheme::Murmur(_)) => Scheme::Murmur(Murmur { function: None, binary: table.binary_collations(key) }),
+            Some(Scheme::Drds(drds)) if key.len() == 1 => {
+                let level = Some(DrdsLevel { function: DrdsFunction::Hash, parts: vec![0] });
+                Scheme::Drds(Drds { table: drds.table.as_ref().and(level.clone()), database: level, ..*drds })
+            }
+            _ => self.default_scheme(),
+        };
+        Ok(self.sharded(table, scheme, key.to_vec(), self.kept_shards(table)))
+    }
+
+    /// Gives `table` a placement with new shards, in its co-location group.
+    pub fn place(&mut self, table: &mut Table, mut placement: Placement, colocation: Colocation) {
+        let leader = match colocation {
+            Colocation::With(leader) => Some(leader),
+            Colocation::Default => self.peers(&placement).next().map(Arc::as_ref),
+            Colocation::None => None,
+        };
+        let followed = leader.and_then(|leader| leader.placement.map());
+        if let (Placement::Sharded { map, .. }, Some(followed)) = (&mut placement, followed) {
+            *map = Arc::new(ShardMap { key_types: map.key_types.clone(), ..ShardMap::clone(followed) });
+        }
+        // Citus keeps tables whose keys differ in type in different groups, even if they hash alike.
+        let same_types = |other: &&Table| placement.map().zip(other.placement.map()).is_none_or(|(map, other)| map.has_types(&other.key_types));
+        let peer = match colocation {
+            Colocation::Default => self.peers(&placement).map(Arc::as_ref).find(same_types),
+            _ => leader.filter(same_types),
+        };
+        table.stands_apart = matches!(colocation, Colocation::None) || peer.is_some_and(|peer| peer.stands_apart);
+        (table.colocation_group, table.shard_ids) = match (&placement, peer.map(|peer| peer.colocation_group)) {
+            (Placement::Local, _) => (0, Arc::default()),
+            (_, group) => {
+                let group = group.unwrap_or_else(|| self.catalog.new_colocation_group());
+                (group, self.catalog.new_shard_ids(placement.shard_count()))
+            }
+        };
+        let rules = self.settings.profile.placement();
+        if let Placement::Sharded { map, .. } = &mut placement {
+            Arc::make_mut(map).group = rules.separates_groups.then_some(table.colocation_group);
+        }
+        table.shard_naming = match (placement.map().map(|map| &map.scheme), rules.naming) {
+            (Some(Scheme::Drds(_)), _) | (None | Some(Scheme::Single), ShardNaming::Auto) => ShardNaming::Drds,
+            (Some(Scheme::Murmur(_)), _) => ShardNaming::Auto,
+            (_, naming) => naming,
+        };
+        (table.placement, table.partition_names) = (placement, Arc::default());
+    }
+
+    /// The tables that a new one with this placement is laid out as.
+    fn peers(&self, placement: &Placement) -> impl Iterator<Item = &Arc<Table>> {
+        let tables = self.catalog.tables().flat_map(Table::with_indexes).filter(|table| !table.stands_apart);
+        tables.filter(move |table| match (placement.map(), table.placement.map()) {
+            (Some(map), Some(other)) => {
+                (&map.scheme, map.nodes.len()) == (&other.scheme, other.nodes.len()) && map.hashes_like(&other.key_types)
+            }
+            _ => *placement == table.placement,
+        })
+    }
+
+    /// `table` with its map, and those of its global indexes, changed by `change`. Shards that stay as
+    /// many keep their numbers.
+    pub fn remapped(&mut self, table: &Table, change: &dyn Fn(&Table, &ShardMap) -> ShardMap) -> Arc<Table> {
+        let mut changed = table.clone();
+        if let Placement::Sharded { map, .. } = &mut changed.placement {
+            *map = Arc::new(change(table, map));
+            if map.nodes.len() != table.shard_ids.len() {
+                changed.shard_ids = self.catalog.new_shard_ids(map.nodes.len());
+            }
+        }
+        for index in &mut changed.global_indexes {
+            index.table = self.remapped(&index.table, change);
+        }
+        Arc::new(changed)
+    }
+
+    /// The plainest statement that places `table` by the columns at `key`, co-located with `leader`.
+    /// With no leader, any two tables that are placed so are co-located.
+    pub fn colocation_ddl(&self, table: &Table, key: &[usize], leader: Option<&Table>) -> Vec<String> {
+        let wanted = self.sharded(table, self.default_scheme(), key.to_vec(), self.default_shards());
+        let wanted = leader.map_or(&wanted, |leader| &leader.placement);
+        let (columns, shards) = (table.column_list(key), wanted.shard_count());
+        let is_usual = |scheme: Scheme| {
+            let plain = self.sharded(table, scheme, key.to_vec(), shards);
+            let dealt = self.peers(&plain).next().map_or(&plain, |peer| &peer.placement);
+            let alike = |(dealt, wanted): (&Arc<ShardMap>, &Arc<ShardMap>)| (&dealt.scheme, &dealt.nodes) == (&wanted.scheme, &wanted.nodes);
+            dealt.map().zip(wanted.map()).is_some_and(alike) && !leader.is_some_and(|leader| leader.stands_apart)
+        };
+        let change = match leader {
+            _ if is_usual(Scheme::RowHash) => format!("MODIFY PRIMARY INDEX ({columns})"),
+            Some(leader) if !is_usual(Scheme::Hash) => {
+                format!("SET DISTRIBUTED BY ({columns}) COLOCATE WITH {}", quote_table(&leader.name))
+            }
+            _ if shards == self.kept_shards(table) => format!("SET DISTRIBUTED BY ({columns})"),
+            _ => format!("SET DISTRIBUTED BY ({columns}) SHARDS {shards}"),
+        };
+        vec![format!("ALTER TABLE {} {change}", quote_table(&table.name))]
+    }
+}
+
+impl Table {
+    pub fn binary_collations(&self, key: &[usize]) -> Vec<bool> {
+        key.iter().map(|&at| self.columns[at].binary_collation && self.columns[at].ty.is_text()).collect()
+    }
+}

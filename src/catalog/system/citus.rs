@@ -1,0 +1,201 @@
+//! Citus's views and metadata tables. They list every table that is not local, whatever placed it.
+
+use super::{Listing, ShardCopy, number, text};
+use crate::catalog::{Node, Placement, Relation, Table};
+use crate::database::Database;
+use crate::error::{Error, Result};
+use crate::expr::Expr;
+use crate::types::Value;
+use std::collections::BTreeMap;
+
+pub(super) fn view(database: &Database, name: &str) -> Option<Listing> {
+    Some(match name {
+        "citus_shards" => shards(database),
+        "citus_tables" => tables(database),
+        "citus_nodes" => Listing::new(
+            ["nodename", "nodeport:int", "role", "active:bool"],
+            nodes(database).map(|(group, node)| {
+                [text(&node.host), number(node.port), text(if group == 0 { "coordinator" } else { "worker" }), Value::Bool(true)]
+            }),
+        ),
+        "pg_dist_shard" => shard_ranges(database),
+        "pg_dist_placement" => Listing::new(
+            ["placementid:bigint", "shardid:bigint", "shardstate:int", "shardlength:bigint", "groupid:int"],
+            placements(database).map(|(id, copy)| [number(id), shard_id(&copy), number(1), number(0), number(copy.node + 1)]),
+        ),
+        "pg_dist_shard_placement" => Listing::new(
+            ["shardid:bigint", "shardstate:int", "shardlength:bigint", "nodename", "nodeport:int", "placementid:bigint"],
+            placements(database).map(|(id, copy)| {
+                let node = &database.catalog.nodes()[copy.node];
+                [shard_id(&copy), number(1), number(0), text(&node.host), number(node.port), number(id)]
+            }),
+        ),
+        "pg_dist_partition" => partitions(database),
+        "pg_dist_colocation" => colocation_groups(database),
+        "pg_dist_node" => node_metadata(database),
+        _ => return None,
+    })
+}
+
+impl Database {
+    /// A function in FROM that reads the catalog; `None` for any other name.
+    pub fn table_function(&self, name: &str, arguments: &[Expr]) -> Option<Result<Relation>> {
+        let listing = match (name, arguments) {
+            ("citus_get_active_worker_nodes" | "master_get_active_worker_nodes", []) => {
+                let workers = self.catalog.nodes().iter().map(|node| [text(&node.host), number(node.port)]);
+                Ok(Listing::new(["node_name", "node_port:bigint"], workers))
+            }
+            ("run_command_on_shards", [table, command]) => self.count_on_shards(name, table, command),
+            _ => return None,
+        };
+        Some(listing.map(|listing| listing.named(name)))
+    }
+
+    /// The one command that people send to every shard to see where rows are.
+    fn count_on_shards(&self, function: &str, table: &Expr, command: &Expr) -> Result<Listing> {
+        let table = self.table_argument(function, table)?;
+        let Some(Value::Text(command)) = command.as_literal() else { return Err(Error::new("the command must be a string")) };
+        let command: String = command.to_lowercase().split_whitespace().collect();
+        if !["selectcount(*)from%s", "selectcount(1)from%s"].contains(&command.trim_end_matches(';')) {
+            return Err(Error::unsupported("run_command_on_shards with any command but SELECT count(*) FROM %s")
+                .with_hint("Group a query by shard_of('t', key) instead."));
+        }
+        let row = |shard| [number(table.shard_id(shard)), Value::Bool(true), text(self.storage.shard_rows(&table, shard).to_string())];
+        Ok(Listing::new(["shardid:bigint", "success:bool", "result"], (0..table.placement.shard_count()).map(row)))
+    }
+}
+
+/// In the order in which they were distributed.
+fn distributed(database: &Database) -> impl Iterator<Item = &Table> {
+    let mut tables: Vec<_> = database.stored_tables().filter(|table| table.placement != Placement::Local).collect();
+    tables.sort_by_key(|table| table.shard_id(0));
+    tables.into_iter()
+}
+
+fn placements(database: &Database) -> impl Iterator<Item = (usize, ShardCopy<'_>)> {
+    (1..).zip(distributed(database).flat_map(|table| database.copies(table)))
+}
+
+/// Each with its group: 0 for the coordinator, if it is listed, and the workers from 1.
+fn nodes(database: &Database) -> impl Iterator<Item = (usize, &Node)> {
+    let coordinator = database.catalog.coordinator_address.iter().map(|node| (0, node));
+    coordinator.chain((1..).zip(database.catalog.nodes()))
+}
+
+fn shard_id(copy: &ShardCopy) -> Value {
+    number(copy.table.shard_id(copy.shard))
+}
+
+fn table_type(table: &Table) -> Value {
+    text(if table.placement == Placement::Replicated { "reference" } else { "distributed" })
+}
+
+fn key_name(table: &Table) -> Option<Value> {
+    let key = table.placement.key();
+    (!key.is_empty()).then(|| text(table.column_names(key).join(", ")))
+}
+
+fn shards(database: &Database) -> Listing {
+    Listing::new(
+        ["table_name", "shardid:bigint", "shard_name", "citus_table_type", "colocation_id:int", "nodename", "nodeport:int", "shard_size:bigint"],
+        placements(database).map(|(_, ShardCopy { table, shard, node })| {
+            let node = &database.catalog.nodes()[node];
+            [
+                text(&table.name),
+                number(table.shard_id(shard)),
+                text(table.shard_name(shard)),
+                table_type(table),
+                number(table.colocation_group),
+                text(&node.host),
+                number(node.port),
+                number(database.storage.shard_bytes(table, shard)),
+            ]
+        }),
+    )
+}
+
+fn tables(database: &Database) -> Listing {
+    Listing::new(
+        ["table_name", "citus_table_type", "distribution_column", "colocation_id:int", "table_size", "shard_count:bigint", "table_owner", "access_method"],
+        database.stored_tables().filter(|table| table.placement != Placement::Local).map(|table| {
+            let bytes = database.copies(table).map(|copy| database.storage.shard_bytes(table, copy.shard)).sum();
+            [
+                text(&table.name),
+                table_type(table),
+                key_name(table).unwrap_or(text("<none>")),
+                number(table.colocation_group),
+                text(pretty_size(bytes)),
+                number(table.placement.shard_count()),
+                text("postgres"),
+                text("heap"),
+            ]
+        }),
+    )
+}
+
+/// As `pg_size_pretty` writes it.
+fn pretty_size(bytes: u64) -> String {
+    let mut sizes = [("bytes", 0), ("kB", 10), ("MB", 20)].into_iter().map(|(unit, bits)| (unit, (bytes + (1 << bits) / 2) >> bits));
+    let (unit, size) = sizes.find(|(_, size)| *size < 10_240).unwrap_or(("GB", bytes >> 30));
+    format!("{size} {unit}")
+}
+
+fn shard_ranges(database: &Database) -> Listing {
+    let rows = distributed(database).flat_map(|table| {
+        (0..table.placement.shard_count()).map(move |shard| {
+            let range = table.placement.map().and_then(|map| map.token_range(shard));
+            let [min, max] = range.map_or([Value::Null, Value::Null], |range| [range.start(), range.end()].map(|end| text(end.to_string())));
+            [text(&table.name), number(table.shard_id(shard)), text("t"), min, max]
+        })
+    });
+    Listing::new(["logicalrelid", "shardid:bigint", "shardstorage", "shardminvalue", "shardmaxvalue"], rows)
+}
+
+fn partitions(database: &Database) -> Listing {
+    Listing::new(
+        ["logicalrelid", "partmethod", "partkey", "colocationid:int", "repmodel", "autoconverted:bool"],
+        distributed(database).map(|table| {
+            let method = if table.placement.key().is_empty() { "n" } else { "h" };
+            let model = if table.placement == Placement::Replicated { "t" } else { "s" };
+            let key = key_name(table).unwrap_or(Value::Null);
+            [text(&table.name), text(method), key, number(table.colocation_group), text(model), Value::Bool(false)]
+        }),
+    )
+}
+
+fn colocation_groups(database: &Database) -> Listing {
+    let groups: BTreeMap<_, _> = distributed(database).map(|table| (table.colocation_group, table)).collect();
+    Listing::new(
+        ["colocationid:int", "shardcount:int", "replicationfactor:int", "distributioncolumntype"],
+        groups.into_iter().map(|(group, table)| {
+            let ty = table.placement.key().first().map_or(Value::Null, |&at| text(table.columns[at].ty.unconstrained().to_string()));
+            let copies = if table.placement == Placement::Replicated { -1 } else { 1 };
+            [number(group), number(table.placement.shard_count()), number(copies), ty]
+        }),
+    )
+}
+
+fn node_metadata(database: &Database) -> Listing {
+    let holders = database.catalog.shard_holders();
+    Listing::new(
+        [
+            "nodeid:int",
+            "groupid:int",
+            "nodename",
+            "nodeport:int",
+            "noderack",
+            "hasmetadata:bool",
+            "isactive:bool",
+            "noderole",
+            "nodecluster",
+            "metadatasynced:bool",
+            "shouldhaveshards:bool",
+        ],
+        nodes(database).map(|(group, node)| {
+            let id = if group == 0 { database.catalog.node_count() + 1 } else { group };
+            let [yes, holds] = [true, holders.contains(&(id - 1))].map(Value::Bool);
+            let (host, port) = (text(&node.host), number(node.port));
+            [number(id), number(group), host, port, text("default"), yes.clone(), yes.clone(), text("primary"), text("default"), yes, holds]
+        }),
+    )
+}

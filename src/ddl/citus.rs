@@ -1,0 +1,237 @@
+//! Citus's functions for distributing tables and managing nodes. They work in every profile.
+
+use super::commands::Arguments;
+use super::draft::{Draft, replace};
+use super::topology::{self, grow, remap};
+use crate::catalog::{Colocation, Node, Placement, ShardNaming, Table};
+use crate::cluster::Execution;
+use crate::column::Column;
+use crate::database::Database;
+use crate::error::{Error, Result};
+use crate::limits::MAX_SHARDS;
+use crate::router::{NodeId, Scheme, ShardMap, postgres};
+use crate::settings::within;
+use crate::sql::{Grow, parse_name};
+use crate::types::Value;
+use std::sync::Arc;
+
+pub(super) const MOVE_PARAMETERS: &str =
+    "shard_id source_node_name source_node_port target_node_name target_node_port | shard_transfer_mode";
+
+/// Most of them return PostgreSQL's `void`, which prints as an empty string.
+pub(super) async fn run(execution: &mut Execution, function: &str, arguments: &Arguments) -> Result<Value> {
+    match function.trim_start_matches("citus_").trim_start_matches("master_") {
+        "create_distributed_table" | "create_distributed_table_concurrently" => distribute(execution, arguments, false).await?,
+        "create_reference_table" => distribute(execution, arguments, true).await?,
+        "alter_distributed_table" => redistribute(execution, arguments).await?,
+        "undistribute_table" => {
+            let table = distributed_table(&execution.database, arguments.text("table_name")?)?;
+            let mut draft = Draft::of(execution, table);
+            draft.place(Placement::Local, Colocation::Default);
+            draft.commit().await?;
+        }
+        "add_node" => return add_node(execution, address(arguments, "nodename", "nodeport")?).await,
+        "set_coordinator_host" => {
+            let port = arguments.optional("port").map_or(Ok(5432), |_| arguments.number("port"))?;
+            let catalog = &mut execution.database.catalog;
+            catalog.coordinator_address = Some(Node { host: arguments.text("host")?.to_owned(), port });
+            catalog.set_nodes(catalog.nodes().to_vec());
+        }
+        "drain_node" => {
+            let node = find_node(&execution.database, &address(arguments, "nodename", "nodeport")?)?;
+            grow(execution, &Grow::DrainNode(node)).await?;
+        }
+        "rebalance_table_shards" | "rebalance_start" => {
+            let only = arguments.optional("relation").map(|name| distributed_table(&execution.database, name)).transpose()?;
+            let holders = execution.database.catalog.shard_holders();
+            let is_wanted = |table: &Table| only.as_ref().is_none_or(|only| only.colocation_group == table.colocation_group);
+            remap(execution, &|table, map| if is_wanted(table) { map.rebalanced(&holders) } else { map.clone() }).await?;
+        }
+        "move_shard_placement" => move_shard(execution, arguments).await?,
+        "isolate_tenant_to_new_shard" => return isolate(execution, arguments).await,
+        // A rebalance has ended when it returns, and distributing a table leaves no local rows behind.
+        "rebalance_wait" | "truncate_local_data_after_distributing_table" => {}
+        _ => return Ok(Value::Null),
+    }
+    Ok(Value::Text(String::new()))
+}
+
+fn table_called(database: &Database, name: &str) -> Result<Arc<Table>> {
+    database.table_named(&parse_name(name))
+}
+
+fn distributed_table(database: &Database, name: &str) -> Result<Arc<Table>> {
+    let table = table_called(database, name)?;
+    if table.placement == Placement::Local {
+        return Err(Error::new(format!("table \"{}\" is not distributed", table.name)).with_hint("Call create_distributed_table first."));
+    }
+    Ok(table)
+}
+
+async fn distribute(execution: &mut Execution, arguments: &Arguments, as_reference: bool) -> Result<()> {
+    let database = &execution.database;
+    let table = table_called(database, arguments.text("table_name")?)?;
+    let name = &table.name;
+    if table.is_distributed_by_call() || (table.placement != Placement::Local && places_only_by_choice(database)) {
+        return Err(Error::new(format!("table \"{name}\" is already distributed"))
+            .with_hint("To change its key, call alter_distributed_table or use ALTER TABLE … SET DISTRIBUTED."));
+    }
+    let refusals = database.settings.profile.placement().refusals.as_ref();
+    if refusals.is_some_and(|refusals| !refusals.distributes_rows) && database.storage.table_rows(&table) > 0 {
+        return Err(Error::new(format!("cannot distribute relation \"{name}\""))
+            .with_detail(format!("Relation \"{name}\" contains data."))
+            .with_hint("Empty your table before distributing it."));
+    }
+    if let Some(method) = arguments.optional("distribution_type").filter(|method| *method != "hash") {
+        return Err(Error::unsupported(format!("distribution type \"{method}\"")).with_hint("Use DISTRIBUTED BY RANGE (column) SPLIT AT (…)."));
+    }
+    let shards = database.default_shards();
+    let mut draft = Draft::of(execution, table);
+    match arguments.optional("distribution_column") {
+        _ if as_reference => draft.place(Placement::Replicated, Colocation::Default),
+        Some(column) => place(&mut draft, vec![key_column(&draft.table, column)?], shards, arguments)?,
+        None => draft.place(draft.execution.database.sharded(&draft.table, Scheme::Single, Vec::new(), 1), Colocation::Default),
+    }
+    draft.table.shard_naming = ShardNaming::ShardId;
+    draft.commit().await.map(|_| ())
+}
+
+impl Table {
+    fn is_distributed_by_call(&self) -> bool {
+        self.placement != Placement::Local && self.shard_naming == ShardNaming::ShardId
+    }
+}
+
+/// Where a table with no clause is not local, a script written for Citus still has to be able to place it.
+fn places_only_by_choice(database: &Database) -> bool {
+    database.settings.default_placement() == crate::settings::DefaultPlacement::Local
+}
+
+fn key_column(table: &Table, name: &str) -> Result<usize> {
+    table.column(name).or_else(|error| table.column(&parse_name(name).name).map_err(|_| error))
+}
+
+/// Places the draft by `key`, as `colocate_with` and `shard_count` ask.
+fn place(draft: &mut Draft, key: Vec<usize>, default_shards: usize, arguments: &Arguments) -> Result<()> {
+    let given = arguments.optional("shard_count").map(|_| within("shard_count", arguments.number("shard_count")?, MAX_SHARDS)).transpose()?;
+    let colocation = match arguments.optional("colocate_with") {
+        None | Some("default") => Colocation::Default,
+        Some("none") => Colocation::None,
+        Some(_) if given.is_some() => return Err(Error::new("Cannot use colocate_with with a table and shard_count at the same time")),
+        Some(leader) => return draft.place_with(&*distributed_table(&draft.execution.database, leader)?, key),
+    };
+    let placement = draft.execution.database.sharded(&draft.table, Scheme::Hash, key, given.unwrap_or(default_shards));
+    draft.place(placement, colocation);
+    Ok(())
+}
+
+async fn redistribute(execution: &mut Execution, arguments: &Arguments) -> Result<()> {
+    let table = distributed_table(&execution.database, arguments.text("table_name")?)?;
+    if ["distribution_column", "shard_count", "colocate_with"].iter().all(|change| arguments.optional(change).is_none()) {
+        return Err(Error::new("you have to specify at least one of the distribution_column, shard_count or colocate_with parameters"));
+    }
+    let key = arguments.optional("distribution_column").map(|column| key_column(&table, column)).transpose()?;
+    let cascades = key.is_none() && arguments.switch("cascade_to_colocated") == Some(true);
+    for table in if cascades { colocated(&execution.database, &table) } else { vec![table] } {
+        let key = key.map_or(table.placement.key().to_vec(), |column| vec![column]);
+        if key.is_empty() {
+            return Err(Error::new(format!("table \"{}\" has no distribution column", table.name)));
+        }
+        let (shards, naming) = (execution.database.kept_shards(&table), table.shard_naming);
+        let mut draft = Draft::of(execution, table);
+        place(&mut draft, key, shards, arguments)?;
+        draft.table.shard_naming = naming;
+        draft.commit().await?;
+    }
+    Ok(())
+}
+
+/// The tables of `table`'s group, itself included.
+fn colocated(database: &Database, table: &Table) -> Vec<Arc<Table>> {
+    database.catalog.tables().filter(|other| other.colocation_group == table.colocation_group).cloned().collect()
+}
+
+fn address(arguments: &Arguments, host: &str, port: &str) -> Result<Node> {
+    Ok(Node { host: arguments.text(host)?.to_owned(), port: arguments.number(port)? })
+}
+
+fn find_node(database: &Database, node: &Node) -> Result<NodeId> {
+    database.catalog.nodes().iter().position(|known| known == node).ok_or_else(|| {
+        Error::new(format!("node at \"{}:{}\" does not exist", node.host, node.port)).with_hint("SELECT * FROM pg_dist_node lists the nodes.")
+    })
+}
+
+/// Until the cluster has shards, the nodes that a script names replace the default ones.
+async fn add_node(execution: &mut Execution, node: Node) -> Result<Value> {
+    let database = &mut execution.database;
+    if !database.catalog.nodes_named && !topology::has_shards(database) {
+        database.catalog.undrain();
+        database.settings.nodes = Some(1);
+        topology::set_nodes(execution, vec![node.clone()])?;
+    } else if find_node(database, &node).is_err() {
+        grow(execution, &Grow::AddNode(Some(node.clone()))).await?;
+    }
+    execution.database.catalog.nodes_named = true;
+    find_node(&execution.database, &node).map(|node| Value::Int(node as i64 + 1))
+}
+
+/// Co-located shards move together.
+async fn move_shard(execution: &mut Execution, arguments: &Arguments) -> Result<()> {
+    let (database, id): (_, u64) = (&execution.database, arguments.number("shard_id")?);
+    let from = find_node(database, &address(arguments, "source_node_name", "source_node_port")?)?;
+    let to = find_node(database, &address(arguments, "target_node_name", "target_node_port")?)?;
+    let mut tables = database.catalog.tables().flat_map(Table::with_indexes);
+    let found = tables.find_map(|table| Some((table.clone(), table.shard_ids.iter().position(|&known| known == id)?)));
+    let (owner, shard) = found.ok_or_else(|| Error::new(format!("could not find valid entry for shard {id}")))?;
+    let map = owner.placement.map().ok_or_else(|| Error::new(format!("shard {id} is replicated, so every node has it already")))?;
+    if map.nodes[shard] != from {
+        let Node { host, port } = &database.catalog.nodes()[map.nodes[shard]];
+        return Err(Error::new(format!("shard {id} is not on the source node")).with_hint(format!("It is on \"{host}:{port}\".")));
+    }
+    if !database.catalog.shard_holders().contains(&to) {
+        return Err(Error::new("Moving shards to a node that shouldn't have a shard is not supported"));
+    }
+    let moved = |table: &Table, map: &ShardMap| {
+        let mut map = map.clone();
+        if table.colocation_group == owner.colocation_group && let Some(node) = map.nodes.get_mut(shard) {
+            *node = to;
+        }
+        map
+    };
+    remap(execution, &moved).await
+}
+
+/// Splits the key's shard in every table of the group, and returns the number of the key's new shard.
+async fn isolate(execution: &mut Execution, arguments: &Arguments) -> Result<Value> {
+    let table = distributed_table(&execution.database, arguments.text("table_name")?)?;
+    let Some((map, &[ty])) = table.placement.map().map(|map| (map, map.key_types.as_slice())) else {
+        return Err(Error::new(format!("cannot isolate a key of \"{}\", which is {}", table.name, table.describe_placement())));
+    };
+    let key = [Arc::new(Column::from_values(ty, [&Value::parse(arguments.text("tenant_id")?, ty)?]))];
+    let (isolating, split) = map.isolating(postgres::tokens(&key, 1)[0])?;
+    let group = colocated(&execution.database, &table);
+    if group.len() > 1 && !arguments.optional("cascade_option").is_some_and(|option| option.eq_ignore_ascii_case("cascade")) {
+        return Err(Error::new(format!("cannot isolate tenant because \"{}\" has colocated tables", table.name)).with_hint(format!(
+            "Use CASCADE option to isolate tenants for the colocated tables too. Example usage: isolate_tenant_to_new_shard('{}', '{}', 'CASCADE')",
+            table.name,
+            arguments.text("tenant_id")?
+        )));
+    }
+    let pieces = isolating.nodes.len() + 1 - map.nodes.len();
+    if pieces == 1 {
+        return Err(Error::new(format!("table {} has already been isolated for the given value", table.name)));
+    }
+    let mut isolated_id = 0;
+    for old in group {
+        let mut ids = old.shard_ids.to_vec();
+        ids.splice(split..=split, execution.database.catalog.new_shard_ids(pieces).iter().copied());
+        if old.id == table.id {
+            isolated_id = ids[isolating.route(&key, 1, 0)[0] as usize];
+        }
+        let key = old.placement.key().to_vec();
+        let map = Arc::new(ShardMap { key_types: old.column_types(&key), ..isolating.clone() });
+        let new = Table { placement: Placement::Sharded { map, key }, shard_ids: ids.into(), ..Table::clone(&old) };
+        replace(execution, &old, Arc::new(new)).await?;
+    }
+    Ok(Value::Int(isolated_id as i64))
+}
