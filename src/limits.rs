@@ -14,3 +14,10 @@ pub const MAX_NESTING: usize = 64;
 pub const MAX_CHAIN: usize = 1000;
 pub const MAX_COLUMNS: usize = 1600;
 pub const MAX_GLOBAL_INDEXES: usize = 32;
+/// Operators and terms that are copied for views, common table expressions and grouping sets.
+pub const MAX_EXPANSION: usize = 200_000;
+/// Joins and other steps of a plan, one on top of another.
+pub const MAX_PLAN_DEPTH: usize = 200;
+/// Expressions, queries and views within one another, once views are expanded.
+pub const MAX_QUERY_NESTING: usize = 200;
+pub const MAX_GROUPING_SETS: usize = 4096;

@@ -119,7 +119,10 @@ impl<'a> Running<'a> {
             Statement::Prepare { name, types, body } => self.prepare(name, &types, body)?,
             Statement::Deallocate(name) => self.deallocate(name.as_deref())?,
             Statement::Transaction(command) => self.control_transaction(command)?,
-            Statement::Copy(_) => return Err(Error::unsupported(format!("COPY {data:?}"))),
+            Statement::Copy(copy) => {
+                let rows = crate::import::copy(&copy, data, &mut self.execution, self.invocation.read_file).await?;
+                Output { affected: Some(rows), ..Output::done("COPY") }
+            }
             Statement::Ddl(statement) => {
                 let ddl::Outcome { command, rows, affected } =
                     ddl::execute(&statement, &mut self.execution).await?;

@@ -89,7 +89,7 @@ async fn distribute(execution: &mut Execution, arguments: &Arguments, as_referen
     let mut draft = Draft::of(execution, table);
     match arguments.optional("distribution_column") {
         _ if as_reference => draft.place(Placement::Replicated, Colocation::Default),
-        Some(column) => place(&mut draft, vec![key_column(&draft.table, column)?], shards, arguments)?,
+        Some(column) => key_column(&draft.table, column).and_then(|key| place(&mut draft, vec![key], shards, arguments))?,
         None => draft.place(draft.execution.database.sharded(&draft.table, Scheme::Single, Vec::new(), 1), Colocation::Default),
     }
     draft.table.shard_naming = ShardNaming::ShardId;
@@ -180,8 +180,7 @@ async fn move_shard(execution: &mut Execution, arguments: &Arguments) -> Result<
     let (database, id): (_, u64) = (&execution.database, arguments.number("shard_id")?);
     let from = find_node(database, &address(arguments, "source_node_name", "source_node_port")?)?;
     let to = find_node(database, &address(arguments, "target_node_name", "target_node_port")?)?;
-    let mut tables = database.catalog.tables().flat_map(Table::with_indexes);
-    let found = tables.find_map(|table| Some((table.clone(), table.shard_ids.iter().position(|&known| known == id)?)));
+    let found = database.catalog.tables().flat_map(Table::with_indexes).find_map(|table| Some((table.clone(), table.shard_ids.iter().position(|&known| known == id)?)));
     let (owner, shard) = found.ok_or_else(|| Error::new(format!("could not find valid entry for shard {id}")))?;
     let map = owner.placement.map().ok_or_else(|| Error::new(format!("shard {id} is replicated, so every node has it already")))?;
     if map.nodes[shard] != from {

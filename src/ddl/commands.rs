@@ -70,8 +70,8 @@ pub(super) async fn call(execution: &mut Execution, calls: &[Call]) -> Result<Ou
         let at_call = |error: Error| error.at(call.span);
         let arguments = arguments(execution, call).await.map_err(at_call)?;
         if call.name == "tpch" {
-            let rows = Box::pin(crate::tpch::call(execution, arguments.number("scale")?)).await.map_err(at_call)?;
-            return Ok(Outcome { affected: Some(rows), ..Outcome::done("CALL") });
+            Box::pin(crate::tpch::load(execution, arguments.number("scale")?)).await.map_err(at_call)?;
+            return Ok(Outcome::done("CALL"));
         }
         let value = run(execution, &call.name, &arguments).await.map_err(at_call)?;
         names.push(call.alias.as_ref().unwrap_or(&call.name).clone());

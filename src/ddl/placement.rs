@@ -140,7 +140,7 @@ impl Draft<'_> {
             return Err(Error::new("Not support dbpartition method date")
                 .with_hint("MM, DD, WEEK and MMDD are for tbpartition; dbpartition takes YYYYMM, YYYYDD or YYYYWEEK."));
         }
-        let mut level = |call: &DrdsCall| {
+        let mut level = |call: &DrdsCall| -> Result<DrdsLevel> {
             let columns = if call.columns.is_empty() { self.implicit_key()?[..1].to_vec() } else { self.positions(&call.columns)? };
             let mut level = DrdsLevel { function: call.function, parts: Vec::new() };
             for column in columns {

@@ -41,7 +41,7 @@ impl Reader {
     }
 
     /// Runs one of sqlparser's rules, and takes nothing if it fails.
-    pub fn attempt<T>(&mut self, rule: fn(&mut Parser<'static>) -> Result<T, ParserError>) -> Result<Option<T>> {
+    pub fn attempt<T>(&mut self, rule: fn(&mut Parser) -> Result<T, ParserError>) -> Result<Option<T>> {
         self.with(|parser| parser.maybe_parse(rule))
     }
 

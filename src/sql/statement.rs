@@ -2,6 +2,7 @@
 
 use super::Ddl;
 use crate::catalog::Node;
+use crate::import::CopyStatement;
 use sqlparser::ast;
 use sqlparser::tokenizer::TokenWithSpan;
 
@@ -12,7 +13,7 @@ pub enum Statement {
     Insert(Box<ast::Insert>),
     Update(Box<ast::Update>),
     Delete(Box<ast::Delete>),
-    Copy(Box<CopyFrom>),
+    Copy(Box<CopyStatement>),
     Explain { options: ExplainOptions, statement: Box<Self> },
     /// PolarDB-X's `TRACE statement`.
     Trace(Box<Self>),
@@ -55,24 +56,6 @@ pub enum Transaction {
     Savepoint(String),
     Release(String),
     RollbackTo(String),
-}
-
-/// `COPY … FROM`, or psql's `\copy`.
-#[derive(Clone, Debug)]
-pub struct CopyFrom {
-    pub table: ast::ObjectName,
-    /// Empty for all of them.
-    pub columns: Vec<ast::Ident>,
-    /// `None` stands for STDIN, whose rows are the statement's [`super::Source::data`].
-    pub file: Option<String>,
-    /// Otherwise it is PostgreSQL's text format.
-    pub csv: bool,
-    pub header: bool,
-    pub delimiter: Option<char>,
-    pub quote: Option<char>,
-    pub escape: Option<char>,
-    pub null: Option<String>,
-    pub encoding: Option<String>,
 }
 
 /// A change to where shards are. Citus's functions for these become the same.

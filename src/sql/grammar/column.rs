@@ -8,7 +8,6 @@ use crate::sql::definition::{
 use crate::sql::reader::Reader;
 use crate::sql::{Name, parse_expression};
 use sqlparser::ast::{self, Ident};
-use sqlparser::parser::Parser;
 use sqlparser::tokenizer::Token;
 
 /// Options that concern storage or display alone. `_` stands for a value.
@@ -63,7 +62,7 @@ impl Reader {
             return Err(self.expected("a type, such as int or text"));
         }
         self.takes_any(&["long", "national"]);
-        let ty = match self.attempt(Parser::parse_data_type)? {
+        let ty = match self.attempt(|parser| parser.parse_data_type())? {
             Some(ty) => ty,
             None => {
                 let name = self.object_name()?;

@@ -3,7 +3,6 @@
 mod alter;
 mod column;
 mod constraint;
-mod copy;
 mod objects;
 mod partition;
 mod placement;
@@ -17,6 +16,7 @@ use super::definition::Ddl;
 use super::reader::Reader;
 use super::{ExplainKind, ExplainOptions, Statement};
 use crate::error::{Error, Result};
+use crate::import::CopyStatement;
 use sqlparser::ast;
 use sqlparser::parser::Parser;
 
@@ -45,8 +45,9 @@ impl Reader {
             Ok(Ddl::Call(calls).into())
         } else if self.sees_any(&["select", "with", "values", "table", "("]) {
             self.with(Parser::parse_query).map(query_or_write)
-        } else if self.takes_any(&["copy", "\\ copy"]) {
-            self.copy().map(|copy| Statement::Copy(Box::new(copy)))
+        } else if self.sees_any(&["copy", "\\ copy"]) {
+            self.takes("\\");
+            self.with(|parser| Ok(CopyStatement::parse(parser, None)))?.map(|copy| Statement::Copy(Box::new(copy)))
         } else if let Some(transaction) = self.transaction()? {
             Ok(Statement::Transaction(transaction))
         } else if let Some(statement) = self.prepared()? {

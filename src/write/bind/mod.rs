@@ -13,7 +13,7 @@ use crate::expr::{Expr, Field, FieldFactory};
 use crate::planner::bind::{Binder, BoundQuery, output_name};
 use crate::planner::logical::Plan;
 use crate::planner::{Destination, QueryPlan, plan_query};
-use crate::sql::{Name, name_of, span_of};
+use crate::sql::{sequence_call, Name, name_of, span_of};
 use crate::types::Value;
 use sqlparser::ast::{self, Spanned};
 use std::sync::Arc;
@@ -105,10 +105,6 @@ impl Target {
             .with_detail(format!("Column \"{}\" is {why}.", column.name))
             .with_hint("Leave the column out, or write DEFAULT."))
     }
-}
-
-fn sequence_call(_expr: &ast::Expr) -> Option<Name> {
-    None
 }
 
 fn is_default(expr: &ast::Expr) -> bool {
