@@ -43,9 +43,9 @@ impl Interval {
         let spilt_seconds = to_micros((days.fract() + spilt_days.fract()) * 86_400.0);
         let days = days.trunc() + spilt_days.trunc() + (spilt_seconds / 86_400.0).trunc();
         let micros = (scale(self.micros as f64) + spilt_seconds % 86_400.0 * SECOND as f64).round_ties_even();
-        let fits = months.abs() <= f64::from(i32::MAX)
-            && days.abs() <= f64::from(i32::MAX)
-            && micros.abs() < i64::MAX as f64;
+        let counts = f64::from(i32::MIN)..=f64::from(i32::MAX);
+        let fits =
+            counts.contains(&months.trunc()) && counts.contains(&days) && micros.abs() < i64::MAX as f64;
         fits.then_some(Self { months: months as i32, days: days as i32, micros: micros as i64 })
     }
 

@@ -96,28 +96,22 @@ fn quantity(number: &str, unit: Interval) -> Option<Interval> {
     unit.scaled(|part| if unit.months >= 12 { (part * count).round_ties_even() } else { part * count })
 }
 
-fn signed(text: &str, read: impl Fn(&str) -> Option<Interval>) -> Option<Interval> {
-    match text.strip_prefix('-') {
-        Some(magnitude) => read(magnitude)?.negated(),
-        None => read(text),
-    }
+fn split_sign(text: &str) -> (i64, &str) {
+    text.strip_prefix('-').map_or((1, text), |magnitude| (-1, magnitude))
 }
 
 fn parse_clock(text: &str) -> Option<Interval> {
-    signed(text, |clock| {
-        let [hours, minutes, micros] =
-            clock_parts(clock).filter(|parts| parts[1] < 60 && parts[2] <= MINUTE)?;
-        hours.checked_mul(HOUR)?.checked_add(minutes * MINUTE + micros).map(Interval::of_micros)
-    })
+    let (sign, clock) = split_sign(text);
+    let [hours, minutes, micros] = clock_parts(clock).filter(|parts| parts[1] < 60 && parts[2] <= MINUTE)?;
+    hours.checked_mul(sign * HOUR)?.checked_add(sign * (minutes * MINUTE + micros)).map(Interval::of_micros)
 }
 
 fn parse_years_and_months(text: &str) -> Option<Interval> {
-    signed(text, |pair| {
-        let (years, months) = pair.split_once('-')?;
-        let months = months.parse::<i32>().ok().filter(|months| (0..12).contains(months))?;
-        let months = years.parse::<i32>().ok()?.checked_mul(12)?.checked_add(months)?;
-        Some(Interval { months, ..Interval::default() })
-    })
+    let (sign, pair) = split_sign(text);
+    let (years, months) = pair.split_once('-')?;
+    let months = months.parse::<u8>().ok().filter(|&months| months < 12)?;
+    let months = i64::from(years.parse::<u32>().ok()?) * 12 + i64::from(months);
+    Some(Interval { months: (sign * months).try_into().ok()?, ..Interval::default() })
 }
 
 fn parse_iso(text: &str) -> Option<Interval> {

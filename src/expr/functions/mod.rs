@@ -12,6 +12,8 @@ mod patterns;
 mod powers;
 mod row;
 mod statistics;
+#[cfg(test)]
+mod tests;
 mod text;
 
 use crate::error::Result;
