@@ -87,8 +87,8 @@ fn rewrite(name: &str, arguments: &mut Vec<Expr>) -> Result<Option<Expr>> {
             let value = take(value);
             pattern_match(name, value, arguments.split_off(1))?
         }
-        ("||", [left, right]) if let Some([left, right]) = concatenated_as_text(left, right) => {
-            let text = |operand: &Expr| cast(operand.clone(), DataType::Text, Coercion::Assignment);
+        ("||", [left, right]) if joins_as_text(left.ty, right.ty) || joins_as_text(right.ty, left.ty) => {
+            let text = |operand| cast(take(operand), DataType::Text, Coercion::Assignment);
             builtin("||", vec![text(left)?, text(right)?])?
         }
         ("subscript" | "slice", [container, indexes @ ..]) if matches!(container.ty, DataType::Array(_)) => {
@@ -105,13 +105,12 @@ fn rewrite(name: &str, arguments: &mut Vec<Expr>) -> Result<Option<Expr>> {
 }
 
 /// Text joins with a value of any type but an array, unless a quoted literal stands for that same type.
-fn concatenated_as_text<'a>(left: &'a Expr, right: &'a Expr) -> Option<[&'a Expr; 2]> {
-    let joins = |text: DataType, other: DataType| match other {
+fn joins_as_text(text: DataType, other: DataType) -> bool {
+    match other {
         DataType::Array(_) => false,
         DataType::Jsonb | DataType::Bytea => text.is_text(),
         _ => text.is_text() || text == DataType::Unknown,
-    };
-    (joins(left.ty, right.ty) || joins(right.ty, left.ty)).then_some([left, right])
+    }
 }
 
 /// `pattern` is the pattern, then any escape character.
