@@ -40,6 +40,7 @@ test_all() {
   npm run --silent lint
   npm run --silent size
   npm run --silent test:node
+  node --test tests/differential/
   npm run --silent test:browser
 }
 

@@ -116,7 +116,7 @@ async fn fill(
     definition: &str,
     put_row: &mut dyn FnMut(&mut [Column]) -> Option<()>,
 ) -> Result<()> {
-    // ddl::run_text(execution, definition).await?;
+    ddl::run_text(execution, definition).await?;
     let table =
         execution.database.table_named(&Name { schema: None, name: name.into(), span: Span::empty() })?;
     let mut batches = std::iter::from_fn(|| {

@@ -1,7 +1,6 @@
 //! Adds the exchange that gives rows a required distribution.
 
 use super::Distributor;
-use super::interim::*;
 use crate::expr::{Expr, Field};
 use crate::planner::Destination;
 use crate::planner::distribution::{Distribution, KeyPart, Partitioning};

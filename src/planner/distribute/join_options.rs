@@ -1,7 +1,6 @@
 //! The ways to bring the matching rows of a join together, each with its estimated cost.
 
 use super::Distributor;
-use super::interim::*;
 use crate::error::{Error, Result};
 use crate::expr::{Expr, ExprKind, Function};
 use crate::planner::distribution::{Distribution, KeyPart, Partitioning};

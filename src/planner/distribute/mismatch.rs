@@ -1,7 +1,6 @@
 //! Names the real cause of a join's movement, and the DDL that would remove it.
 
 use super::Distributor;
-use super::interim::*;
 use super::join_options::{JoinCase, LEFT, RIGHT};
 use crate::catalog::{Placement, Table};
 use crate::expr::{Expr, ExprKind, Function};

@@ -4,7 +4,6 @@ mod aggregate;
 mod cost;
 mod exchange;
 mod index;
-mod interim;
 mod join;
 mod join_options;
 mod join_order;

@@ -1,7 +1,6 @@
 //! UNION ALL, which moves no row that is already on a worker, and recursion.
 
 use super::Distributor;
-use super::interim::*;
 use crate::error::Result;
 use crate::expr::{Expr, Field};
 use crate::planner::distribution::{Distribution, KeyColumn, KeyPart, Partitioning};
