@@ -18,6 +18,8 @@ pub struct Settings {
     /// `shardlab.skew_join`: whether a join leaves the rows of a hot key in place.
     pub skew_join: bool,
     pub plan_cache: bool,
+    /// `shardlab.fail_shard`: a physical table to which every write fails, to show that statements are atomic.
+    pub fail_shard: Option<Arc<str>>,
     pub memory_limit: u64,
     /// The bytes of intermediate results that one node may hold, if that is limited.
     pub spool_limit: Option<u64>,
@@ -75,6 +77,7 @@ impl Settings {
             join_strategy: JoinStrategy::Auto,
             skew_join: true,
             plan_cache: true,
+            fail_shard: None,
             memory_limit: 1 << 30,
             spool_limit: None,
             seed: 0,

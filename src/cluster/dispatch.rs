@@ -120,7 +120,8 @@ impl<'a> Running<'a> {
             Statement::Deallocate(name) => self.deallocate(name.as_deref())?,
             Statement::Transaction(command) => self.control_transaction(command)?,
             Statement::Copy(copy) => {
-                let rows = crate::import::copy(&copy, data, &mut self.execution, self.invocation.read_file).await?;
+                let rows =
+                    crate::import::copy(&copy, data, &mut self.execution, self.invocation.read_file).await?;
                 Output { affected: Some(rows), ..Output::done("COPY") }
             }
             Statement::Ddl(statement) => {
@@ -135,7 +136,10 @@ impl<'a> Running<'a> {
                 }
                 output
             }
-            Statement::Grow(_) => return Err(Error::unsupported("ALTER CLUSTER")),
+            Statement::Grow(change) => {
+                ddl::topology::grow(&mut self.execution, &change).await?;
+                Output::done("ALTER CLUSTER")
+            }
             Statement::Query(_) | Statement::Insert(_) | Statement::Update(_) | Statement::Delete(_) => {
                 return Err(Error::internal("a statement was not planned"));
             }

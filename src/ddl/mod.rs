@@ -15,6 +15,7 @@ mod objects;
 mod partitions;
 mod placement;
 mod refusals;
+mod scale_out;
 mod set;
 mod show;
 pub mod topology;

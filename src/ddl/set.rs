@@ -76,6 +76,9 @@ const SETTINGS: &[Setting] = &[
     }),
     setting!("shardlab.skew_join", skew_join),
     setting!("shardlab.plan_cache", plan_cache),
+    setting!("shardlab.fail_shard", fail_shard, |_, text| Ok((!text.is_empty()).then(|| text.into())), |db| {
+        db.settings.fail_shard.as_deref().unwrap_or_default().into()
+    }),
     setting!("shardlab.memory_limit", memory_limit, memory_limit, |db| show_size(db.settings.memory_limit)),
     setting!("shardlab.spool_limit", spool_limit, spool_limit, |db| db.settings.spool_limit.map_or("off".into(), show_size)),
     setting!("shardlab.seed", seed, |name, text| integer(name, text).map(|seed| seed as u64), |db| (db.settings.seed as i64).to_string()),

@@ -1,6 +1,7 @@
-//! Changes to the set of nodes, each done in one step.
+//! Changes to the set of nodes.
 
 use super::draft::replace;
+use super::scale_out;
 use crate::catalog::{Node, Placement, Table};
 use crate::cluster::Execution;
 use crate::database::Database;
@@ -18,6 +19,7 @@ pub(super) fn has_shards(database: &Database) -> bool {
 pub async fn grow(execution: &mut Execution, change: &Grow) -> Result<()> {
     let catalog = &mut execution.database.catalog;
     match change {
+        Grow::Online(step) => return scale_out::advance(*step, execution).await,
         Grow::AddNode(address) => {
             if catalog.node_count() == MAX_NODES {
                 return Err(Error::new(format!("a cluster can have at most {MAX_NODES} nodes")));
@@ -73,6 +75,7 @@ pub(super) fn set_nodes(execution: &mut Execution, nodes: Vec<Node>) -> Result<(
 
 /// Gives every sharded table and global index the map that `change` makes of its own, and moves the rows.
 pub(super) async fn remap(execution: &mut Execution, change: &dyn Fn(&Table, &ShardMap) -> ShardMap) -> Result<()> {
+    scale_out::refuse_if_under_way(execution)?;
     let tables: Vec<_> = execution.database.catalog.tables().cloned().collect();
     for old in &tables {
         let new = execution.database.remapped(old, change);

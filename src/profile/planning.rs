@@ -52,11 +52,14 @@ const TERADATA: Planning = Planning {
     ..NATIVE
 };
 
+const POLARDBX: Planning = Planning { explain: explain::polardbx::explain, ..NATIVE };
+
 impl ProfileName {
     pub(crate) fn planning(self) -> &'static Planning {
         match self {
-            Self::Native | Self::Polardbx | Self::Citus | Self::Citus6 => &NATIVE,
+            Self::Native | Self::Citus | Self::Citus6 => &NATIVE,
             Self::Teradata => &TERADATA,
+            Self::Polardbx => &POLARDBX,
         }
     }
 }

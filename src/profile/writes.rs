@@ -17,6 +17,9 @@ pub struct WriteRules {
     pub key_update: KeyUpdate,
     /// Whether UPDATE and DELETE may move the rows of the tables that they are joined to.
     pub joins_may_move_rows: bool,
+    /// If not, INSERT … SELECT goes through the coordinator unless the query runs shard by shard, and the
+    /// target is sharded too.
+    pub repartitions_any_select: bool,
     /// Whether UPDATE and DELETE have to name one shard, and INSERT one row or co-located ones.
     pub single_shard_only: bool,
     pub duplicates: DuplicateStyle,
@@ -77,6 +80,7 @@ const NATIVE: WriteRules = WriteRules {
     null_key: None,
     key_update: KeyUpdate::Relocates,
     joins_may_move_rows: true,
+    repartitions_any_select: true,
     single_shard_only: false,
     duplicates: DuplicateStyle::Postgres,
     spelling: Spelling {
@@ -99,6 +103,8 @@ const CITUS: WriteRules = WriteRules {
     key_update: KeyUpdate::Refused,
     joins_may_move_rows: false,
     duplicates: DuplicateStyle::Citus,
+    repartitions_any_select: false,
+    explain: explain::write::citus::version_13,
     ..NATIVE
 };
 
@@ -109,11 +115,13 @@ const CITUS_6: WriteRules = WriteRules {
         in_bulk: "cannot copy row with NULL value in partition column",
     }),
     single_shard_only: true,
+    explain: explain::write::citus::version_6,
     ..CITUS
 };
 
 const TERADATA: WriteRules = WriteRules {
     duplicates: DuplicateStyle::Teradata,
+    explain: explain::write::teradata::explain,
     explain_heading: "Explanation",
     spelling: Spelling { table: TableSpelling::Logical, numbered_parameters: false, ..NATIVE.spelling },
     ..NATIVE

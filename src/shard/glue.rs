@@ -203,3 +203,37 @@ impl store::Index for ShardStore {}
 impl store::IndexMut for ShardStore {}
 impl store::Metadata for ShardStore {}
 impl store::Transaction for ShardStore {}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Cell, Cluster, Options};
+
+    #[test]
+    fn gluesql_and_the_executor_see_the_same_rows_in_each_shard() {
+        let mut cluster = Cluster::new(Options { shards: Some(4), ..Options::default() }).unwrap();
+        let results = cluster.execute(
+            r#"CREATE TABLE "t ""1""" (id int, b bool, s smallint, n numeric, r real, f double precision, c char(3),
+                 "se lect" text, d date, ts timestamp, i interval, u uuid, j jsonb, a int[]) DISTRIBUTED BY (id);
+               INSERT INTO "t ""1""" VALUES
+                 (-1, true, 3, 123456789012345678901234567890.10, 0.1, 'NaN', 'a', 'it''s $1 日本', '0001-01-01',
+                  '2024-02-29 12:00:00.000001', '1 mon -2 days', gen_random_uuid(), '{"k": [1]}', '{1,NULL}');
+               INSERT INTO "t ""1""" (id) VALUES (-2), (NULL);
+               INSERT INTO "t ""1""" (id, n, "se lect") SELECT i, i / 7.0, i FROM generate_series(1, 300) i;
+               DELETE FROM "t ""1""" WHERE id % 3 = 0;
+               UPDATE "t ""1""" SET b = false WHERE id % 5 = 0"#,
+        );
+        assert_eq!((results.len(), &results.last().unwrap().error), (6, &None));
+        assert!(results[1].trace.physical[0].gluesql && !results[3].trace.physical[0].gluesql);
+        let table = cluster.database().catalog.tables().next().unwrap().clone();
+        for shard in 0..4 {
+            let browsed = cluster.database().storage.browse(&table, shard, 0, usize::MAX).unwrap();
+            let query = format!(r#"SELECT * FROM "t ""1""" WHERE shard_of('"t ""1"""', id) = {shard}"#);
+            let queried = cluster.execute(&query).remove(0);
+            assert!(browsed.rows > 30, "{:?}", queried.error);
+            assert_eq!(
+                (0..browsed.rows).map(|row| Cell::row(&browsed, row)).collect::<Vec<_>>(),
+                queried.rows
+            );
+        }
+    }
+}

@@ -2,7 +2,7 @@
 
 use super::paged::Paged;
 use super::rows::Slice;
-use super::{IndexKey, RowId, Shard, ShardStore};
+use super::{IndexKey, RowId, ScaleOut, Shard, ShardStore};
 use crate::catalog::{GlobalIndex, Table, TableId};
 use crate::column::{Batch, Column, Data};
 use crate::error::{Error, Result};
@@ -16,6 +16,7 @@ use std::sync::Arc;
 #[derive(Clone, Default)]
 pub struct Storage {
     tables: Arc<BTreeMap<TableId, Arc<TableShards>>>,
+    pub scale_out: Option<Arc<ScaleOut>>,
 }
 
 #[derive(Clone)]
@@ -89,6 +90,16 @@ impl Storage {
         self.create_shards(&index.table, index_keys(&index.table, &extra))
     }
 
+    /// A moving table's new copy is only ever searched for whole rows.
+    pub fn create_copy(&mut self, copy: &Table) -> Result<()> {
+        self.create_shards(copy, vec![on_whole_row(copy)])
+    }
+
+    /// The second copy of a table that is being moved.
+    pub fn new_copy(&self, table: &Table) -> Option<&Arc<Table>> {
+        self.scale_out.as_ref()?.copies.get(&table.id)
+    }
+
     fn create_shards(&mut self, table: &Table, keys: Vec<IndexKey>) -> Result<()> {
         let blank = ShardStore::new(table.columns.iter().map(|column| column.ty).collect(), keys.into());
         let columns: Vec<_> = table.columns.iter().map(|column| column.name.as_str()).collect();
@@ -97,12 +108,17 @@ impl Storage {
         let rows_changed = self.rows_changed(table) + self.table_rows(table) as u64;
         let shards = TableShards { shards: shards.as_slice().into(), rows: 0, bytes: 0, rows_changed };
         Arc::make_mut(&mut self.tables).insert(table.id, Arc::new(shards));
-        Ok(())
+        self.new_copy(table).cloned().map_or(Ok(()), |copy| self.create_copy(&copy))
     }
 
     /// Drops the stores of a table and its global indexes.
     pub fn remove(&mut self, table: &Table) {
         Arc::make_mut(&mut self.tables).remove(&table.id);
+        if let Some(copy) =
+            self.scale_out.as_mut().and_then(|moving| Arc::make_mut(moving).copies.remove(&table.id))
+        {
+            self.remove(&copy);
+        }
         table.global_indexes.iter().for_each(|index| self.remove(&index.table));
     }
 

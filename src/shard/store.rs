@@ -101,15 +101,16 @@ impl ShardStore {
         self.indexes.iter_mut().for_each(|index| index.unlink(id));
     }
 
-    /// Deletes one equal row for each of `rows` that has one, and returns how many had.
-    pub fn delete_equal(&mut self, rows: &Batch) -> Result<usize> {
-        let (index, before) = (self.index_on(&Vec::from_iter(0..self.types.len()), true)?, self.len());
+    /// Deletes one equal row for each of `rows`, and returns the positions of those that had none.
+    pub fn delete_equal(&mut self, rows: &Batch) -> Result<Vec<u32>> {
+        let (index, mut unmatched) = (self.index_on(&Vec::from_iter(0..self.types.len()), true)?, Vec::new());
         for (row, hash) in self.keys[index].hashes(rows).enumerate() {
-            if let Some(id) = hash.and_then(|hash| self.find(index, hash, rows, row).next()) {
-                self.delete(id);
+            match hash.and_then(|hash| self.find(index, hash, rows, row).next()) {
+                Some(id) => self.delete(id),
+                None => unmatched.push(row as u32),
             }
         }
-        Ok(before - self.len())
+        Ok(unmatched)
     }
 
     /// Drops the deleted rows once they outnumber the others, which gives every row a new id.

@@ -20,7 +20,7 @@ pub use dialect::Lexing;
 pub use grammar::plain_sql_hint;
 pub use name::{Name, name_of, quote_identifier, quote_literal, quote_table, span_of};
 pub use script::{Source, Splitter};
-pub use statement::{ExplainKind, ExplainOptions, Grow, Statement, Transaction};
+pub use statement::{ExplainKind, ExplainOptions, Grow, OnlineStep, Statement, Transaction};
 
 use crate::error::Result;
 use reader::Reader;

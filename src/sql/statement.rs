@@ -65,4 +65,14 @@ pub enum Grow {
     AddNode(Option<Node>),
     DrainNode(usize),
     Rebalance,
+    /// The same in steps, between which other statements may run.
+    Online(OnlineStep),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OnlineStep {
+    Start,
+    Step,
+    Finish,
+    Cancel,
 }

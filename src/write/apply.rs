@@ -1,14 +1,13 @@
 //! Makes a change to a table's shards, and the same change to everything that mirrors them.
 
 use super::keys::{check_cluster, check_shard, cluster_wide_keys};
+use super::mirror::{follow_on_new_copy, maintain};
 use super::physical::{Work, record};
-use super::route::{Delivery, Parcel, count_rows, deliver, home};
-use crate::catalog::{GlobalIndex, Table};
+use super::route::{Delivery, Parcel, count_rows, deliver};
+use crate::catalog::Table;
 use crate::cluster::Execution;
-use crate::column::Batch;
 use crate::error::{Error, Result};
 use crate::shard::{RowId, by_shard};
-use crate::trace::IndexWrite;
 use std::collections::BTreeMap;
 
 /// GlueSQL parses a parameter for each value, so longer lists of VALUES are appended as batches.
@@ -34,7 +33,7 @@ pub enum Form {
     Bulk,
     /// In batches, in place of the rows that an UPDATE found.
     Rewrite,
-    /// Each shard ran the UPDATE or DELETE itself.
+    /// The caller lists what each shard did: an UPDATE or DELETE of its own rows, or its part of an ALTER.
     Pushed,
 }
 
@@ -68,8 +67,9 @@ pub async fn apply(execution: &mut Execution, table: &Table, change: Change) -> 
         }
     }
     store(execution, table, added, form, &mut effects).await?;
-    if !indexes.is_empty() {
+    if !indexes.is_empty() || execution.database.storage.new_copy(table).is_some() {
         let new = added_rows(execution, table, &effects)?;
+        follow_on_new_copy(execution, table, (&old, &new), form).await?;
         for index in indexes {
             maintain(execution, table, index, (&old, &new), form).await?;
         }
@@ -142,7 +142,7 @@ pub async fn store(
     Ok(())
 }
 
-fn added_rows(execution: &Execution, table: &Table, effects: &Effects) -> Result<Delivery> {
+pub fn added_rows(execution: &Execution, table: &Table, effects: &Effects) -> Result<Delivery> {
     let with_rows = effects.iter().filter(|(_, effect)| effect.added > 0);
     let rows = |(&shard, effect): (&usize, &Effect)| {
         Ok((shard, execution.database.storage.store(table, shard)?.batches_from(effect.start)))
@@ -153,7 +153,7 @@ fn added_rows(execution: &Execution, table: &Table, effects: &Effects) -> Result
 /// Counts the writes on every copy, any of which may fail, and tidies the shards up.
 pub fn finish(execution: &mut Execution, table: &Table, effects: &Effects) -> Result<()> {
     for (&shard, effect) in effects {
-        if let Some(failing) = &None::<Box<str>>
+        if let Some(failing) = &execution.database.settings.fail_shard
             && **failing == table.shard_name(shard)
         {
             return Err(Error::new(format!("shard {failing} failed to write"))
@@ -171,59 +171,4 @@ pub fn finish(execution: &mut Execution, table: &Table, effects: &Effects) -> Re
         }
     }
     Ok(())
-}
-
-/// Takes a table's `old` rows out of a global index, and puts its `new` ones in.
-pub async fn maintain(
-    execution: &mut Execution,
-    table: &Table,
-    index: &GlobalIndex,
-    (old, new): (&Delivery, &Delivery),
-    form: Form,
-) -> Result<()> {
-    let entries = |rows: &Delivery| -> Vec<Parcel> {
-        let coordinator = execution.database.catalog.coordinator();
-        let batches = rows.iter().flat_map(|(&shard, batches)| batches.iter().map(move |rows| (shard, rows)));
-        let entry = |(shard, rows): (usize, &Batch)| Parcel {
-            rows: rows.select(&index.columns),
-            from: if form == Form::Values { Some(coordinator) } else { home(execution, table, shard) },
-            shard: None,
-        };
-        batches.map(entry).collect()
-    };
-    let (old, new) = (entries(old), entries(new));
-    let effects = mirror(execution, &index.table, (old, new), form).await?;
-    let total = |count: fn(&Effect) -> usize| effects.values().map(|effect| count(effect) as u64).sum();
-    execution.recorder.trace.index_writes.push(IndexWrite {
-        index: index.table.name.clone(),
-        rows_added: total(|effect| effect.added),
-        rows_removed: total(|effect| effect.removed),
-        shards: effects.len(),
-    });
-    Ok(())
-}
-
-/// Changes a table that repeats another's rows, and so knows the rows that go only by their values.
-pub async fn mirror(
-    execution: &mut Execution,
-    copy: &Table,
-    (old, new): (Vec<Parcel>, Vec<Parcel>),
-    form: Form,
-) -> Result<Effects> {
-    let mut memory = execution.context.runtime.reservation();
-    memory.grow(new.iter().map(|parcel| parcel.rows.bytes()).sum())?;
-    let mut effects = Effects::new();
-    for (shard, batches) in deliver(execution, copy, old, false).await? {
-        execution.context.runtime.checkpoint(count_rows(&batches)).await?;
-        let removed = execution.database.storage.change(copy, shard, |shard| {
-            batches.iter().map(|rows| shard.store_mut().delete_equal(rows)).sum::<Result<usize>>()
-        })??;
-        record(execution, copy, shard, count_rows(&batches), &Work::Delete(&batches));
-        effects.entry(shard).or_default().removed = removed;
-    }
-    let new = deliver(execution, copy, new, false).await?;
-    store(execution, copy, new, if form == Form::Values { form } else { Form::Rewrite }, &mut effects)
-        .await?;
-    finish(execution, copy, &effects)?;
-    Ok(effects)
 }

@@ -1,11 +1,12 @@
 //! The text of what each shard does for a write.
 
-use crate::catalog::Table;
+use crate::catalog::{Placement, ShardNaming, Table};
 use crate::cluster::Execution;
 use crate::column::Batch;
 use crate::database::Database;
 use crate::profile::writes::{Spelling, TableSpelling};
 use crate::result::Cell;
+use crate::router::NodeId;
 use crate::sql::quote_identifier;
 use crate::trace::PhysicalStatement;
 
@@ -86,11 +87,6 @@ impl<'a> Speller<'a> {
     }
 }
 
-/// PolarDB-X's name for the database that holds a shard, if the table is laid out in its way.
-pub fn group_name(_table: &Table, _shard: usize) -> Option<String> {
-    None
-}
-
 /// Turns each `$1` outside quotes into `?`.
 fn question_marks(sql: &str) -> String {
     let (mut spelt, mut characters, mut quote) = (String::new(), sql.chars().peekable(), None);
@@ -144,7 +140,7 @@ pub fn record(execution: &mut Execution, table: &Table, shard: usize, rows: usiz
     let cells = |batch: &Batch| (0..batch.rows).flat_map(|row| Cell::row(batch, row)).collect::<Vec<_>>();
     let statement = PhysicalStatement {
         node: 0,
-        database: group_name(table, shard),
+        database: None,
         shard: table.shard_name(shard),
         sql: if let Work::Values { sql, .. } = work {
             (*sql).into()
@@ -164,6 +160,18 @@ pub fn record(execution: &mut Execution, table: &Table, shard: usize, rows: usiz
         gluesql: matches!(work, Work::Values { .. }),
     };
     for node in execution.copies(table, shard).take(room) {
-        execution.recorder.trace.physical.push(PhysicalStatement { node, ..statement.clone() });
+        execution.recorder.trace.physical.push(PhysicalStatement {
+            node,
+            database: table.polardbx_group(node),
+            ..statement.clone()
+        });
+    }
+}
+
+impl Table {
+    /// The group on `node`, if the table is laid out as in PolarDB-X.
+    pub fn polardbx_group(&self, node: NodeId) -> Option<String> {
+        let is_grouped = matches!(self.shard_naming, ShardNaming::Drds | ShardNaming::Auto);
+        (is_grouped && self.placement != Placement::Local).then(|| self.group_on(node))
     }
 }

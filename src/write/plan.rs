@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::executor::shards_read;
 use crate::expr::{EvalContext, Expr, ExprKind, Field, evaluate_constant};
 use crate::planner::QueryPlan;
+use crate::planner::distribution::Distribution;
 use crate::planner::logical::Scan;
 use crate::planner::physical::{Exchange, Node, Operator};
 use crate::trace::Strategy;
@@ -45,6 +46,14 @@ pub enum Source {
         plan: QueryPlan,
         placed: bool,
     },
+}
+
+/// The way that the rows of INSERT … SELECT take.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SelectMethod {
+    Pushdown,
+    Repartition,
+    Coordinator,
 }
 
 /// What VALUES or SET gives a column.
@@ -127,6 +136,18 @@ impl Action {
             Self::Insert(_) => None,
             Self::Modify(modify) => Some(&modify.query),
         }
+    }
+
+    pub fn select_method(&self) -> Option<SelectMethod> {
+        let Self::Insert(Insert { source: Source::Query { plan, placed }, .. }) = self else { return None };
+        let is_on_coordinator =
+            |node: &Node| matches!(node.distribution, Distribution::Coordinator | Distribution::Anywhere);
+        Some(match plan.root.as_exchange().and(plan.root.inputs.first()) {
+            _ if !placed || is_on_coordinator(&plan.root) => SelectMethod::Coordinator,
+            Some(sender) if is_on_coordinator(sender) => SelectMethod::Coordinator,
+            _ if self.exchanges().is_empty() => SelectMethod::Pushdown,
+            _ => SelectMethod::Repartition,
+        })
     }
 
     /// The query's exchanges, the last to run first.

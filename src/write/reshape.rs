@@ -1,14 +1,17 @@
 //! Brings a table's stores in line with a new definition of it.
 
-use super::apply::{Effects, Form, finish, maintain, store};
+use super::apply::{Effects, Form, finish, store};
 use super::keys::{check_cluster, check_shard, cluster_wide_keys};
+use super::mirror::maintain;
+use super::moving::{explain_movement, same_shards, stored_rows};
+use super::physical::{Work, record};
 use super::route::{Delivery, Parcel, deliver, home};
 use super::rules::{RowRules, convert};
 use super::run::{Arrival, refuse_null_key};
 use crate::catalog::{Placement, Table};
 use crate::cluster::Execution;
 use crate::column::Batch;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::expr::typing::Coercion;
 use std::sync::Arc;
 
@@ -20,14 +23,24 @@ pub async fn reshape(
     new: &Arc<Table>,
     sources: &[Option<usize>],
 ) -> Result<()> {
+    if old.with_indexes().any(|table| execution.database.storage.new_copy(table).is_some()) {
+        return Err(Error::new(format!(
+            "table \"{}\" cannot be altered while its rows are moving",
+            old.name
+        ))
+        .with_hint("Run ALTER CLUSTER REBALANCE FINISH or CANCEL first."));
+    }
     let rules = RowRules::of(new, execution)?;
     // Two columns added in a row must not draw the same random defaults.
     execution.rows_numbered = (execution.database.catalog.version() as i64) << 32;
     let same_values = sources.len() == old.columns.len()
         && (0..sources.len()).all(|at| sources[at] == Some(at) && old.columns[at].ty == new.columns[at].ty);
-    if same_values && same_shards(old, new) && execution.database.storage.is_indexed_as(new) {
+    if same_values && same_stores(old, new) && execution.database.storage.is_indexed_as(new) {
         recheck(execution, old, &rules).await?;
     } else {
+        if same_values {
+            explain_movement(execution, old, new).await?;
+        }
         rewrite(execution, old, &rules, sources).await?;
     }
     for index in &old.global_indexes {
@@ -37,7 +50,7 @@ pub async fn reshape(
     }
     for index in &new.global_indexes {
         let before = old.global_indexes.iter().find(|before| before.table.id == index.table.id);
-        if !before.is_some_and(|before| same_shards(&before.table, &index.table)) {
+        if !before.is_some_and(|before| same_stores(&before.table, &index.table)) {
             execution.database.storage.create_index(index)?;
             let rows = stored_rows(execution, new);
             maintain(execution, new, index, (&Delivery::new(), &rows), Form::Rewrite).await?;
@@ -48,21 +61,13 @@ pub async fn reshape(
 }
 
 /// Whether the shards' physical tables would be defined and placed alike.
-fn same_shards(old: &Table, new: &Table) -> bool {
+fn same_stores(old: &Table, new: &Table) -> bool {
     let columns = |table: &Table| {
         table.columns.iter().map(|column| (column.name.clone(), column.ty)).collect::<Vec<_>>()
     };
     old.placement == new.placement
         && (old.shard_name(0), &old.shard_ids) == (new.shard_name(0), &new.shard_ids)
         && columns(old) == columns(new)
-}
-
-fn stored_rows(execution: &Execution, table: &Table) -> Delivery {
-    let stores = execution.database.storage.stores(table).enumerate();
-    stores
-        .filter(|(_, store)| store.len() > 0)
-        .map(|(shard, store)| (shard, store.batches().collect()))
-        .collect()
 }
 
 /// Holds rows that stay as they are against constraints that may be new.
@@ -128,12 +133,13 @@ async fn rewrite(
         }
     }
     let mut effects = Effects::new();
-    store(execution, new, delivery, Form::Rewrite, &mut effects).await?;
+    store(execution, new, delivery, Form::Pushed, &mut effects).await?;
     if stays {
         effects.retain(|&shard, _| {
             home(execution, old, shard) != home(execution, new, shard) || kept.len() < sources.len()
         });
     }
+    effects.iter().for_each(|(&shard, effect)| record(execution, new, shard, effect.added, &Work::Append));
     finish(execution, new, &effects)
 }
 
@@ -141,8 +147,7 @@ async fn rewrite(
 fn keeps_shards(old: &Table, new: &Table, sources: &[Option<usize>]) -> bool {
     match (&old.placement, &new.placement) {
         (Placement::Sharded { map: before, key: old_key }, Placement::Sharded { map: after, key }) => {
-            (&before.scheme, &before.key_types, before.nodes.len())
-                == (&after.scheme, &after.key_types, after.nodes.len())
+            same_shards(before, after)
                 && key.iter().map(|&column| sources[column]).eq(old_key.iter().copied().map(Some))
         }
         (before, after) => before == after,

@@ -1,7 +1,7 @@
 //! Chooses how a write reaches its shards, and refuses what the imitated system would.
 
 use super::keys::{cluster_wide_keys, is_shard_local};
-use super::plan::{Action, Conflict, Insert, Modify, Resolution, Source};
+use super::plan::{Action, Conflict, Insert, Modify, Resolution, SelectMethod, Source};
 use crate::catalog::{Placement, Table};
 use crate::database::Database;
 use crate::error::{Error, Result};
@@ -42,6 +42,8 @@ pub enum Reason {
         constraint: String,
     },
     Relocates,
+    Moving,
+    NewCopyFollows,
     ReadsOtherShards,
 }
 
@@ -74,6 +76,12 @@ impl fmt::Display for Reason {
             Self::Relocates => f.write_str(
                 "The shard key changes, so each row is read, deleted from its shard and inserted where it now belongs.",
             ),
+            Self::Moving => f.write_str(
+                "A scale-out is under way, so the rows are worked out first, then written to their old and new copies.",
+            ),
+            Self::NewCopyFollows => f.write_str(
+                "A scale-out is under way. Nothing has to be read first, so values are computed once and sent to both copies.",
+            ),
             Self::ReadsOtherShards => {
                 f.write_str("Which rows change depends on rows in other shards, so those are read first.")
             }
@@ -86,12 +94,17 @@ pub fn choose(database: &Database, table: &Table, action: &Action) -> Result<Cho
     let reason = match must_read_first(database, table, action) {
         Some(reason) => return Ok(Choice { strategy: Strategy::Logical, reason, notice }),
         None if table.placement == Placement::Replicated => Reason::Replicated,
+        None if is_moving(database, table) => Reason::NewCopyFollows,
         None => match table.global_indexes.first() {
             Some(index) => Reason::IndexesFollow { index: index.table.name.clone() },
             None => return Ok(Choice { strategy: Strategy::Pushdown, reason: Reason::OneHome, notice }),
         },
     };
     Ok(Choice { strategy: Strategy::DeterministicPushdown, reason, notice })
+}
+
+fn is_moving(database: &Database, table: &Table) -> bool {
+    database.storage.new_copy(table).is_some()
 }
 
 fn relocates(action: &Action) -> bool {
@@ -109,9 +122,14 @@ fn must_read_first(database: &Database, table: &Table, action: &Action) -> Optio
     if relocates(action) {
         return Some(Reason::Relocates);
     }
+    let rules = database.settings.profile.writes();
+    let is_plain_insert = matches!(action, Action::Insert(Insert { conflict: None, .. }));
+    if is_moving(database, table) && (rules.extra_copies_are_logical || !is_plain_insert) {
+        return Some(Reason::Moving);
+    }
     if let Some(index) = table.global_indexes.first().map(|index| index.table.name.clone()) {
         match action {
-            Action::Insert(insert) if !database.settings.profile.writes().extra_copies_are_logical => {
+            Action::Insert(insert) if !rules.extra_copies_are_logical => {
                 if insert.conflict.as_ref().is_some_and(|conflict| !indexes_agree(table, conflict)) {
                     return Some(Reason::ConflictAcrossIndexes { index });
                 }
@@ -171,7 +189,7 @@ fn refuse(database: &Database, table: &Table, action: &Action) -> Result<Option<
         }
         Action::Insert(insert) if rules.single_shard_only => Ok(match &insert.source {
             Source::Values(rows) if rows.len() > 1 => Some(Refusal::SeveralRows),
-            Source::Query { placed, .. } if !placed || !action.exchanges().is_empty() => {
+            Source::Query { .. } if action.select_method() != Some(SelectMethod::Pushdown) => {
                 Some(Refusal::SelectMovesRows)
             }
             _ => None,

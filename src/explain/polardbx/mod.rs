@@ -26,19 +26,15 @@ pub fn footer(planned: &Planned, with_workload: bool) -> Vec<String> {
     lines
 }
 
-fn group_name(table: &Table, shard: usize) -> String {
-    crate::write::group_name(table, shard).unwrap_or_default()
-}
-
 /// Some shards of a table: `[000000-000003].t_Ab12_[00-15]`, or in AUTO mode `t[p1,p2]`.
 fn shard_list(table: &Table, shards: &[usize]) -> String {
     match (table.placement.map(), shards) {
         (_, []) | (None, _) => table.name.clone(),
         _ if table.shard_naming == ShardNaming::Auto => {
-            let partitions: Vec<_> = shards.iter().map(|shard| format!("p{}", shard + 1)).collect();
+            let partitions: Vec<_> = shards.iter().filter_map(|&shard| table.partition_name(shard)).collect();
             format!("{}[{}]", table.name, partitions.join(","))
         }
-        (_, [shard]) => format!("{}.{}", group_name(table, *shard), table.shard_name(*shard)),
+        (_, [shard]) => format!("{}.{}", table.group_name(*shard), table.shard_name(*shard)),
         (Some(map), [first, ..]) => {
             let groups = abridged(shards.iter().map(|&shard| format!("{:06}", map.nodes[shard])).collect());
             let (name, names) =

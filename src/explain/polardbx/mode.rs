@@ -5,7 +5,6 @@ use crate::cluster::Plan;
 use crate::executor::shards_read;
 use crate::planner::physical::{Node, Operator, Route};
 use crate::trace::Trace;
-use crate::write::group_name;
 
 /// A query that is estimated to read this many rows is analytical. It stands in for the real system's
 /// threshold, which is in its optimizer's own units.
@@ -106,6 +105,6 @@ pub fn single_table(plan: &Plan, trace: &Trace) -> Option<String> {
         Plan::Write(write) => (write.table(), trace.routed.first()?.shard),
     };
     let node = table.placement.map()?.nodes[shard];
-    let database = group_name(table, shard).map(|group| format!("dbIndex=\"{group}\""));
+    let database = table.polardbx_group(node).map(|group| format!("dbIndex=\"{group}\""));
     Some(format!("{}, table=\"{}\"", database.unwrap_or(format!("node={node}")), table.shard_name(shard)))
 }

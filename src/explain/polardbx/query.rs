@@ -2,7 +2,7 @@
 
 use super::mode::only_shard;
 use super::pushed_sql::pushed_sql;
-use super::{group_name, shard_list};
+use super::shard_list;
 use crate::catalog::{ShardNaming, Table};
 use crate::database::Database;
 use crate::executor::shards_read;
@@ -71,7 +71,7 @@ pub fn physical_operation(table: &Table, shard: usize, sql: &str, values: &[Stri
     let name = table.shard_name(shard);
     let (tables, params) = match table.shard_naming {
         ShardNaming::Auto => (shard_list(table, &[shard]), values.to_vec()),
-        _ => (format!("{}.[{name}]", group_name(table, shard)), [&[format!("`{name}`")], values].concat()),
+        _ => (format!("{}.[{name}]", table.group_name(shard)), [&[format!("`{name}`")], values].concat()),
     };
     format!("PhyTableOperation(tables=\"{tables}\", sql=\"{sql}\", params=\"{}\")", params.join(","))
 }

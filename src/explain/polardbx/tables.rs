@@ -2,7 +2,7 @@
 
 use super::pushed_sql::pushed_sql;
 use super::query::{explain, pushed_parts, reads};
-use super::{group_name, logical_write, shard_list, write};
+use super::{logical_write, shard_list, write};
 use crate::catalog::{Placement, Table};
 use crate::cluster::{Execution, Plan};
 use crate::column::Batch;
@@ -147,7 +147,9 @@ fn sent_queries(plan: &Plan, trace: &Trace) -> Vec<Sent> {
                 tables.iter().map(|(table, ..)| *table).max_by_key(|table| table.placement.shard_count());
             sent.push(Sent {
                 node: task.node,
-                group: leading.map(|table| group_name(table, shard(table))).unwrap_or_default(),
+                group: leading
+                    .and_then(|table| table.polardbx_group(task.node))
+                    .unwrap_or_else(|| format!("node {}", task.node)),
                 rows: task.rows_out,
                 statement: sql.clone(),
                 params: format!("[{}]", names.join(", ")),

@@ -8,7 +8,7 @@ use crate::database::Database;
 use crate::error::Result;
 use crate::expr::Expr;
 use crate::trace::{Strategy, Trace};
-use crate::write::{Action, Conflict, Insert, Resolution, Source, Speller, WritePlan, preview};
+use crate::write::{Action, Conflict, Insert, Resolution, SelectMethod, Source, Speller, WritePlan, preview};
 
 pub fn operator_name(plan: &WritePlan) -> &'static str {
     match &plan.action {
@@ -41,11 +41,11 @@ fn heading(plan: &WritePlan) -> String {
     let column =
         |at: usize| format!("{} {}", table.columns[at].ty.to_string().to_uppercase(), table.columns[at].name);
     let columns: Vec<_> = sent_columns(plan, insert).into_iter().map(column).collect();
-    let mode = match insert.source {
-        Source::Query { placed: true, .. } if plan.action.exchanges().is_empty() => ", mode=PUSHDOWN",
-        Source::Query { placed: true, .. } => ", mode=MPP",
-        Source::Query { .. } => ", mode=SINGLE",
-        Source::Values(_) => "",
+    let mode = match plan.action.select_method() {
+        Some(SelectMethod::Pushdown) => ", mode=PUSHDOWN",
+        Some(SelectMethod::Repartition) => ", mode=MPP",
+        Some(SelectMethod::Coordinator) => ", mode=SINGLE",
+        None => "",
     };
     format!("{name}(table=\"{}\", columns=RecordType({}){mode})", table.name, columns.join(", "))
 }

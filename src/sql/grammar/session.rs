@@ -126,7 +126,9 @@ impl Reader {
             let missing = || Error::new(format!("node {node} does not exist")).at(span);
             usize::try_from(node).map(Grow::DrainNode).map_err(|_| missing())
         } else if self.takes("rebalance") {
-            Ok(Grow::Rebalance)
+            use crate::sql::OnlineStep::{Cancel, Finish, Start, Step};
+            let mut steps = [("online", Start), ("step", Step), ("finish", Finish), ("cancel", Cancel)].into_iter();
+            Ok(steps.find(|(word, _)| self.takes(word)).map_or(Grow::Rebalance, |(_, step)| Grow::Online(step)))
         } else {
             Err(self.expected("ADD NODE, DRAIN NODE or REBALANCE"))
         }

@@ -4,8 +4,9 @@ use super::{Target, WritePlanner, destination, is_default, refuse_clauses};
 use crate::catalog::Table;
 use crate::error::{Error, Result};
 use crate::expr::typing::{self, Coercion};
-use crate::planner::Destination;
 use crate::planner::bind::BoundQuery;
+use crate::planner::physical::Node;
+use crate::planner::{Destination, QueryPlan};
 use crate::sql::{Name, name_of, span_of};
 use crate::types::DataType;
 use crate::write::keys::same_columns;
@@ -31,7 +32,7 @@ impl WritePlanner<'_> {
             (insert.replace_into && (insert.on.is_some() || insert.ignore), "REPLACE with a conflict clause"),
             (matches!(insert.overriding, Some(ast::InsertOverriding::User)), "OVERRIDING USER VALUE"),
         ])?;
-        let table = self.execution.database.table(name)?;
+        let table = self.execution.database.insert_target(name)?;
         let target = self.target(&table, insert.table_alias.as_ref().map(|alias| &alias.alias))?;
         let (columns, source) =
             self.source(&target, insert, with).map_err(|error| error.at(span_of(name)))?;
@@ -119,10 +120,19 @@ impl WritePlanner<'_> {
         let key: Option<Vec<_>> = table.placement.key().iter().map(position).collect();
         let draws = (0..table.columns.len())
             .any(|column| !columns.contains(&column) && target.rules.is_drawn(column));
-        let to = key.filter(|_| !draws).map(|key| destination(table, key));
-        let plan =
-            self.plan_for(query, table, (0, columns), to.as_ref().unwrap_or(&Destination::Coordinator))?;
-        Ok(Source::Query { plan, placed: to.is_some() })
+        if let Some(key) = key.filter(|_| !draws) {
+            let copy = BoundQuery { plan: query.plan.clone(), columns: query.columns.clone() };
+            let plan = self.plan_for(copy, table, (0, columns), &destination(table, key))?;
+            if self.execution.database.settings.profile.writes().repartitions_any_select
+                || runs_shard_by_shard(&plan, table)
+            {
+                return Ok(Source::Query { plan, placed: true });
+            }
+        }
+        Ok(Source::Query {
+            plan: self.plan_for(query, table, (0, columns), &Destination::Coordinator)?,
+            placed: false,
+        })
     }
 
     fn conflict(&mut self, target: &Target, insert: &ast::Insert) -> Result<Option<Conflict>> {
@@ -208,6 +218,16 @@ impl WritePlanner<'_> {
             condition.map(|expr| typing::cast(expr, DataType::Boolean, Coercion::Implicit)).transpose()?;
         Ok(Upsert { fields, assignments: terms, condition, mysql: false, relocates })
     }
+}
+
+/// Whether each shard makes its rows alone, and at most the last step sends them on to other shards.
+fn runs_shard_by_shard(plan: &QueryPlan, target: &Table) -> bool {
+    let is_sharded = target.placement.map().is_some();
+    let below = plan.root.descendants().into_iter().skip(usize::from(is_sharded));
+    // Rows that no table is read for start on the coordinator anyway.
+    plan.tables().next().is_none()
+        || (below.filter_map(Node::as_exchange).next().is_none()
+            && is_sharded == plan.tables().any(|table| table.placement.map().is_some()))
 }
 
 /// The rows of a query that is nothing but VALUES.

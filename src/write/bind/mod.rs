@@ -13,7 +13,7 @@ use crate::expr::{Expr, Field, FieldFactory};
 use crate::planner::bind::{Binder, BoundQuery, output_name};
 use crate::planner::logical::Plan;
 use crate::planner::{Destination, QueryPlan, plan_query};
-use crate::sql::{sequence_call, Name, name_of, span_of};
+use crate::sql::{Name, name_of, sequence_call, span_of};
 use crate::types::Value;
 use sqlparser::ast::{self, Spanned};
 use std::sync::Arc;

@@ -1,1 +1,7 @@
-//! writes
+//! Storage, writes, transactions, the plan cache and growing a cluster.
+
+mod article;
+mod atomicity;
+mod cache;
+mod growth;
+mod strategies;

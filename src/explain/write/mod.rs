@@ -1,11 +1,14 @@
 //! EXPLAIN of a write: what is written and how, above the plan of the query that finds the rows.
 
+pub mod citus;
+pub mod teradata;
+
 use super::explain_query;
 use crate::cluster::Execution;
 use crate::error::Result;
 use crate::trace::Trace;
 use crate::trace::story::counted;
-use crate::write::{Action, Conflict, Insert, Resolution, Source, WritePlan, preview};
+use crate::write::{Action, Conflict, Insert, Resolution, SelectMethod, Source, WritePlan, preview};
 
 /// Renders a write; with the trace of a run, as EXPLAIN ANALYZE. The execution is a scratch one.
 pub type Renderer = fn(&WritePlan, &mut Execution, Option<&Trace>) -> Result<Vec<String>>;
@@ -46,7 +49,7 @@ pub fn shards_written(plan: &WritePlan, scratch: &mut Execution, run: Option<&Tr
 }
 
 /// The lines of the write's query, if it has one.
-pub fn query_lines(plan: &WritePlan, scratch: &Execution, run: Option<&Trace>) -> Vec<String> {
+fn query_lines(plan: &WritePlan, scratch: &Execution, run: Option<&Trace>) -> Vec<String> {
     plan.action.query().map(|query| explain_query(query, &scratch.database, run)).unwrap_or_default()
 }
 
@@ -58,6 +61,13 @@ pub fn native(plan: &WritePlan, scratch: &mut Execution, run: Option<&Trace>) ->
         let shards = shards_written(plan, scratch, run)?;
         notes.push(format!("Shards: {} of {}", shards.len(), table.placement.shard_count()));
     }
+    notes.extend(plan.action.select_method().map(|method| match method {
+        SelectMethod::Pushdown => {
+            "Method: pushed down, so each shard inserts the rows that it selects".into()
+        }
+        SelectMethod::Repartition => "Method: the rows are sent straight to their shards".into(),
+        SelectMethod::Coordinator => "Method: through the coordinator".into(),
+    }));
     notes.extend(
         plan.indexes_written().map(|index| format!("Also writes: global index {}", index.table.name)),
     );
