@@ -6,7 +6,13 @@ export default defineConfig({
   root: "www",
   // Relative addresses let the site work under any sub-path.
   base: "./",
-  build: { outDir: "../dist/site", emptyOutDir: true, target: "es2023", reportCompressedSize: false },
+  build: {
+    outDir: "../dist/site",
+    emptyOutDir: true,
+    target: "es2023",
+    reportCompressedSize: false,
+    chunkSizeWarningLimit: 800,
+  },
   plugins: [embed(), offline()],
   worker: { format: "es" },
   server: { host: "127.0.0.1" },

@@ -4,6 +4,7 @@ export const dialogs = {
   csv: async (file: File | string) => new (await import("./csv.ts")).CsvDialog(file).open(),
   data: async (table: string) => new (await import("./data.ts")).DataDialog(table).open(),
   database: async () => new (await import("./database/dialog.ts")).DatabaseDialog().open(),
+  grow: async () => new (await import("./grow.ts")).GrowDialog().open(),
   share: async () => new (await import("./share.ts")).ShareDialog().open(),
   table: async () => new (await import("./table.ts")).TableDialog().open(),
   workspaces: async () => new (await import("./workspaces.ts")).WorkspacesDialog().open(),

@@ -12,11 +12,12 @@ export abstract class SqlDialog extends Dialog {
 
   /** The label of the button that runs the SQL. */
   protected abstract readonly action: string;
-  protected abstract writeSql(): Promise<string>;
+  protected abstract writeSql(): string | Promise<string>;
 
   protected override edited(): void {
     const request = ++this.#latest;
-    void this.writeSql()
+    void Promise.resolve()
+      .then(() => this.writeSql())
       .then(
         (sql) => ({ sql }),
         (error: unknown) => ({ problem: describe(error) }),

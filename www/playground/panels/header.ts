@@ -192,6 +192,13 @@ export class Header extends StateElement {
         @change=${type}
       />
       <button class="quiet" aria-label="One node more" @click=${step(1)}>${icon("plus")}</button>
+      <button
+        class="quiet"
+        title="Add or drain nodes, and see which rows move"
+        @click=${() => attempt(dialogs.grow())}
+      >
+        Grow
+      </button>
     </div>`;
   }
 }

@@ -2,8 +2,8 @@
 
 import { css, html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
-import type { FileInfo, TableOverview } from "../../engine/client.ts";
-import { formatBytes, plural } from "../../views/format.ts";
+import type { Extrapolation, FileInfo, TableOverview } from "../../engine/client.ts";
+import { formatBytes, formatCompact, plural } from "../../views/format.ts";
 import { icon } from "../../views/parts/icons.ts";
 import { controls, tableColor } from "../../views/theme.ts";
 import { dialogs } from "../dialogs/index.ts";
@@ -84,6 +84,7 @@ function tableRow(table: TableOverview, color: string): TemplateResult {
       <span class="under number ${table.skew_factor >= NOTABLE_SKEW ? "skewed" : ""}">
         ${spread ? `skew ${table.skew_factor.toFixed(0)}` : ""}
       </span>
+      ${table.extrapolated && sampleNote(table.extrapolated)}
     </button>
     <button
       class="quiet"
@@ -93,6 +94,12 @@ function tableRow(table: TableOverview, color: string): TemplateResult {
       Add rows
     </button>
   </li>`;
+}
+
+function sampleNote({ rows, bytes }: Extrapolation): TemplateResult {
+  return html`<span class="under clip">
+    a sample of ${formatCompact(rows)} rows: about ${formatBytes(bytes)}, extrapolated
+  </span>`;
 }
 
 function fileRow({ name, bytes }: FileInfo): TemplateResult {
