@@ -5,6 +5,7 @@
 
 #![allow(dead_code, unused_imports)]
 
+mod advisor;
 mod catalog;
 #[cfg(feature = "cli")]
 #[doc(hidden)]

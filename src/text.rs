@@ -36,7 +36,7 @@ pub fn csv_lines(result: &StatementResult) -> impl Iterator<Item = String> {
 }
 
 /// A spreadsheet runs text that starts like a formula, unless an apostrophe comes first.
-fn csv_field(text: &str) -> String {
+pub fn csv_field(text: &str) -> String {
     let is_formula = text.starts_with(['\t', '\r'])
         || text.trim_start().starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err();
     let guard = if is_formula { "'" } else { "" };

@@ -18,11 +18,16 @@ const STALE_SHARE: f64 = 0.1;
 const COMMON_VALUES: usize = 8;
 
 #[derive(Clone, Default)]
-pub struct Statistics(RefCell<Arc<BTreeMap<TableId, Arc<Sample>>>>);
+pub struct Statistics {
+    samples: RefCell<Arc<BTreeMap<TableId, Arc<Sample>>>>,
+    frozen: bool,
+}
 
 pub struct Sample {
-    /// The table's rows when it was sampled.
-    pub table_rows: usize,
+    /// The table's rows when it was sampled,
+    pub stored_rows: u64,
+    /// and those that plans reckon with, which are more if it is declared a sample of a larger table.
+    pub table_rows: u64,
     pub rows: Batch,
     summaries: Vec<OnceLock<Arc<Summary>>>,
     table: Arc<Table>,
@@ -40,9 +45,14 @@ pub struct Summary {
 }
 
 impl Statistics {
+    /// Keeps the present samples whatever happens to their tables, to plan for placements that no rows have.
+    pub fn freeze(&mut self) {
+        self.frozen = true;
+    }
+
     /// Makes the next plan sample the table anew: ANALYZE.
     pub fn forget(&mut self, table: &Table) {
-        if let Some(sample) = Arc::make_mut(self.0.get_mut()).get_mut(&table.id) {
+        if let Some(sample) = Arc::make_mut(self.samples.get_mut()).get_mut(&table.id) {
             let (rows, summaries, table) = (Batch::default(), Vec::new(), sample.table.clone());
             *sample = Arc::new(Sample { rows, summaries, table, forgotten: true, ..**sample });
         }
@@ -51,7 +61,7 @@ impl Statistics {
 
 /// Changes whenever the table's statistics do, which makes a cached plan stale.
 pub fn statistics_version(database: &Database, table: &Table) -> u64 {
-    let samples = database.statistics.0.borrow();
+    let samples = database.statistics.samples.borrow();
     samples.get(&table.id).map_or(0, |sample| sample.version + u64::from(sample.is_stale(database)))
 }
 
@@ -59,14 +69,13 @@ pub fn sample_of(database: &Database, table: &Arc<Table>) -> Result<Arc<Sample>>
     // A write scans a copy of the table with an extra column, which no estimate needs.
     let table =
         database.catalog.table(&table.name).ok().filter(|stored| stored.id == table.id).unwrap_or(table);
-    let known = database.statistics.0.borrow().get(&table.id).cloned();
-    if let Some(sample) =
-        known.as_ref().filter(|sample| Arc::ptr_eq(&sample.table, table) && !sample.is_stale(database))
-    {
+    let known = database.statistics.samples.borrow().get(&table.id).cloned();
+    let is_current = |sample: &Sample| Arc::ptr_eq(&sample.table, table) && !sample.is_stale(database);
+    if let Some(sample) = known.as_ref().filter(|sample| database.statistics.frozen || is_current(sample)) {
         return Ok(sample.clone());
     }
     let sample = Arc::new(Sample::take(database, table, known.map_or(1, |old| old.version + 1))?);
-    let mut samples = database.statistics.0.borrow_mut();
+    let mut samples = database.statistics.samples.borrow_mut();
     let samples = Arc::make_mut(&mut samples);
     let is_stored =
         |id: &TableId| database.catalog.tables().flat_map(Table::with_indexes).any(|table| table.id == *id);
@@ -75,6 +84,18 @@ pub fn sample_of(database: &Database, table: &Arc<Table>) -> Result<Arc<Sample>>
     }
     samples.insert(table.id, sample.clone());
     Ok(sample)
+}
+
+impl Database {
+    /// How many times its stored rows a table, or the table of a global index, is declared to have.
+    pub fn growth_of(&self, table: &Table) -> f64 {
+        let mut samples = self.catalog.tables().filter(|owner| owner.sample_of.is_some());
+        let owner = samples.find(|owner| owner.with_indexes().any(|part| part.id == table.id));
+        match owner.and_then(|owner| Some((owner.sample_of?, self.storage.table_rows(owner)))) {
+            Some((declared, stored)) if stored > 0 => (declared as f64 / stored as f64).max(1.0),
+            _ => 1.0,
+        }
+    }
 }
 
 impl Sample {
@@ -104,7 +125,8 @@ impl Sample {
         }
         let (summaries, rows_changed) = (vec![OnceLock::new(); columns.len()], storage.rows_changed(table));
         Ok(Self {
-            table_rows,
+            stored_rows: table_rows as u64,
+            table_rows: (table_rows as f64 * database.growth_of(table)).round() as u64,
             rows,
             summaries,
             table: table.clone(),
@@ -116,7 +138,7 @@ impl Sample {
 
     fn is_stale(&self, database: &Database) -> bool {
         let changed = database.storage.rows_changed(&self.table).abs_diff(self.rows_changed);
-        self.forgotten || changed as f64 > STALE_SHARE * self.table_rows as f64
+        self.forgotten || changed as f64 > STALE_SHARE * self.stored_rows as f64
     }
 
     pub fn summary(&self, position: usize) -> Option<Arc<Summary>> {
@@ -144,7 +166,7 @@ impl Gaps {
 }
 
 impl Summary {
-    pub fn of(sampled: &Arc<Column>, table_rows: usize) -> Self {
+    pub fn of(sampled: &Arc<Column>, table_rows: u64) -> Self {
         let size = sampled.len().max(1) as f64;
         let hashes = hash_rows(std::slice::from_ref(sampled), sampled.len());
         let mut present: Vec<_> =

@@ -2,6 +2,7 @@
 
 mod bring;
 mod check;
+mod designs;
 mod examples;
 mod input;
 mod output;
@@ -37,6 +38,12 @@ enum Command {
     Fill(bring::Fill),
     /// Run weighted queries or a query log, and report what they moved
     Workload(bring::RunWorkload),
+    /// Run one workload on several designs, and show what it costs on each
+    Compare(designs::Compare),
+    /// Search for the design that suits a workload best
+    Advise(designs::Study),
+    /// Run a workload on 2 to 256 nodes, and show where it stops scaling
+    Scale(designs::Study),
     /// Run the examples in Markdown or HTML pages
     Check(check::Check),
 }
@@ -109,6 +116,9 @@ pub fn main() -> ExitCode {
         Some(Command::Import(command)) => command.execute(&common),
         Some(Command::Fill(command)) => command.execute(&common),
         Some(Command::Workload(command)) => command.execute(&common),
+        Some(Command::Compare(command)) => command.execute(&common),
+        Some(Command::Advise(command)) => command.advise(&common),
+        Some(Command::Scale(command)) => command.scale(&common),
         Some(Command::Check(command)) => command.execute(&common),
     };
     let (code, message) = match outcome {

@@ -12,6 +12,7 @@ mod planning;
 mod prepared;
 mod template;
 mod transaction;
+mod what_if;
 
 pub(crate) use execution::Execution;
 pub(crate) use planning::{Plan, Planned};
@@ -116,6 +117,7 @@ impl Cluster {
                 self.revision += u64::from(running.changed);
                 result.trace = std::mem::take(running.execution.finish_trace());
                 result.notices = running.execution.notices;
+                result.notices.extend(result.trace.extrapolated.as_ref().map(|full| full.sentence.clone()));
                 pipeline::add_outcome(&mut result);
                 (self.database, self.session) = (running.execution.database, running.session);
                 result

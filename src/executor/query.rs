@@ -38,7 +38,7 @@ pub async fn run_query(
     let run = Run::new(&plan.root, database, context);
     let mut recorder = QueryRecorder::new(recorder);
     let Spool { partitions, memory } = run.collect(&plan.root, &mut recorder).await?;
-    recorder.finish(plan, &run.counters.iter().map(Cell::get).collect::<Vec<_>>());
+    recorder.finish(plan, &run.counters.iter().map(Cell::get).collect::<Vec<_>>(), database)?;
     Ok(QueryOutput { partitions, memory })
 }
 

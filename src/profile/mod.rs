@@ -1,6 +1,7 @@
 //! Each imitated system, as data.
 
 pub mod costs;
+mod designs;
 pub mod placement;
 pub mod planning;
 pub mod syntax;

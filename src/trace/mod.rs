@@ -3,6 +3,7 @@
 //!
 //! Nodes count from 0, and the number after the last worker's is the coordinator's.
 
+mod extrapolation;
 mod plan;
 mod query_recorder;
 mod reason;
@@ -13,6 +14,7 @@ mod tally;
 mod time_model;
 mod write;
 
+pub use extrapolation::Extrapolation;
 pub use plan::{Alternative, Decision, PlanNode, RuleSnapshot};
 pub use reason::{Fix, JoinMethod, Mismatch, Reason};
 pub use record::{

@@ -1,5 +1,6 @@
 //! Records one query's stages and exchanges. The rounds of a recursion add up in the same records.
 
+use super::extrapolation::Growth;
 use super::recorder::StageLog;
 use super::tally::{Tally, Traffic};
 use super::{Exchange, PlanNode, Recorder, story};
@@ -78,7 +79,10 @@ impl<'a> QueryRecorder<'a> {
     }
 
     /// `actual_rows` has each operator's output, by id.
-    pub fn finish(self, plan: &QueryPlan, actual_rows: &[u64]) {
+    pub fn finish(mut self, plan: &QueryPlan, actual_rows: &[u64], database: &Database) -> Result<()> {
+        if let Some(growth) = Growth::of(&plan.root, actual_rows, database)? {
+            self.note_growth(&plan.root, &growth);
+        }
         let trace = &mut self.statement.trace;
         let nodes = plan.root.descendants();
         let (first_node, first_exchange) = (trace.plan.len(), trace.exchanges.len());
@@ -122,6 +126,21 @@ impl<'a> QueryRecorder<'a> {
         trace.exchanges.extend(self.exchanges.into_iter().map(|(_, exchange)| exchange));
         trace.rules.extend(plan.rules.iter().cloned());
         trace.decisions.extend(nodes.iter().rev().flat_map(|node| node.decisions.iter().cloned()));
+        Ok(())
+    }
+
+    fn note_growth(&mut self, root: &Node, growth: &Growth) {
+        let (nodes, trace) = (root.descendants(), &self.statement.trace);
+        let factors = self.statement.growth.get_or_insert_default();
+        factors.result = growth.of_node(root);
+        for (at, (id, _)) in (trace.exchanges.len()..).zip(&self.exchanges) {
+            factors.exchanges.insert(at, growth.of_node(nodes[*id]));
+        }
+        for (at, (id, log)) in (trace.stages.len()..).zip(&self.stages) {
+            let mut exchanges = self.exchanges.iter().map(|(id, _)| nodes[*id]);
+            let sender = exchanges.find(|exchange| exchange.inputs[0].id == *id);
+            factors.stages.insert(at, growth.of_stage(nodes[*id], &log.stage, sender));
+        }
     }
 
     fn stage_of(&self, root: &Node) -> Option<usize> {

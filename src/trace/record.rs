@@ -1,5 +1,5 @@
 use super::{
-    Commit, Decision, Fix, IndexWrite, KeyCheck, PhysicalStatement, PipelineStep, PlanNode, Reason, RoutedRow, RuleSnapshot, Strategy,
+    Commit, Decision, Extrapolation, Fix, IndexWrite, KeyCheck, PhysicalStatement, PipelineStep, PlanNode, Reason, RoutedRow, RuleSnapshot, Strategy,
 };
 use crate::result::Cell;
 use serde::Serialize;
@@ -18,6 +18,8 @@ pub struct Trace {
     pub bytes_moved: u64,
     /// From the time model, not from a clock.
     pub modelled_ms: f64,
+    /// What it would cost at the declared sizes, if it reads a table that is a sample of a larger one.
+    pub extrapolated: Option<Extrapolation>,
     pub plan_cache_hit: bool,
     pub strategy: Option<Strategy>,
     /// Why the write has that strategy, in a sentence.

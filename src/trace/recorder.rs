@@ -1,5 +1,6 @@
 //! Collects a statement's trace while it runs.
 
+use super::extrapolation::Factors;
 use super::tally::{Tally, Traffic};
 use super::{ExchangeKind, Reason, Stage, TableAccess, Task, Trace, Work, story, time_model};
 use crate::catalog::{Placement, Table, TableId};
@@ -14,6 +15,8 @@ pub struct Recorder {
     pub trace: Trace,
     costs: &'static Costs,
     pub(super) touched: HashSet<(TableId, usize, NodeId)>,
+    /// Set by a query that reads a sample of a larger table.
+    pub(super) growth: Option<Factors>,
     /// What happens outside any query, in this order: keys are looked up, rows sent, and rows written.
     lookups: Option<StageLog>,
     transfers: Vec<(TableId, Tally)>,
@@ -33,6 +36,7 @@ impl Recorder {
             trace: Trace { nodes: database.catalog.node_count(), ..Trace::default() },
             costs: database.settings.profile.costs(),
             touched: HashSet::new(),
+            growth: None,
             lookups: None,
             transfers: Vec::new(),
             writes: None,
@@ -87,6 +91,7 @@ impl Recorder {
             }
         }
         time_model::apply(&mut trace, self.costs);
+        trace.extrapolated = self.growth.map(|growth| growth.extrapolate(&trace, self.costs));
         story::warn_of_skew(&mut trace);
         trace
     }

@@ -28,12 +28,15 @@ pub fn apply(trace: &mut Trace, costs: &Costs) {
     for stage in &mut trace.stages {
         stage.node_ms = stage.work.iter().map(|work| work.modelled_ms(costs)).collect();
         stage.start_ms = clock;
-        stage.modelled_ms =
-            costs.stage * stage.rounds as f64 + stage.node_ms.iter().copied().fold(0.0, f64::max);
+        stage.modelled_ms = stage_ms(stage, &stage.node_ms, costs);
         stage.straggler = straggler(stage, trace.nodes);
         clock += stage.modelled_ms;
     }
     trace.modelled_ms = clock;
+}
+
+pub fn stage_ms(stage: &Stage, node_ms: &[f64], costs: &Costs) -> f64 {
+    costs.stage * stage.rounds as f64 + node_ms.iter().copied().fold(0.0, f64::max)
 }
 
 fn straggler(stage: &Stage, workers: usize) -> Option<usize> {

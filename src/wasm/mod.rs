@@ -1,6 +1,7 @@
 //! The engine as JavaScript sees it. This converts values and holds no logic.
 
 mod cluster;
+mod designs;
 mod job;
 mod session;
 

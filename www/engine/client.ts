@@ -6,9 +6,11 @@
  */
 
 import type {
+  AdviceSheets,
   CsvOptions,
   CsvPreview,
   DataForm,
+  DesignDraft,
   FileInfo,
   FillPlan,
   ImportReport,
@@ -19,9 +21,12 @@ import type {
   Restored,
   RunOptions,
   RunReport,
+  Scaling,
   ShardDetail,
+  Sheets,
   SkewReport,
   StatementResult,
+  Suggestion,
   TableForm,
   TextRange,
   WorkloadReport,
@@ -177,6 +182,26 @@ export class Workspace {
   /** Runs SQL or a pg_stat_statements CSV on a copy of the cluster. */
   runWorkload(workload: string, job?: JobOptions): Promise<WorkloadReport> {
     return this.#look(["runWorkload", workload], job);
+  }
+
+  /** Runs a workload on a copy of the cluster for each design. */
+  compare(designs: DesignDraft[], workload: string, job?: JobOptions): Promise<Sheets> {
+    return this.#look(["compare", designs, workload], job);
+  }
+
+  /** Searches for the designs that suit a workload best. */
+  advise(workload: string, job?: JobOptions): Promise<AdviceSheets> {
+    return this.#look(["advise", workload], job);
+  }
+
+  /** Runs a workload on 2 to 256 nodes. */
+  scale(workload: string, job?: JobOptions): Promise<Scaling> {
+    return this.#look(["scale", workload], job);
+  }
+
+  /** The single changes that a design could make to a table. */
+  suggestChanges(table: string): Promise<Suggestion[]> {
+    return this.#look(["suggestChanges", table]);
   }
 
   /** Sorts the history from `first` on into loaded, skipped and failed. */

@@ -3,5 +3,6 @@
 
 mod cardinality;
 mod columns;
+mod pinned;
 
 pub use columns::Estimator;

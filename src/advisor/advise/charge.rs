@@ -1,0 +1,55 @@
+//! How designs are ranked: by modelled time, with charges for what the time of one run does not show.
+
+use crate::advisor::footprint::Footprint;
+use crate::advisor::words::brief;
+use std::cmp::Ordering;
+
+/// For each further copy of all the data.
+const STORAGE: f64 = 0.05;
+/// For each even share that the fullest node holds beyond its own.
+const SKEW: f64 = 0.25;
+/// On a write, for each further copy of a row. Nodes write their copies at once, so the time model sees little.
+const COPY: f64 = 0.25;
+/// For each change, so that none is advised for nothing.
+const CHANGE: f64 = 0.0025;
+
+/// Less is better. The fields count in their order.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub struct Score {
+    pub failed: usize,
+    pub faults: usize,
+    pub charged_ms: f64,
+}
+
+impl Score {
+    /// `statements` has each one's weighted [`statement_ms`], or nothing if it fails.
+    pub fn new(statements: &[Option<f64>], footprint: Footprint, faults: usize, changes: usize) -> Self {
+        let excess = |ratio: Option<f64>| ratio.map_or(0.0, |ratio| (ratio - 1.0).max(0.0));
+        let charges = STORAGE * excess(footprint.bytes.value())
+            + SKEW * excess(footprint.skew.value())
+            + CHANGE * changes as f64;
+        let ms: f64 = statements.iter().flatten().sum();
+        Self {
+            failed: statements.iter().filter(|ms| ms.is_none()).count(),
+            faults,
+            charged_ms: ms * (1.0 + charges),
+        }
+    }
+
+    pub fn rank(&self, other: &Self) -> Ordering {
+        self.partial_cmp(other).unwrap_or(Ordering::Equal)
+    }
+}
+
+pub fn statement_ms(modelled_ms: f64, write_amplification: f64) -> f64 {
+    modelled_ms * (1.0 + COPY * (write_amplification - 1.0).max(0.0))
+}
+
+pub fn statement() -> String {
+    let [storage, skew, copy, change] = [STORAGE, SKEW, COPY, CHANGE].map(|share| brief(100.0 * share));
+    format!(
+        "They are ranked by modelled time, plus {storage}% for each further copy of the data, {skew}% for each even \
+         share that the fullest node holds beyond its own, {copy}% on a write for each further copy of its rows, and \
+         {change}% for each change. A design that cannot run a statement, or that has a fault, comes after the rest."
+    )
+}

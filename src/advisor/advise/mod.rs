@@ -1,0 +1,131 @@
+//! Searches for a better design: [`usage`] suggests the [`space`], and [`search`] walks it by the [`model`].
+
+mod charge;
+mod estimate;
+mod model;
+mod reasons;
+mod search;
+mod space;
+mod usage;
+
+use super::compare::{all_equal, cross_check};
+use super::trial::Bench;
+use super::words::{self, listed};
+use super::{Advice, AdvisedDesign, verdict};
+use crate::cluster::Cluster;
+use crate::error::Result;
+use crate::monitor::Monitor;
+use crate::text::count;
+use model::Model;
+use reasons::Reasons;
+use search::{Finalist, Search};
+use space::Space;
+
+/// Besides the current design.
+const DESIGNS_SHOWN: usize = 3;
+
+pub async fn advise(cluster: &Cluster, workload: &str, monitor: &Monitor) -> Result<Advice> {
+    let (bench, database) = (Bench::new(workload, cluster, monitor).await?, cluster.database());
+    let (statements, usage) = model::study(&bench, cluster).await?;
+    let used = database
+        .catalog
+        .tables()
+        .filter(|table| statements.iter().any(|statement| statement.tables.contains(&table.id)));
+    let (empty, filled): (Vec<_>, Vec<_>) =
+        used.cloned().partition(|table| database.storage.table_rows(table) == 0);
+    let space = Space::new(&filled, &usage, database, monitor).await?;
+    let mut search = Search::new(Model::new(&space, statements, &bench, cluster)?, &bench, cluster);
+    search.run(&usage).await?;
+
+    let method = format!(
+        "Of {} that had an estimate, {} really ran. {}",
+        count(search.estimated.len() as u64, "design"),
+        search.finalists.len(),
+        charge::statement()
+    );
+    let mut finalists = worth_showing(search.finalists);
+    let statements = cross_check(
+        &bench,
+        &mut finalists.iter_mut().map(|finalist| &mut finalist.design).collect::<Vec<_>>(),
+    );
+    let current =
+        finalists.iter().find(|finalist| finalist.ddl.is_empty()).map(|finalist| finalist.design.clone());
+    let reasons = Reasons { space: &space, usage: &usage, database };
+    let advised = |Finalist { layout, ddl, design, score }| {
+        let gain = current.as_ref().and_then(|current| reasons::largest_gain(&design, current, &statements));
+        AdvisedDesign {
+            current: ddl.is_empty(),
+            charged_ms: score.charged_ms,
+            reasons: reasons.for_changes(&layout).into_iter().chain(gain).collect(),
+            faults: reasons.faults(&layout),
+            design,
+            ddl,
+        }
+    };
+    let designs: Vec<_> = finalists.into_iter().map(advised).collect();
+    let empty_tables: Vec<_> = empty.iter().map(|table| table.name.clone()).collect();
+    let (summary, results_equal) =
+        (summary(&designs, &empty_tables, filled.is_empty()), all_equal(&statements));
+    Ok(Advice {
+        summary,
+        method,
+        results_equal,
+        designs,
+        statements,
+        ruled_out: space.ruled_out,
+        empty_tables,
+    })
+}
+
+/// The current design and the best others, still in order, each with its final name.
+fn worth_showing(mut finalists: Vec<Finalist>) -> Vec<Finalist> {
+    let soundest = finalists.first().map(|best| (best.score.failed, best.score.faults));
+    let mut others = 0;
+    finalists.retain_mut(|Finalist { ddl, design, score, .. }| {
+        let is_shown =
+            ddl.is_empty() || (others < DESIGNS_SHOWN && Some((score.failed, score.faults)) == soundest);
+        others += usize::from(is_shown && !ddl.is_empty());
+        design.name = if ddl.is_empty() { "Current".into() } else { format!("Option {others}") };
+        is_shown
+    });
+    finalists
+}
+
+fn summary(designs: &[AdvisedDesign], empty_tables: &[String], nothing_to_judge: bool) -> String {
+    let (Some(best), Some(current)) = (designs.first(), designs.iter().find(|design| design.current)) else {
+        return String::new();
+    };
+    let failures = best.design.failures();
+    let mut sentences = Vec::new();
+    if nothing_to_judge && empty_tables.is_empty() {
+        sentences.push("There is nothing to advise on, since no statement that runs uses a table.".into());
+    } else if nothing_to_judge {
+        sentences.push("There is no advice without rows.".into());
+    } else if best.current {
+        sentences
+            .push("Keep the current design: no other that was found is better for this workload.".into());
+    } else {
+        sentences.push(verdict::trade_off(
+            &best.design.name,
+            &best.design,
+            &current.design,
+            "the current design",
+        ));
+        if best.design.modelled_ms() > current.design.modelled_ms() {
+            sentences.extend(
+                current.faults.first().map(|fault| format!("The current design has a fault: {fault}")),
+            );
+        }
+    }
+    if !failures.is_empty() {
+        sentences.push(format!("No design that was found runs {}.", words::statements(&failures)));
+    }
+    if !empty_tables.is_empty() {
+        let (verb, pronoun) = if empty_tables.len() == 1 { ("is", "it") } else { ("are", "them") };
+        sentences.push(format!(
+            "Generate data for {}, which {verb} empty, to get advice on {pronoun}.",
+            listed(empty_tables)
+        ));
+    }
+    sentences.join(" ")
+}

@@ -1,0 +1,143 @@
+//! What a workload does with each table, read from its plans.
+
+use crate::catalog::TableId;
+use crate::cluster::Plan;
+use crate::expr::{ColumnId, Expr};
+use crate::planner::physical::{Node, Operator};
+use std::collections::BTreeMap;
+
+/// Some columns of one table.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Columns {
+    pub table: TableId,
+    pub positions: Vec<usize>,
+}
+
+/// Each use comes with the total weight of its statements.
+#[derive(Default)]
+pub struct Usage {
+    /// The columns pair up in order.
+    pub joins: BTreeMap<[Columns; 2], f64>,
+    /// Columns that are compared with values.
+    pub filters: BTreeMap<Columns, f64>,
+    pub groups: BTreeMap<Columns, f64>,
+    /// For a single column that queries filter on, the columns that they read.
+    pub read_with: BTreeMap<Columns, Vec<usize>>,
+}
+
+/// The scan that a field comes from, by its operator's id, with the table and the position there.
+type Origins = BTreeMap<ColumnId, (usize, TableId, usize)>;
+
+/// Each table that a plan reads or writes, once.
+pub fn tables_of(plan: &Plan) -> Vec<TableId> {
+    let mut tables: Vec<_> =
+        plan.query().into_iter().flat_map(|query| query.tables()).map(|table| table.id).collect();
+    if let Plan::Write(write) = plan {
+        tables.push(write.table().id);
+    }
+    tables.sort();
+    tables.dedup();
+    tables
+}
+
+impl Usage {
+    pub fn add(&mut self, plan: &Plan, weight: f64) {
+        let Some(query) = plan.query() else { return };
+        let mut origins = Origins::new();
+        for node in query.root.descendants().into_iter().rev() {
+            match &node.operator {
+                Operator::Scan { scan, predicates } => {
+                    origins.extend(
+                        scan.columns.iter().map(|(field, at)| (field.id, (node.id, scan.table.id, *at))),
+                    );
+                    let pinned = predicates.iter().filter_map(Expr::pinned_column);
+                    let pinned: Vec<_> = pinned.filter_map(|field| Some(origins.get(&field.id)?.2)).collect();
+                    let read: Vec<_> = scan.columns.iter().map(|(_, at)| *at).collect();
+                    let is_query = matches!(plan, Plan::Query(_));
+                    self.add_filter(scan.table.id, pinned, is_query.then_some(&read), weight);
+                }
+                Operator::Project(exprs) => pass_on(&mut origins, node, exprs),
+                Operator::Aggregate(aggregate) => {
+                    self.add_groups(&origins, &aggregate.groups, weight);
+                    pass_on(&mut origins, node, &aggregate.groups);
+                }
+                Operator::Window(window) => self.add_groups(&origins, &window.partition_by, weight),
+                Operator::Join(join) => {
+                    let sides = join
+                        .keys
+                        .iter()
+                        .map(|key| [&key.left, &key.right].map(|side| origin(&origins, side)));
+                    self.add_join(sides.filter_map(|[left, right]| Some([left?, right?])).collect(), weight);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn add_filter(&mut self, table: TableId, mut pinned: Vec<usize>, read: Option<&[usize]>, weight: f64) {
+        pinned.sort();
+        pinned.dedup();
+        for &position in &pinned {
+            let column = Columns { table, positions: vec![position] };
+            *self.filters.entry(column.clone()).or_default() += weight;
+            if let Some(read) = read {
+                self.read_with.entry(column).or_default().extend(read);
+            }
+        }
+        if pinned.len() > 1 {
+            *self.filters.entry(Columns { table, positions: pinned }).or_default() += weight;
+        }
+    }
+
+    /// Any one column of a grouping keeps its groups together, and all of them spread them best.
+    fn add_groups(&mut self, origins: &Origins, keys: &[Expr], weight: f64) {
+        let found: Vec<_> = keys.iter().filter_map(|key| origin(origins, key)).collect();
+        for &(_, table, position) in &found {
+            *self.groups.entry(Columns { table, positions: vec![position] }).or_default() += weight;
+        }
+        if let [(scan, table, _), _, ..] = found[..]
+            && found.iter().all(|other| other.0 == scan)
+        {
+            let positions = found.iter().map(|column| column.2).collect();
+            *self.groups.entry(Columns { table, positions }).or_default() += weight;
+        }
+    }
+
+    fn add_join(&mut self, mut pairs: Vec<[(usize, TableId, usize); 2]>, weight: f64) {
+        pairs.iter_mut().for_each(|pair| pair.sort_by_key(|&(scan, table, _)| (table, scan)));
+        pairs.sort_by_key(|[left, right]| (left.0, right.0, left.2));
+        let between_two_scans = pairs.chunk_by(|a, b| (a[0].0, a[1].0) == (b[0].0, b[1].0));
+        for key in pairs.chunks(1).chain(between_two_scans.filter(|key| key.len() > 1)) {
+            let side = |side: usize| Columns {
+                table: key[0][side].1,
+                positions: key.iter().map(|pair| pair[side].2).collect(),
+            };
+            *self.joins.entry([side(0), side(1)]).or_default() += weight;
+        }
+    }
+
+    /// The sets of keys that joins make equal, directly or through others.
+    pub fn join_classes(&self) -> Vec<Vec<Columns>> {
+        let mut classes: Vec<Vec<Columns>> = Vec::new();
+        for pair in self.joins.keys() {
+            let touched = classes.extract_if(.., |class| pair.iter().any(|key| class.contains(key)));
+            let mut class: Vec<_> = touched.flatten().chain(pair.clone()).collect();
+            class.sort();
+            class.dedup();
+            classes.push(class);
+        }
+        classes
+    }
+}
+
+fn origin(origins: &Origins, expr: &Expr) -> Option<(usize, TableId, usize)> {
+    origins.get(&expr.without_widening().as_column()?.id).copied()
+}
+
+/// Follows the columns that `node` yields as they are, under whatever name.
+fn pass_on(origins: &mut Origins, node: &Node, exprs: &[Expr]) {
+    for (field, expr) in node.fields.iter().zip(exprs) {
+        let known = origin(origins, expr);
+        origins.extend(known.map(|known| (field.id, known)));
+    }
+}

@@ -1,0 +1,117 @@
+//! The ways in which one design differs from another, as SQL.
+
+use super::{DesignDraft, Suggestion};
+use crate::catalog::{Placement, Table};
+use crate::cluster::{Cluster, Invocation};
+use crate::database::Database;
+use crate::error::{Error, Result};
+use crate::monitor::Monitor;
+use crate::sql::{Splitter, quote_identifier, quote_table};
+use crate::workspace::STATEMENT_COST;
+
+/// A change to one table.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Change {
+    Key(Vec<usize>),
+    Replicate,
+    AddIndex { column: usize, covering: Vec<usize> },
+    DropIndex(String),
+}
+
+impl Change {
+    pub fn ddl(&self, table: &Table, database: &Database) -> Vec<String> {
+        let name = quote_table(&table.name);
+        let list = |columns: &[usize]| {
+            table
+                .column_names(columns)
+                .iter()
+                .map(|name| quote_identifier(name))
+                .collect::<Vec<_>>()
+                .join(", ")
+        };
+        match self {
+            Self::Key(key) => database.colocation_ddl(table, key, None),
+            Self::Replicate => vec![format!("ALTER TABLE {name} SET DISTRIBUTED REPLICATED")],
+            Self::AddIndex { column, covering } => {
+                let index = quote_identifier(&index_name(table, *column, database));
+                let covering = if covering.is_empty() {
+                    String::new()
+                } else {
+                    format!(" COVERING ({})", list(covering))
+                };
+                vec![format!("CREATE GLOBAL INDEX {index} ON {name} ({}){covering}", list(&[*column]))]
+            }
+            Self::DropIndex(index) => vec![format!("DROP INDEX {}", quote_table(index))],
+        }
+    }
+}
+
+fn index_name(table: &Table, column: usize, database: &Database) -> String {
+    let is_taken = |name: &String| {
+        let mut tables = database.catalog.tables();
+        tables.any(|table| {
+            table.with_indexes().any(|part| part.short_name() == name)
+                || table.indexes.iter().any(|index| index.name == *name)
+        })
+    };
+    let plain = format!("{}_by_{}", table.short_name(), table.columns[column].name);
+    let mut names = std::iter::once(plain.clone()).chain((2..).map(|number| format!("{plain}_{number}")));
+    names.find(|name| !is_taken(name)).unwrap_or_default()
+}
+
+/// The single changes that the profile's system has for a table.
+pub fn suggestions(database: &Database, table: &str) -> Result<Vec<Suggestion>> {
+    let (table, rules) = (database.catalog.table(table)?, database.settings.profile.designs());
+    let others = || table.columns.iter().enumerate().filter(|(at, _)| table.placement.key() != [*at]);
+    let mut changes: Vec<_> =
+        others().map(|(at, column)| (format!("Shard by {}", column.name), Change::Key(vec![at]))).collect();
+    if rules.replicated_tables && table.placement != Placement::Replicated {
+        changes.push(("Replicate to every node".into(), Change::Replicate));
+    }
+    for (column, definition) in others().filter(|_| rules.global_indexes && table.placement.map().is_some()) {
+        let covering = others().map(|(at, _)| at).filter(|at| *at != column).collect();
+        changes.push((
+            format!("Add a global index on {}", definition.name),
+            Change::AddIndex { column, covering },
+        ));
+    }
+    for name in table.global_indexes.iter().map(|index| &index.table.name) {
+        changes.push((format!("Drop the index {name}"), Change::DropIndex(name.clone())));
+    }
+    Ok(changes
+        .into_iter()
+        .map(|(label, change)| Suggestion { label, statements: change.ddl(table, database) })
+        .collect())
+}
+
+/// A copy of `cluster` for each draft, with the draft's changes made.
+pub async fn changed(
+    cluster: &Cluster,
+    drafts: Vec<DesignDraft>,
+    monitor: &Monitor,
+) -> Result<Vec<(String, Cluster)>> {
+    let mut designs = Vec::new();
+    for DesignDraft { name, changes } in drafts {
+        monitor.set_label(&format!("Building {name}"));
+        let mut copy = cluster.clone();
+        if let Err(error) = apply(&mut copy, &changes, monitor).await? {
+            let line = error.line.map(|line| format!(", line {line}")).unwrap_or_default();
+            return Err(Error { message: format!("{name}{line}: {}", error.message), ..error });
+        }
+        designs.push((name, copy));
+    }
+    Ok(designs)
+}
+
+/// Runs a script. The inner error is that of a statement, and the outer one ends the whole job.
+pub async fn apply(cluster: &mut Cluster, script: &str, monitor: &Monitor) -> Result<Result<()>> {
+    let mut splitter = Splitter::default();
+    while let Some(source) = splitter.next(script, cluster.database().settings.lexing()) {
+        let result = cluster.run(script, &source, Invocation { max_rows: 0, ..monitor.invocation() }).await;
+        monitor.runtime.checkpoint(STATEMENT_COST).await?;
+        if let Some(error) = result.error {
+            return Ok(Err(error));
+        }
+    }
+    Ok(Ok(()))
+}

@@ -1,0 +1,196 @@
+//! Weighing designs under a workload: `compare`, `advise` and `scale`.
+
+use super::input::Script;
+use super::output::{Format, print_json, printable, table};
+use super::session::{Session, drive};
+use super::{Common, Outcome, succeed_if};
+use crate::advisor::{self, Advice, Design, Sheets};
+use crate::error::Error;
+use crate::monitor::unix_ms;
+use crate::text::{csv_field, grouped};
+use clap::Args;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+#[derive(Args)]
+pub struct Compare {
+    /// SQL with `-- weight: N` comments, or a CSV of pg_stat_statements
+    #[arg(long, value_name = "W.sql")]
+    workload: PathBuf,
+    /// Print Markdown
+    #[arg(long)]
+    markdown: bool,
+    /// Also print the plans that differ, with a * before each line that does
+    #[arg(long)]
+    plans: bool,
+    /// Two or more scripts, each of which creates and fills the tables of one design
+    #[arg(required = true, num_args = 2.., value_name = "DESIGN.sql")]
+    designs: Vec<PathBuf>,
+}
+
+impl Compare {
+    pub fn execute(&self, common: &Common) -> Outcome {
+        let workload = Script::read(&self.workload, &common.encoding)?;
+        let (clock, mut designs) = (Some(unix_ms()), Vec::new());
+        for script in Script::read_all(&self.designs, &common.encoding)? {
+            let mut session = Session { clock, ..Session::new(common)? };
+            session.run_quietly(&script)?;
+            designs.push((script.name, session.cluster));
+        }
+        let comparison = drive(async |monitor| advisor::compare(&designs, &workload.text, monitor).await)?;
+        let sheets = comparison.sheets();
+        match common.format {
+            Format::Json => print_json(&comparison)?,
+            Format::Csv => print_csv(comparison.designs.iter())?,
+            Format::Table if self.markdown => print(sheets.markdown.trim_end())?,
+            Format::Table => {
+                let plans = self.plans.then(|| differing_plans(&sheets)).into_iter().flatten();
+                let blocks =
+                    tables(&sheets).chain(plans).chain([sheets.check.clone(), sheets.summary.clone()]);
+                print(&blocks.collect::<Vec<_>>().join("\n\n"))?;
+            }
+        }
+        report_failures(&comparison.designs)
+    }
+}
+
+/// A workload and the one design that it runs on.
+#[derive(Args)]
+pub struct Study {
+    /// SQL with `-- weight: N` comments, or a CSV of pg_stat_statements
+    #[arg(long, value_name = "W.sql")]
+    workload: PathBuf,
+    /// The scripts that create and fill the tables
+    #[arg(required = true, value_name = "SETUP.sql")]
+    files: Vec<PathBuf>,
+}
+
+impl Study {
+    pub fn advise(&self, common: &Common) -> Outcome {
+        let workload = Script::read(&self.workload, &common.encoding)?;
+        let cluster = Session::set_up(common, &self.files)?.cluster;
+        let advice = drive(async |monitor| advisor::advise(&cluster, &workload.text, monitor).await)?;
+        match common.format {
+            Format::Json => print_json(&advice)?,
+            Format::Csv => print_csv(advice.designs.iter().map(|advised| &advised.design))?,
+            Format::Table => print(&advice_text(&advice))?,
+        }
+        if !advice.empty_tables.is_empty() {
+            writeln!(io::stderr(), "hint: `shardlab fill` prints SQL that generates rows for empty tables.")?;
+        }
+        report_failures(advice.designs.first().map(|best| &best.design))
+    }
+
+    pub fn scale(&self, common: &Common) -> Outcome {
+        let workload = Script::read(&self.workload, &common.encoding)?;
+        let cluster = Session::set_up(common, &self.files)?.cluster;
+        let scaling = drive(async |monitor| advisor::scale(&cluster, &workload.text, monitor).await)?;
+        let rows = |text: fn(f64) -> String| {
+            let points = scaling.points.iter();
+            points.map(move |point| {
+                [point.nodes as f64, point.modelled_ms, point.even_ms, point.rows_moved].map(text).to_vec()
+            })
+        };
+        Ok(match common.format {
+            Format::Json => print_json(&scaling),
+            Format::Csv => {
+                let lines = rows(|number| number.to_string()).map(|row| format!("\n{}", row.join(",")));
+                print(&format!("nodes,modelled_ms,even_ms,rows_moved{}", lines.collect::<String>()))
+            }
+            Format::Table => {
+                let time = if scaling.extrapolated { "extrapolated ms" } else { "modelled ms" };
+                let table = table(
+                    ["nodes", time, "without skew", "rows moved"],
+                    rows(|number| grouped(number.round() as u64)),
+                );
+                print(&format!("{table}\n\n{}", scaling.summary))
+            }
+        }?)
+    }
+}
+
+fn print(text: &str) -> io::Result<()> {
+    writeln!(io::stdout(), "{}", printable(text))
+}
+
+fn tables(sheets: &Sheets) -> impl Iterator<Item = String> {
+    sheets.tables().into_iter().map(|mut rows| table(rows.remove(0), rows.into_iter()))
+}
+
+fn differing_plans(sheets: &Sheets) -> Vec<String> {
+    let mut blocks = Vec::new();
+    for (number, sheet) in (1..).zip(&sheets.statements) {
+        let differs = sheet.trials.iter().flat_map(|trial| &trial.plan).any(|line| line.differs);
+        for (name, trial) in sheets.names.iter().zip(&sheet.trials).filter(|_| differs) {
+            let lines = trial.plan.iter().map(|line| {
+                let (mark, indent) = (if line.differs { '*' } else { ' ' }, "  ".repeat(line.depth));
+                format!("\n{mark} {indent}{} {} ({})", line.operator, line.detail, grouped(line.rows))
+            });
+            blocks.push(format!("Statement {number} on {name}{}", lines.collect::<String>()));
+        }
+    }
+    blocks
+}
+
+fn advice_text(advice: &Advice) -> String {
+    let bullets = |lines: &[String]| lines.iter().map(|line| format!("\n  - {line}")).collect::<String>();
+    let mut blocks = Vec::new();
+    if advice.designs.len() > 1 {
+        let sheets = Sheets { statements: Vec::new(), ..advice.sheets() };
+        blocks.extend(tables(&sheets).chain([sheets.check.clone(), advice.method.clone()]));
+    }
+    if !advice.ruled_out.is_empty() {
+        blocks.push(format!("Ruled out{}", bullets(&advice.ruled_out)));
+    }
+    for advised in advice.designs.iter().filter(|advised| !advised.current || !advised.faults.is_empty()) {
+        let ddl: String = advised.ddl.iter().map(|statement| format!("\n    {statement};")).collect();
+        blocks.push(format!(
+            "{}{}{}{ddl}",
+            advised.design.name,
+            bullets(&advised.reasons),
+            bullets(&advised.faults)
+        ));
+    }
+    blocks.push(advice.summary.clone());
+    blocks.join("\n\n")
+}
+
+/// The counted totals, with a row for each design.
+fn print_csv<'a>(designs: impl Iterator<Item = &'a Design>) -> io::Result<()> {
+    let mut text =
+        "name,rows_moved,rows_gathered,bytes_moved,shards_touched,modelled_ms,skew_at_rest,skew_in_flight,\
+                    storage_bytes,write_amplification"
+            .to_owned();
+    for Design { name, total, skew_at_rest, storage_bytes, .. } in designs {
+        let moved = [total.counted.rows_moved, total.counted.rows_gathered, total.counted.bytes_moved];
+        let others = [
+            total.shards_touched,
+            total.counted.modelled_ms,
+            *skew_at_rest,
+            total.skew_in_flight,
+            *storage_bytes,
+        ];
+        let figures: String = moved.iter().chain(&others).map(|figure| format!("{figure},")).collect();
+        let amplification = total.write_amplification.map(|times| times.to_string()).unwrap_or_default();
+        text += &format!("\n{},{figures}{amplification}", csv_field(name));
+    }
+    print(&text)
+}
+
+fn report_failures<'a>(designs: impl IntoIterator<Item = &'a Design>) -> Outcome {
+    let mut succeeded = true;
+    for design in designs {
+        for (number, error) in
+            (1..).zip(&design.statements).filter_map(|(number, trial)| Some((number, trial.error.as_ref()?)))
+        {
+            let message = format!("statement {number} of the workload failed on {}: {error}", design.name);
+            write!(
+                io::stderr(),
+                "{}",
+                super::output::describe_error(&Error { message, ..error.clone() }, None)
+            )?;
+            succeeded = false;
+        }
+    }
+    succeed_if(succeeded)
+}

@@ -1,0 +1,38 @@
+//! Comparing, advising and scaling, on copies of a workspace's cluster.
+
+use super::job::{Job, from_js};
+use super::session::Session;
+use crate::advisor::{self, AdviceSheets};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+impl Session {
+    pub fn compare(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "DesignDraft[]")] designs: JsValue,
+        workload: String,
+    ) -> Job {
+        self.look(async move |workspace, monitor| {
+            let designs = advisor::changed(workspace.cluster(), from_js(designs)?, monitor).await?;
+            Ok(advisor::compare(&designs, &workload, monitor).await?.sheets())
+        })
+    }
+
+    pub fn advise(&self, workload: String) -> Job {
+        self.look(async move |workspace, monitor| {
+            let advice = advisor::advise(workspace.cluster(), &workload, monitor).await?;
+            Ok(AdviceSheets { sheets: advice.sheets(), advice })
+        })
+    }
+
+    pub fn scale(&self, workload: String) -> Job {
+        self.look(async move |workspace, monitor| {
+            advisor::scale(workspace.cluster(), &workload, monitor).await
+        })
+    }
+
+    #[wasm_bindgen(js_name = suggestChanges)]
+    pub fn suggest_changes(&self, table: String) -> Job {
+        self.read(move |database| advisor::suggestions(database, &table))
+    }
+}
