@@ -56,7 +56,10 @@ impl Run {
 
     fn movement_over_budget(&self, sql: &str, trace: &Trace) -> Option<Error> {
         let rows = trace.rows_moved + trace.rows_gathered;
-        let budget = self.max_rows_moved.filter(|&budget| rows > budget)?;
+        // Rows that come from outside must travel under any design, so loading them is free.
+        let tables = || trace.stages.iter().flat_map(|stage| &stage.tables);
+        let only_loads = tables().next().is_some() && tables().all(|table| table.written);
+        let budget = self.max_rows_moved.filter(|&budget| rows > budget && !only_loads)?;
         let message = format!(
             "{} crossed the network, over --max-rows-moved {budget}: {}",
             count(rows, "row"),

@@ -56,7 +56,12 @@ pub struct Session {
 
 impl Session {
     pub fn new(common: &Common) -> Outcome<Self> {
-        Ok(Self { cluster: Cluster::new(common.options())?, common: common.clone(), failed: false, clock: None })
+        Ok(Self {
+            cluster: Cluster::new(common.options())?,
+            common: common.clone(),
+            failed: false,
+            clock: None,
+        })
     }
 
     /// A cluster on which the scripts have run, with nothing printed but their errors.
@@ -103,7 +108,15 @@ impl Session {
         let result = drive(async |monitor| {
             monitor.set_label(&excerpt(&script.text[source.range.clone()]));
             self.cluster
-                .run(&script.text, source, Invocation { unix_ms: self.clock.unwrap_or_else(unix_ms), read_file: &read_file, ..monitor.invocation() })
+                .run(
+                    &script.text,
+                    source,
+                    Invocation {
+                        unix_ms: self.clock.unwrap_or_else(unix_ms),
+                        read_file: &read_file,
+                        ..monitor.invocation()
+                    },
+                )
                 .await
         });
         self.failed |= result.error.is_some();

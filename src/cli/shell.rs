@@ -192,4 +192,3 @@ fn story(trace: &Trace) -> String {
     });
     steps.collect::<Vec<_>>().join("\n")
 }
-use crate::inspect::interim::Interim as _;

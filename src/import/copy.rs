@@ -15,14 +15,18 @@ use crate::write;
 
 /// Loads the statement's rows, all or none, and returns their number. `inline` has those after `FROM stdin;`.
 pub async fn copy(
-    statement: &CopyStatement, inline: Option<&str>, execution: &mut Execution,
+    statement: &CopyStatement,
+    inline: Option<&str>,
+    execution: &mut Execution,
     read_file: ReadFile<'_>,
 ) -> Result<u64> {
-    let table = execution.database.table(&statement.table)?;
+    let table = execution.database.insert_target(&statement.table)?;
     let text = match &statement.source {
         CopySource::File(path) => read_file(path, statement.options.encoding.as_deref())?,
         CopySource::Stdin => inline.map(Into::into).ok_or_else(|| {
-Error::new("COPY FROM stdin has no rows after it").with_hint("End it with a semicolon, and the rows on the lines after it with a line of \\.")})?,
+            Error::new("COPY FROM stdin has no rows after it")
+                .with_hint("End it with a semicolon, and the rows on the lines after it with a line of \\.")
+        })?,
     };
     let mut reader = Reader::new(statement, &table, &text)?;
     execution.notices.extend(reader.read_header().map_err(|error| reader.locate(error, None))?);

@@ -9,7 +9,6 @@ use sqlparser::keywords::Keyword;
 use sqlparser::parser::{IsOptional, Parser};
 use sqlparser::tokenizer::{Token, TokenWithSpan};
 
-
 const OPTIONS: [&str; 15] = [
     "FORMAT",
     "CSV",
@@ -104,7 +103,11 @@ fn source(parser: &mut Parser, table: &ObjectName) -> Result<CopySource> {
             .with_hint(format!("Use INSERT INTO {table} SELECT * FROM {origin}, or COPY from a file."))
             .at(span));
     }
-    if parser.parse_keyword(Keyword::STDIN) { Ok(CopySource::Stdin) } else { file_name(parser).map(CopySource::File) }
+    if parser.parse_keyword(Keyword::STDIN) {
+        Ok(CopySource::Stdin)
+    } else {
+        file_name(parser).map(CopySource::File)
+    }
 }
 
 /// psql also takes a path without quotes, which arrives as adjoining tokens.

@@ -1,6 +1,5 @@
 //! Looks at a cluster without changing it: where rows are, and how evenly.
 
-pub mod interim;
 mod overview;
 mod shard;
 mod skew;

@@ -1,7 +1,8 @@
 //! The whole cluster at rest.
 
 use super::{
-    ColumnOverview, Extrapolation, NodeOverview, Overview, PlacementKind, ShardOverview, TableOverview, skew_factor,
+    ColumnOverview, Extrapolation, NodeOverview, Overview, PlacementKind, ShardOverview, TableOverview,
+    skew_factor,
 };
 use crate::catalog::{Placement, Table};
 use crate::database::Database;
@@ -55,8 +56,12 @@ fn describe(database: &Database, table: &Table, colocation_group: Option<usize>)
         not_null: column.not_null,
         primary_key: table.primary_key.contains(&at),
     });
-    let (rows, bytes) = (database.storage.table_rows(table) as u64, shards.iter().map(|shard| shard.bytes).sum());
-    let extrapolate = |real: u64| Extrapolation { rows: real as f64, bytes: bytes as f64 * real as f64 / rows.max(1) as f64 };
+    let (rows, bytes) =
+        (database.storage.table_rows(table) as u64, shards.iter().map(|shard| shard.bytes).sum());
+    let extrapolate = |real: u64| Extrapolation {
+        rows: real as f64,
+        bytes: bytes as f64 * real as f64 / rows.max(1) as f64,
+    };
     TableOverview {
         name: table.name.clone(),
         sql_name: quote_table(&table.name),
@@ -91,4 +96,3 @@ fn colocation_groups(tables: &[&Table]) -> Vec<Vec<String>> {
     }
     groups.into_iter().map(|(_, names)| names).filter(|names| names.len() > 1).collect()
 }
-use crate::inspect::interim::Interim as _;

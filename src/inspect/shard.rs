@@ -105,4 +105,3 @@ pub fn journey(database: &Database, table: &str, parts: &[Option<String>]) -> Re
         node: journey.node,
     })
 }
-use crate::inspect::interim::Interim as _;

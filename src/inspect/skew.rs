@@ -173,4 +173,3 @@ fn warning(report: &SkewReport) -> Option<String> {
         ))
     }
 }
-use crate::inspect::interim::Interim as _;
