@@ -22,7 +22,7 @@ pub fn write() -> impl Strategy<Value = String> {
         "DELETE FROM t WHERE k = # OR u = #",
         "DELETE FROM t WHERE id IN (SELECT k FROM t WHERE u < #)",
     ];
-    (prop::sample::select(SHAPES), prop::collection::vec(0..14, 8)).prop_map(|(shape, values)| {
+    (prop::sample::select(SHAPES), prop::collection::vec(0..14_u8, 8)).prop_map(|(shape, values)| {
         values.iter().fold(shape.to_owned(), |sql, value| sql.replacen('#', &value.to_string(), 1))
     })
 }
