@@ -1,7 +1,7 @@
 import { css, html, nothing, svg, type PropertyValues } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import type { PipelineStep, Trace } from "../engine/client.ts";
-import { formatCell, nodeName } from "./format.ts";
+import { formatCell, formatCount, nodeName, plural } from "./format.ts";
 import { fit, path, rectangle, textWidth } from "./parts/drawing.ts";
 import "./parts/figure.ts";
 import { sheet } from "./parts/grid.ts";
@@ -10,7 +10,7 @@ import { onActivate } from "./parts/keys.ts";
 import { codeBlock, emptyState, facts } from "./parts/widgets.ts";
 import { View } from "./view.ts";
 
-const NARROWEST_STATION = 70;
+const NARROWEST_STATION = 66;
 const LINE_HEIGHT = 64;
 
 /** A statement's way from text to result, with what each phase made of it. */
@@ -54,9 +54,8 @@ export class PipelineView extends View {
     const trace = this.result?.trace;
     const current = trace?.pipeline[this.phase];
     if (!trace || !current) return emptyState("Run a query or a write to follow it through the engine.");
-    const { pipeline, strategy, physical } = trace;
-    const figures: [string, string][] = [[trace.plan_cache_hit ? "Hit" : "Miss", "plan cache"]];
-    if (strategy) figures.push([strategy, "write strategy"]);
+    const { pipeline, physical } = trace;
+
     const go = (phase: number) => (this.phase = pipeline[phase] ? phase : this.phase);
     return html`<div class="stack">
       <shardlab-figure
@@ -67,7 +66,7 @@ export class PipelineView extends View {
             pipeline.map(({ name, summary }) => [name, summary]),
           )}
       >
-        <div slot="heading">${facts(figures)}</div>
+        <div slot="heading">${headlines(trace)}</div>
         ${this.track(pipeline)}
       </shardlab-figure>
       <div class="phase">
@@ -91,7 +90,7 @@ export class PipelineView extends View {
         </div>
       </div>
       ${current.output.length > 0 ? codeBlock(`Output of ${current.name}`, current.output.join("\n")) : nothing}
-      ${physical.length > 0 ? physicalStatements(trace) : nothing}
+      ${writeCosts(trace)} ${physical.length > 0 ? physicalStatements(trace) : nothing}
     </div>`;
   }
 
@@ -142,19 +141,42 @@ function twoLines(name: string, width: number): string[] {
   return [name.slice(0, at), name.slice(at).trim()].map((text) => fit(text, width, 10.5));
 }
 
+function headlines({ plan_cache_hit: hit, strategy, commit }: Trace) {
+  const figures: [string, string][] = [[hit ? "hit" : "miss", "plan cache"]];
+  if (strategy) figures.push([strategy, "write strategy"]);
+  if (commit) figures.push([commit.protocol, "commit"]);
+  return facts(figures);
+}
+
+/** Why a write took its strategy, and what its indexes and keys added to it. */
+function writeCosts({ strategy, strategy_reason: reason, index_writes: indexes, key_checks: checks }: Trace) {
+  const notes = [
+    ...(reason ? [[`Why ${strategy ?? "this strategy"}?`, reason]] : []),
+    ...indexes.map(({ index, rows_added: added, rows_removed: removed, shards }) => [
+      `Index ${index}:`,
+      `${plural(added, "row")} added and ${formatCount(removed)} removed, in ${plural(shards, "shard")}.`,
+    ]),
+    ...checks.map(({ constraint, keys, shards }) => [
+      `Key ${constraint}:`,
+      `${plural(keys, "value")} looked for in ${plural(shards, "shard")}.`,
+    ]),
+  ];
+  return notes.map(([lead, text]) => html`<p class="small prose"><strong>${lead}</strong> ${text}</p>`);
+}
+
 function physicalStatements({ physical, nodes }: Trace) {
-  const rows = physical.map(({ node, shard, template, params, sql }) => [
-    nodeName(node, nodes),
+  const columns = ["Where", "Shard", "Template", "Parameters", "Rows", "Run by", "As it ran"];
+  const rows = physical.map(({ node, database, shard, template, params, rows, gluesql, sql }) => [
+    database ?? nodeName(node, nodes),
     shard,
     template,
     params.map(formatCell).join(", "),
+    rows,
+    gluesql ? "GlueSQL" : "batch executor",
     sql,
   ]);
   return html`
     <h3>Physical statements</h3>
-    <shardlab-grid
-      label="Physical statements"
-      .sheet=${sheet(["Node", "Shard", "Template", "Parameters", "As GlueSQL ran it"], rows)}
-    ></shardlab-grid>
+    <shardlab-grid label="Physical statements" .sheet=${sheet(columns, rows)}></shardlab-grid>
   `;
 }

@@ -100,21 +100,20 @@ export class KeyFinder extends View {
     /></label>`;
   }
 
-  private describe({ key, hash, shard, node, sentence }: KeyJourney) {
+  private describe({ key, steps, shard, node, sentence }: KeyJourney) {
     const stops = [
       ["value", key.map(formatCell).join(", ")],
-      ["hash", hash],
+      ...steps.map(({ label, value }) => [label, value]),
       ["shard", String(shard)],
       ["stored on", nodeName(node, this.cluster?.workers.length ?? 0)],
     ];
     return html`
       <ol class="row">
-        ${stops.map(([name, value]) =>
-          value === null
-            ? nothing
-            : html`<li>
-                <span><span class="muted small">${name}</span> <strong>${value}</strong></span>
-              </li>`,
+        ${stops.map(
+          ([name, value]) =>
+            html`<li>
+              <span><span class="muted small">${name}</span> <strong>${value}</strong></span>
+            </li>`,
         )}
       </ol>
       <p class="small prose">${sentence}</p>
