@@ -7,7 +7,6 @@ use tsify::Tsify;
 /// Why a statement failed.
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify, thiserror::Error)]
 #[error("{message}")]
-#[serde(rename = "SqlError")]
 #[non_exhaustive]
 pub struct Error {
     pub message: String,
@@ -18,6 +17,11 @@ pub struct Error {
     /// Counted from 1, in characters.
     pub column: Option<u32>,
 }
+
+/// JavaScript has an `Error` of its own.
+#[cfg(target_arch = "wasm32")]
+#[wasm_bindgen::prelude::wasm_bindgen(typescript_custom_section)]
+const SQL_ERROR: &str = "export type SqlError = Error;";
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 

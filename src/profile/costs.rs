@@ -52,7 +52,7 @@ const CITUS: Costs = Costs {
 const TERADATA: Costs = Costs {
     stage: 10.0,
     task: 10.0,
-    read: 20.0 * MICROSECOND,
+    read: 24.5 * MICROSECOND,
     process: 16.0 * MICROSECOND,
     spool: 14.0 * MICROSECOND,
     network: 23.0 * MICROSECOND,

@@ -16,7 +16,9 @@ pub enum Confidence {
 impl Confidence {
     pub fn of(node: &Node) -> Self {
         let own = match &node.operator {
-            Operator::Scan { scan, predicates } | Operator::Lookup { scan, predicates, .. } => of_scan(scan, predicates),
+            Operator::Scan { scan, predicates } | Operator::Lookup { scan, predicates, .. } => {
+                of_scan(scan, predicates)
+            }
             Operator::Join(join) => of_join(node, join),
             Operator::Aggregate(aggregate) if aggregate.groups.is_empty() => return Self::High,
             Operator::Aggregate(_) | Operator::Filter(_) => Self::Low,
@@ -41,7 +43,9 @@ fn of_scan(scan: &Scan, predicates: &[Expr]) -> Confidence {
     let table = &scan.table;
     if !columns.iter().all(|&column| has_statistics(table, column) || is_indexed(table, column)) {
         Confidence::No
-    } else if conditions.len() <= 1 && columns.iter().chain(table.placement.key()).all(|&at| has_statistics(table, at)) {
+    } else if conditions.len() <= 1
+        && columns.iter().chain(table.placement.key()).all(|&at| has_statistics(table, at))
+    {
         Confidence::High
     } else {
         Confidence::Low

@@ -23,7 +23,8 @@ pub fn explain(plan: &QueryPlan, database: &Database, run: Option<&Trace>) -> Ve
         Some(Exchange { reason: Reason::Write { table }, .. }) => Some(table),
         _ => None,
     };
-    paragraphs.extend(written.map(|table| vec![format!("we do a MERGE into {table} from Spool 1 (Last Use).")]));
+    paragraphs
+        .extend(written.map(|table| vec![format!("we do a MERGE into {table} from Spool 1 (Last Use).")]));
     if takes_locks {
         let end = ["we send out an END TRANSACTION step", "to all AMPs involved in processing the request."];
         paragraphs.push(end.map(String::from).into());
@@ -45,7 +46,8 @@ pub fn explain(plan: &QueryPlan, database: &Database, run: Option<&Trace>) -> Ve
 /// A read of one AMP by its key locks only that row hash, in no step of its own.
 fn locks(root: &Node) -> Vec<Paragraph> {
     let tables = root.table_names();
-    let is_by_key = |node: &&Node| matches!(node.distribution, Distribution::OneWorker) || steps::is_lookup(node);
+    let is_by_key =
+        |node: &&Node| matches!(node.distribution, Distribution::OneWorker) || steps::is_lookup(node);
     if tables.is_empty() || root.descendants().iter().any(is_by_key) {
         return Vec::new();
     }
@@ -67,7 +69,8 @@ fn numbered(paragraphs: Vec<Paragraph>, ends_transaction: bool) -> Vec<String> {
             _ => "We",
         };
         let mut clauses = paragraph.into_iter();
-        lines.extend(clauses.next().map(|first| format!("{number:>2}) {}", first.replacen("we", opening, 1))));
+        lines
+            .extend(clauses.next().map(|first| format!("{number:>2}) {}", first.replacen("we", opening, 1))));
         lines.extend(clauses.map(|clause| format!("    {clause}")));
     }
     lines

@@ -44,7 +44,8 @@ struct Target<'a> {
 
 impl Steps {
     pub fn of(root: &Node, database: &Database) -> Vec<Paragraph> {
-        let mut steps = Self { paragraphs: Vec::new(), spools: 0, amps: database.catalog.node_count() as f64 };
+        let mut steps =
+            Self { paragraphs: Vec::new(), spools: 0, amps: database.catalog.node_count() as f64 };
         steps.spool(root, 1);
         steps.paragraphs
     }
@@ -57,7 +58,9 @@ impl Steps {
         loop {
             match &inner.operator {
                 Operator::Exchange(exchange) if matches!(exchange.route, Route::Gather) => {}
-                Operator::Exchange(exchange) if target.route.is_none() => target.route = Some(&exchange.route),
+                Operator::Exchange(exchange) if target.route.is_none() => {
+                    target.route = Some(&exchange.route)
+                }
                 Operator::Sort { keys, limit: None } => target.sort = Some(comma_separated(keys)),
                 Operator::Filter(predicates) => conditions.extend(predicates),
                 Operator::Project(_) => {}
@@ -87,13 +90,18 @@ impl Steps {
             Operator::Lookup { scan, predicates, .. } => {
                 let index = &node.inputs[0].inputs[0];
                 let path = format!("by way of unique index \"{}\"", describe_operator(index).1);
-                Source { name: scan.table.name.clone(), access: vec![path, condition_clause(predicates)], cost: 0.0 }
+                Source {
+                    name: scan.table.name.clone(),
+                    access: vec![path, condition_clause(predicates)],
+                    cost: 0.0,
+                }
             }
             Operator::Project(_) => self.source(&node.inputs[0]),
             Operator::Aggregate(aggregate) => self.sum(node, aggregate),
-            Operator::Join(_) | Operator::Exchange(_) | Operator::Filter(_) | Operator::Sort { limit: None, .. } => {
-                self.spool(node, 1)
-            }
+            Operator::Join(_)
+            | Operator::Exchange(_)
+            | Operator::Filter(_)
+            | Operator::Sort { limit: None, .. } => self.spool(node, 1),
             _ => self.other(node),
         }
     }
@@ -103,7 +111,8 @@ impl Steps {
         let build = &node.inputs[usize::from(!join.build_left)];
         let build_rows = if build.distribution.is_everywhere() { build.rows } else { build.rows / self.amps };
         let is_hash = !is_merge && !join.keys.is_empty();
-        let partitions = if is_hash { (build_rows / PARTITION_ROWS).ceil().clamp(1.0, MAX_PARTITIONS) as u64 } else { 1 };
+        let partitions =
+            if is_hash { (build_rows / PARTITION_ROWS).ceil().clamp(1.0, MAX_PARTITIONS) as u64 } else { 1 };
         let [mut left, mut right] = [0, 1].map(|side| match partitions {
             1 => self.source(&node.inputs[side]),
             _ => self.spool(&node.inputs[side], partitions),
@@ -119,7 +128,9 @@ impl Steps {
         };
         let method = match join.kind {
             JoinKind::Inner => format!("joined using a {algorithm}"),
-            JoinKind::Left | JoinKind::Single | JoinKind::Mark(_) => format!("left outer joined using a {algorithm}"),
+            JoinKind::Left | JoinKind::Single | JoinKind::Mark(_) => {
+                format!("left outer joined using a {algorithm}")
+            }
             JoinKind::Full => format!("full outer joined using a {algorithm}"),
             JoinKind::Semi => format!("joined using an inclusion {algorithm}"),
             JoinKind::Anti => format!("joined using an exclusion {algorithm}"),
@@ -151,7 +162,11 @@ impl Steps {
             (input, groups) = (&input.inputs[0], &partial.groups);
         }
         let source = self.source(input);
-        let grouping = if groups.is_empty() { String::new() } else { format!(", grouping by ({})", comma_separated(groups)) };
+        let grouping = if groups.is_empty() {
+            String::new()
+        } else {
+            format!(", grouping by ({})", comma_separated(groups))
+        };
         let paragraph = vec![
             format!("we do {} SUM step to aggregate from {}", reach(input), source.name),
             format!("{}{grouping}.", source.access.join(" ")),
@@ -167,11 +182,17 @@ impl Steps {
         self.spools += 1;
         let spool = self.spools;
         let sources: Vec<_> = node.inputs.iter().map(|input| self.source(input)).collect();
-        let is_statistical = matches!(node.operator, Operator::Window(_) | Operator::Sort { .. } | Operator::Limit { .. });
-        let reads: Vec<_> = sources.iter().map(|source| format!("{} {}", source.name, source.access.join(" "))).collect();
+        let is_statistical =
+            matches!(node.operator, Operator::Window(_) | Operator::Sort { .. } | Operator::Limit { .. });
+        let reads: Vec<_> =
+            sources.iter().map(|source| format!("{} {}", source.name, source.access.join(" "))).collect();
         let (name, detail) = describe_operator(node);
         let paragraph = vec![
-            format!("we do {} {} step", reach(node), if is_statistical { "STAT FUNCTION" } else { "RETRIEVE" }),
+            format!(
+                "we do {} {} step",
+                reach(node),
+                if is_statistical { "STAT FUNCTION" } else { "RETRIEVE" }
+            ),
             format!("from {}", if reads.is_empty() { "no table".into() } else { listed(&reads) }),
             format!("into Spool {spool}, computing (\"{}\").", format!("{name} {detail}").trim_end()),
         ];
@@ -197,16 +218,22 @@ impl Steps {
             clauses.extend(match hot.handling {
                 HotHandling::Send => None,
                 HotHandling::Keep => Some("Its rows with skewed values are kept locally on the AMPs.".into()),
-                HotHandling::Copy => Some("Its rows that match skewed values are duplicated on all AMPs.".into()),
+                HotHandling::Copy => {
+                    Some("Its rows that match skewed values are duplicated on all AMPs.".into())
+                }
             });
         }
-        clauses.extend(sort.as_ref().map(|keys| format!("Then we do a SORT to order Spool {spool} by ({keys}).")));
+        clauses.extend(
+            sort.as_ref().map(|keys| format!("Then we do a SORT to order Spool {spool} by ({keys}).")),
+        );
         [clauses, self.estimates(*spool, node, input_cost)].concat()
     }
 
     fn estimates(&self, spool: usize, node: &Node, input_cost: f64) -> Paragraph {
-        let copies = if node.as_exchange().is_some() && node.distribution.is_replicated() { self.amps } else { 1.0 };
-        let (rows, confidence) = (counted((node.rows * copies).round() as u64, "row"), Confidence::of(node).name());
+        let copies =
+            if node.as_exchange().is_some() && node.distribution.is_replicated() { self.amps } else { 1.0 };
+        let (rows, confidence) =
+            (counted((node.rows * copies).round() as u64, "row"), Confidence::of(node).name());
         vec![
             format!("The size of Spool {spool} is estimated with {confidence} confidence to be {rows}."),
             format!("The estimated time for this step is {} seconds.", seconds(node.cost - input_cost)),
@@ -239,12 +266,15 @@ fn is_by_primary_index(scan: &Scan, predicates: &[Expr]) -> bool {
 
 /// Whether `predicates` give each of `columns` one value.
 fn pins(scan: &Scan, predicates: &[Expr], columns: &[usize]) -> bool {
-    !columns.is_empty() && columns.iter().all(|column| predicates.iter().any(|term| pinned(scan, term) == Some(*column)))
+    !columns.is_empty()
+        && columns.iter().all(|column| predicates.iter().any(|term| pinned(scan, term) == Some(*column)))
 }
 
 fn pinned(scan: &Scan, predicate: &Expr) -> Option<usize> {
     let (left, right) = predicate.as_equality()?;
-    let is_pin = |(column, value): &(&Expr, &Expr)| column.without_widening().as_column().is_some() && value.columns().is_empty();
+    let is_pin = |(column, value): &(&Expr, &Expr)| {
+        column.without_widening().as_column().is_some() && value.columns().is_empty()
+    };
     positions(scan, [(left, right), (right, left)].into_iter().find(is_pin)?.0).next()
 }
 
@@ -261,8 +291,9 @@ fn access_path(scan: &Scan, predicates: &[Expr]) -> Vec<String> {
     } else {
         return vec!["by way of an all-rows scan".into(), condition_clause(predicates)];
     };
-    let (used, residual): (Vec<_>, Vec<_>) =
-        predicates.iter().partition(|term| pinned(scan, term).is_some_and(|column| columns.contains(&column)));
+    let (used, residual): (Vec<_>, Vec<_>) = predicates
+        .iter()
+        .partition(|term| pinned(scan, term).is_some_and(|column| columns.contains(&column)));
     vec![format!("by way of {path} \"{}\"", comma_separated(used)), condition_clause(residual)]
 }
 

@@ -10,6 +10,10 @@ use crate::trace::Reason;
 use crate::trace::story::subject;
 use std::sync::Arc;
 
+/// Above this many groups, or with fewer rows in each, the coordinator would be doing the workers' job.
+const FEW_GROUPS: f64 = 256.0;
+const ROWS_PER_GROUP: f64 = 4.0;
+
 type Groups = Vec<(Field, Expr)>;
 type Calls = Vec<(Field, AggregateCall)>;
 
@@ -31,9 +35,11 @@ impl Distributor<'_> {
         let mut ways = Vec::new();
         if splits {
             let (partial, groups, merges) = self.partial_phase(input.clone(), &groups, &calls, rows);
-            let gathered = self.gather(partial.clone(), Reason::FinalAggregate);
-            let node = self.aggregate_in_place(gathered, Phase::Final, &groups, &merges, rows);
-            ways.push(("Aggregate in each shard, and combine on the coordinator", node));
+            if !regroups || rows <= FEW_GROUPS.min(input.rows / ROWS_PER_GROUP) {
+                let gathered = self.gather(partial.clone(), Reason::FinalAggregate);
+                let node = self.aggregate_in_place(gathered, Phase::Final, &groups, &merges, rows);
+                ways.push(("Aggregate in each shard, and combine on the coordinator", node));
+            }
             if regroups {
                 let keys: Vec<_> = groups.iter().map(|(_, key)| key.clone()).collect();
                 let regrouped = self.regroup(partial, &keys, Reason::FinalAggregate);

@@ -9,7 +9,7 @@ use crate::planner::distribution::{Distribution, KeyColumn, Partitioning};
 use crate::planner::logical::{JoinKind, is_null, negation};
 use crate::planner::physical::{HotHandling, HotKeys, Join, JoinKey, Node, Operator};
 use crate::profile::planning::NullKeys;
-use crate::trace::story::subject;
+use crate::trace::story::subjects;
 use crate::trace::{JoinMethod, Reason};
 use std::sync::Arc;
 
@@ -29,7 +29,7 @@ impl Distributor<'_> {
     /// Takes the first of `options`.
     pub(super) fn build_join(&self, case: JoinCase, options: &[JoinOption]) -> Node {
         let option = &options[0];
-        let names = case.inputs.each_ref().map(|input| subject(input));
+        let names = subjects([&case.inputs[LEFT], &case.inputs[RIGHT]]);
         let [left, right] = [LEFT, RIGHT].map(|side| self.moved(&case, option, side, &names));
         let matches = case.pairs * self.estimator.selectivity(&case.residual);
         let input_rows = case.inputs.each_ref().map(|input| input.rows);

@@ -1,6 +1,6 @@
 //! The steps in which nodes work on the rows that they have.
 
-use super::words::{capitalized, counted, key_name, listed, number, subject};
+use super::words::{capitalized, counted, key_name, listed, number, subjects};
 use crate::planner::physical::{Aggregate, Join, Node, Operator, Phase};
 use crate::trace::{JoinMethod, Stage, Step, StepKind, TableAccess};
 
@@ -55,10 +55,11 @@ pub fn key_lookup(stage: &Stage, index: usize) -> Step {
 
 pub fn write(stage: &Stage, index: usize, workers: usize) -> Option<Step> {
     let names: Vec<_> = stage.tables.iter().map(|access| access.table.clone()).collect();
-    let write = |access: &TableAccess| format!("{} in {}", counted(access.rows, "row"), shards_of(access));
+    let write =
+        |access: &TableAccess| format!("{} to {}", counted(access.rows, "row change"), shards_of(access));
     let writes: Vec<_> = stage.tables.iter().map(write).collect();
     let (who, plural) = actors(stage, workers);
-    let sentence = format!("{who} {} {}.", if plural { "change" } else { "changes" }, listed(&writes));
+    let sentence = format!("{who} {} {}.", if plural { "apply" } else { "applies" }, listed(&writes));
     let title = format!("Write to {}", listed(&names));
     (!names.is_empty()).then(|| Step::new(StepKind::Write, index, title, capitalized(&sentence)))
 }
@@ -83,7 +84,7 @@ fn shards_of(TableAccess { table, shards, shard_count, .. }: &TableAccess) -> St
 }
 
 fn join_step(node: &Node, join: &Join, actors_join: &str, rows: u64) -> (String, String) {
-    let (left, right) = (subject(&node.inputs[0]), subject(&node.inputs[1]));
+    let [left, right] = subjects([&node.inputs[0], &node.inputs[1]]);
     let outcome = format!("{actors_join} them into {}", counted(rows, "row"));
     let mid_sentence = outcome.replacen("Node", "node", 1);
     let sentence = match join.method {

@@ -8,7 +8,7 @@ mod words;
 pub use computation::{computation, key_lookup, write};
 pub use movement::{cause_of, movement, why};
 pub use skew::{out_of_spool, warn_of_skew};
-pub use words::{counted, key_name, listed, number, subject};
+pub use words::{counted, key_name, listed, number, subject, subjects};
 
 use super::{Step, StepKind};
 

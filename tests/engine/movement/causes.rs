@@ -63,7 +63,7 @@ fn another_shard_count() {
 
 #[test]
 fn another_hash_family() {
-    let cause = "The two sides use different hash families (hash and modulo).";
+    let cause = "The two sides use different hash families (PostgreSQL's hash and modulo).";
     check(BY_ID, ("int", "DISTRIBUTED BY MODULO (id)"), "a.id = b.id", cause);
 }
 

@@ -69,16 +69,25 @@ fn rows() -> impl Strategy<Value = String> {
 
 fn query() -> impl Strategy<Value = String> {
     let join = || (select(JOINS), select(CONDITIONS));
-    (select(SHAPES), join(), join(), select(&["a.", "b."][..]), select(FILTERS)).prop_map(|(shape, first, second, other, filter)| {
-        let on = |condition: &str, left, right| condition.replace("L.", left).replace("R.", right);
-        let (first_on, second_on) = (on(first.1, "a.", "b."), on(second.1, other, "c."));
-        shape.replace("FROM J", &format!("FROM a {} b ON {first_on} {} c ON {second_on} WHERE {filter}", first.0, second.0))
-    })
+    (select(SHAPES), join(), join(), select(&["a.", "b."][..]), select(FILTERS)).prop_map(
+        |(shape, first, second, other, filter)| {
+            let on = |condition: &str, left, right| condition.replace("L.", left).replace("R.", right);
+            let (first_on, second_on) = (on(first.1, "a.", "b."), on(second.1, other, "c."));
+            shape.replace(
+                "FROM J",
+                &format!("FROM a {} b ON {first_on} {} c ON {second_on} WHERE {filter}", first.0, second.0),
+            )
+        },
+    )
 }
 
 fn tables(placements: [&str; 3], types: [&str; 3], rows: &[String; 3]) -> String {
     let table = |(at, name)| {
-        let insert = if rows[at as usize].is_empty() { String::new() } else { format!("INSERT INTO {name} VALUES {};", rows[at as usize]) };
+        let insert = if rows[at as usize].is_empty() {
+            String::new()
+        } else {
+            format!("INSERT INTO {name} VALUES {};", rows[at as usize])
+        };
         format!("CREATE TABLE {name} (x {}, y int) {}; {insert}", types[at as usize], placements[at as usize])
     };
     (0..3_u8).zip(["a", "b", "c"]).map(table).collect()
@@ -90,7 +99,8 @@ fn check_totals(trace: &Trace) {
         let stayed: u64 = exchange.matrix.iter().enumerate().map(|(node, row)| row[node]).sum();
         assert_eq!(exchange.rows_sent, exchange.matrix.iter().flatten().sum::<u64>());
         assert_eq!(exchange.rows_moved, exchange.rows_sent - stayed);
-        *if exchange.kind == ExchangeKind::Gather { &mut gathered } else { &mut moved } += exchange.rows_moved;
+        *if exchange.kind == ExchangeKind::Gather { &mut gathered } else { &mut moved } +=
+            exchange.rows_moved;
     }
     assert_eq!((trace.rows_moved, trace.rows_gathered), (moved, gathered));
 }

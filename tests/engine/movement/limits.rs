@@ -8,7 +8,10 @@ fn a_join_far_larger_than_memory_streams() {
     let mut cluster = cluster(&format!("{PAIR} SET shardlab.memory_limit = '2MB'"));
     assert_eq!(rows(&mut cluster, "SELECT count(*), max(a.k + b.k) FROM a, b"), ["4000000, 4000"]);
     assert_eq!(rows(&mut cluster, "SELECT n FROM generate_series(1, 900000000) n LIMIT 1"), ["1"]);
-    assert_eq!(rows(&mut cluster, "SELECT n FROM generate_series(1, 900000) n ORDER BY n DESC LIMIT 1"), ["900000"]);
+    assert_eq!(
+        rows(&mut cluster, "SELECT n FROM generate_series(1, 900000) n ORDER BY n DESC LIMIT 1"),
+        ["900000"]
+    );
 }
 
 #[test]
@@ -33,7 +36,9 @@ fn every_operator_that_holds_rows_stops_at_the_limit() {
 #[test]
 fn endless_work_is_refused_by_name() {
     let mut cluster = cluster("");
-    assert!(fail(&mut cluster, "SELECT count(*) FROM generate_series(1, 100000000000)").message.contains("limit"));
+    assert!(
+        fail(&mut cluster, "SELECT count(*) FROM generate_series(1, 100000000000)").message.contains("limit")
+    );
     let endless = "WITH RECURSIVE t(n) AS (SELECT 1 UNION ALL SELECT n FROM t) SELECT count(*) FROM t";
     assert!(fail(&mut cluster, endless).message.contains("100000 rounds"));
 }

@@ -14,7 +14,12 @@ use shardlab::trace::{ExchangeKind, Trace};
 
 /// The kinds of a trace's exchanges, apart from gathers.
 fn shuffles(trace: &Trace) -> Vec<ExchangeKind> {
-    trace.exchanges.iter().map(|exchange| exchange.kind).filter(|kind| *kind != ExchangeKind::Gather).collect()
+    trace
+        .exchanges
+        .iter()
+        .map(|exchange| exchange.kind)
+        .filter(|kind| *kind != ExchangeKind::Gather)
+        .collect()
 }
 
 /// `a` and `b` with 2,000 rows each, placed by `id`. `k` is a permutation of the ids and `g` has ten values.

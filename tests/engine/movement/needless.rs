@@ -11,7 +11,10 @@ fn twins(local: &str, moving: &str) {
     assert_eq!(shuffles(&result.trace), [], "{local}");
     assert!(result.trace.rows_gathered <= result.rows.len().max(32) as u64, "{local}");
     let result = run(&mut cluster, moving);
-    assert!(result.trace.rows_moved > 0 || result.trace.rows_gathered > result.rows.len().max(32) as u64, "{moving}");
+    assert!(
+        result.trace.rows_moved > 0 || result.trace.rows_gathered > result.rows.len().max(32) as u64,
+        "{moving}"
+    );
 }
 
 #[test]
@@ -75,7 +78,11 @@ fn distinct_keys_are_counted_in_place() {
 
 #[test]
 fn subqueries_on_the_key_are_local() {
-    for test in ["id IN (SELECT {} FROM b)", "NOT EXISTS (SELECT 1 FROM b WHERE b.{} = a.id)", "g = (SELECT max(g) FROM b WHERE b.{} = a.id)"] {
+    for test in [
+        "id IN (SELECT {} FROM b)",
+        "NOT EXISTS (SELECT 1 FROM b WHERE b.{} = a.id)",
+        "g = (SELECT max(g) FROM b WHERE b.{} = a.id)",
+    ] {
         let query = |column| format!("SELECT count(*) FROM a WHERE {}", test.replace("{}", column));
         twins(&query("id"), &query("k"));
     }
@@ -84,7 +91,8 @@ fn subqueries_on_the_key_are_local() {
 #[test]
 fn set_operations_on_the_key_are_local() {
     for operation in ["UNION", "INTERSECT", "EXCEPT"] {
-        let query = |column| format!("SELECT count(*) FROM (SELECT id FROM a {operation} SELECT {column} FROM b) t");
+        let query =
+            |column| format!("SELECT count(*) FROM (SELECT id FROM a {operation} SELECT {column} FROM b) t");
         twins(&query("id"), &query("k"));
     }
 }

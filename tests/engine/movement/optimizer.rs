@@ -42,7 +42,10 @@ fn the_selective_join_comes_first_however_the_query_is_written() {
     assert_eq!(trace.plan.iter().map(|node| node.actual_rows).max(), Some(2000));
     let order = trace.decisions.iter().find(|decision| decision.question.contains("order")).unwrap();
     assert_eq!(order.alternatives[0].description, "(a ⋈ r) ⋈ b");
-    assert!(order.alternatives[0].chosen && order.alternatives[0].estimated_cost < order.alternatives[1].estimated_cost);
+    assert!(
+        order.alternatives[0].chosen
+            && order.alternatives[0].estimated_cost < order.alternatives[1].estimated_cost
+    );
 }
 
 #[test]
@@ -73,7 +76,9 @@ fn estimates_follow_the_data() {
         "CREATE TABLE t (id int, v int) DISTRIBUTED BY (id);
          INSERT INTO t SELECT n, CASE n % 4 WHEN 0 THEN NULL WHEN 1 THEN 7 ELSE n % 1000 END FROM generate_series(1, 40000) n",
     );
-    for sql in ["SELECT id FROM t WHERE v IS NULL", "SELECT id FROM t WHERE v = 7", "SELECT DISTINCT v FROM t"] {
+    for sql in
+        ["SELECT id FROM t WHERE v IS NULL", "SELECT id FROM t WHERE v = 7", "SELECT DISTINCT v FROM t"]
+    {
         let root = run(&mut cluster, sql).trace.plan.remove(0);
         assert!((0.8..1.25).contains(&(root.estimated_rows / root.actual_rows as f64)), "{sql}: {root:?}");
     }
@@ -101,6 +106,9 @@ fn a_hot_key_stays_in_place_unless_that_is_turned_off() {
 fn gathering_a_table_is_named_as_a_last_resort() {
     let mut cluster = cluster(PAIR);
     for sql in ["SELECT rank() OVER (ORDER BY k) FROM a", "SELECT * FROM a FULL JOIN b ON a.k < b.g"] {
-        assert!(lines(&run(&mut cluster, &format!("EXPLAIN {sql}"))).concat().contains("last resort"), "{sql}");
+        assert!(
+            lines(&run(&mut cluster, &format!("EXPLAIN {sql}"))).concat().contains("last resort"),
+            "{sql}"
+        );
     }
 }

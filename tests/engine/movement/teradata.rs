@@ -23,8 +23,14 @@ pub fn shipments(amps: usize, divisor: usize, index: &str) -> Cluster {
 
 #[track_caller]
 fn assert_explains(cluster: &mut Cluster, sql: &str, phrases: &[&str]) {
-    let text = lines(&run(cluster, &format!("EXPLAIN {sql}"))).iter().map(|line| line.trim()).collect::<Vec<_>>().join(" ");
-    phrases.iter().fold(text.as_str(), |rest, phrase| rest.split_once(phrase).unwrap_or_else(|| panic!("no {phrase:?} in {text}")).1);
+    let text = lines(&run(cluster, &format!("EXPLAIN {sql}")))
+        .iter()
+        .map(|line| line.trim())
+        .collect::<Vec<_>>()
+        .join(" ");
+    phrases.iter().fold(text.as_str(), |rest, phrase| {
+        rest.split_once(phrase).unwrap_or_else(|| panic!("no {phrase:?} in {text}")).1
+    });
 }
 
 #[test]
@@ -76,7 +82,8 @@ fn a_read_by_primary_index_takes_one_amp_and_no_lock_step() {
 fn one_hot_amp_runs_out_of_spool_while_an_even_query_fits() {
     let mut cluster = shipments(40, 20, "日付");
     run(&mut cluster, "SET shardlab.spool_limit = '100kB'");
-    let window = |key| format!("SEL max(r) FROM (SEL rank() OVER (PARTITION BY {key} ORDER BY 日付) r FROM 出荷) w");
+    let window =
+        |key| format!("SEL max(r) FROM (SEL rank() OVER (PARTITION BY {key} ORDER BY 日付) r FROM 出荷) w");
     run(&mut cluster, &window("顧客コード"));
     let error = fail(&mut cluster, &window("都道府県"));
     assert!(error.message.starts_with("2646 No more spool space"));

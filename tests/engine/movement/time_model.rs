@@ -29,7 +29,8 @@ fn a_citus_repartition_takes_eight_times_as_long() {
 
 #[test]
 fn time_grows_with_rows_and_shrinks_with_nodes() {
-    let [base, more_rows, more_nodes] = [(2, 50_000), (2, 200_000), (8, 200_000)].map(|(nodes, rows)| modelled_joins("native", nodes, rows)[0]);
+    let [base, more_rows, more_nodes] = [(2, 50_000), (2, 200_000), (8, 200_000)]
+        .map(|(nodes, rows)| modelled_joins("native", nodes, rows)[0]);
     assert!((3.0..4.0).contains(&(more_rows / base)));
     assert!((3.0..4.0).contains(&(more_rows / more_nodes)));
 }

@@ -22,7 +22,10 @@ fn the_tables_have_the_standard_rows_and_placements() {
 #[test]
 fn the_smallest_scales_load_and_others_are_refused() {
     for (scale, suppliers) in [("0.0001", "1"), ("0.001", "10")] {
-        assert_eq!(rows(&mut cluster(&format!("CALL tpch({scale})")), "SELECT count(*) FROM supplier"), [suppliers]);
+        assert_eq!(
+            rows(&mut cluster(&format!("CALL tpch({scale})")), "SELECT count(*) FROM supplier"),
+            [suppliers]
+        );
     }
     assert!(fail(&mut cluster(""), "CALL tpch(0)").message.contains("scale factor"));
 }

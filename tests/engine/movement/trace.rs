@@ -15,7 +15,10 @@ fn the_matrix_counts_each_row_from_its_shard_to_its_partners() {
     assert_eq!(trace.exchanges[0].matrix, expected);
     assert_eq!((trace.shards_touched, trace.rows_gathered), (64, 32));
     assert_eq!(trace.exchanges[0].columns, ["b.k"]);
-    assert_eq!(trace.exchanges[0].samples.iter().map(|sample| sample.rows.len()).collect::<Vec<_>>(), [3; 16]);
+    assert_eq!(
+        trace.exchanges[0].samples.iter().map(|sample| sample.rows.len()).collect::<Vec<_>>(),
+        [3; 16]
+    );
 }
 
 #[test]
@@ -32,7 +35,13 @@ fn rows_that_happen_to_be_in_place_are_said_to_be() {
 fn a_join_is_told_step_by_step() {
     let trace = run(&mut cluster(PAIR), "SELECT count(*) FROM a JOIN b ON a.id = b.k").trace;
     let titles: Vec<_> = trace.steps.iter().map(|step| step.title.as_str()).collect();
-    let expected = ["Scan b", "Repartition b by k", "Join a with b", "Gather the partial results", "Combine the partial results"];
+    let expected = [
+        "Scan b",
+        "Repartition b by k",
+        "Join a with b",
+        "Gather the partial results",
+        "Combine the partial results",
+    ];
     assert_eq!(titles, expected);
     assert!(trace.plan.iter().all(|node| trace.explain[node.explain_line].contains(&node.operator)));
 }
