@@ -48,6 +48,7 @@ pub const NATIVE: Planning = Planning {
 const TERADATA: Planning = Planning {
     buckets: |database| database.catalog.node_count(),
     null_keys: NullKeys::Allowed,
+    explain: explain::teradata::explain,
     out_of_spool: "2646 No more spool space in shardlab.",
     ..NATIVE
 };
