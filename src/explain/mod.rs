@@ -1,5 +1,6 @@
 //! Plans as text: one renderer for each imitated system, all from the same plan.
 
+pub mod citus;
 mod native;
 mod operator;
 pub mod polardbx;

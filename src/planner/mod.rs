@@ -9,4 +9,4 @@ pub mod physical;
 mod query;
 pub mod rewrite;
 
-pub use query::{Destination, QueryPlan, plan_query};
+pub use query::{Destination, QueryPlan, fill_parameters, plan_query};

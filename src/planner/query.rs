@@ -9,6 +9,7 @@ use crate::catalog::Table;
 use crate::database::Database;
 use crate::error::Result;
 use crate::expr::{EvalContext, Expr, ExprKind, Field, FieldFactory, evaluate_constant};
+use crate::profile::planning::Request;
 use crate::router::ShardMap;
 use crate::trace::RuleSnapshot;
 use crate::types::Value;
@@ -50,12 +51,14 @@ pub fn plan_query(
     context: &EvalContext,
     parameters: &[Value],
 ) -> Result<QueryPlan> {
-    let notices = (database.settings.profile.planning().review)(&mut query, database)?;
+    let request = Request { database, destination, fields, context, parameters };
+    let review = (database.settings.profile.planning().review)(&mut query, &request)?;
     let (BoundQuery { plan, columns }, rules) = rewrite(query, fields, context)?;
     let result: Vec<_> = columns.iter().map(|(field, _)| field.clone()).collect();
     let (root, reusable) =
         Distributor::new(database, fields, context, parameters).distribute(plan, &result, destination)?;
-    Ok(QueryPlan { columns, root, rules, notices, reusable: reusable || parameters.is_empty() })
+    let reusable = reusable && review.reusable || parameters.is_empty();
+    Ok(QueryPlan { columns, root, rules, notices: review.notices, reusable })
 }
 
 impl QueryPlan {
@@ -77,20 +80,25 @@ impl QueryPlan {
 
     /// False if it was planned for one worker, and its present values lead to several.
     pub fn fits_its_values(&self) -> bool {
-        let scans = self.root.descendants().into_iter().filter_map(|node| {
-            match (&node.operator, &node.distribution) {
-                (Operator::Scan { scan, predicates }, Distribution::OneWorker) => {
-                    Some((scan, predicates.clone()))
-                }
+        let fits = |stage: &Arc<Node>| {
+            worker_for(stage.stage_operators().into_iter().filter_map(|node| match &node.operator {
+                Operator::Scan { scan, predicates } => Some((scan, predicates.clone())),
                 _ => None,
-            }
-        });
-        worker_for(scans).is_some()
+            }))
+            .is_some()
+        };
+        let stages = self
+            .root
+            .descendants()
+            .into_iter()
+            .filter(|node| node.starts_stage())
+            .flat_map(|node| &node.inputs);
+        stages.filter(|stage| matches!(stage.distribution, Distribution::OneWorker)).all(fits)
     }
 }
 
 /// Puts `values` in place of the parameters, and works out what then is constant.
-pub(super) fn fill_parameters(expr: &mut Expr, values: &[Value], context: &EvalContext) {
+pub fn fill_parameters(expr: &mut Expr, values: &[Value], context: &EvalContext) {
     expr.rewrite(&mut |expr| {
         let value = match &expr.kind {
             ExprKind::Parameter(index) => values.get(*index).cloned(),

@@ -1,5 +1,6 @@
 //! Each imitated system, as data.
 
+pub mod citus;
 pub mod costs;
 mod designs;
 pub mod placement;

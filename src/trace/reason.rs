@@ -23,7 +23,7 @@ pub enum Reason {
     /// The coordinator keeps the rows that a recursion has found.
     Recursion,
     /// A subquery is answered first, and its rows are handed to the rest of the query.
-    Subplan,
+    Subplan { number: usize },
     /// A global index found the rows, and `table` has their other columns.
     IndexLookup { table: String },
     /// The last resort: `operation` cannot be split among nodes.

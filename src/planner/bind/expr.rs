@@ -1,7 +1,6 @@
 //! Expressions: literals, columns, casts and the functions that have a syntax of their own.
 
 use super::Binder;
-use super::interim::InterimDatabase;
 use super::names::{label, last_name, position, trim_function};
 use crate::error::{Error, Result};
 use crate::expr::typing::{self, Coercion};

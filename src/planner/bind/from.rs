@@ -2,7 +2,6 @@
 
 use super::call::positional;
 use super::cte::{column_names, rename};
-use super::interim::InterimDatabase;
 use super::names::{label, last_name};
 use super::scope::{Clause, Scope};
 use super::series::{ordinality, with_series};
@@ -97,7 +96,7 @@ impl Binder<'_> {
             return Ok(cte);
         }
         match self.relations.iter().rfind(|(provided, _)| is_bare && *provided == own_name) {
-            Some((_, provided)) => self.read(super::interim::cloned(provided), &shown),
+            Some((_, provided)) => self.read(provided.clone(), &shown),
             None => {
                 let relation = self.database.relation(name);
                 self.read(relation.map_err(|error| error.suggesting(&own_name, self.cte_names()))?, &shown)
@@ -196,7 +195,8 @@ impl Binder<'_> {
                 (self.attach(plan, vec![&mut value])?, value, integer(1))
             }
         };
-        let names = &[alias, "ordinality"][..=usize::from(with_ordinality)];
+        let column = if name.contains("_array_elements") { "value" } else { alias };
+        let names = &[column, "ordinality"][..=usize::from(with_ordinality)];
         let (plan, fields) =
             self.project(plan, [value, number].into_iter().zip(names.iter().copied().map(Some)).collect());
         Ok(BoundQuery {

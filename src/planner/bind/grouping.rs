@@ -1,12 +1,12 @@
 //! GROUP BY, with ROLLUP, CUBE and GROUPING SETS as a union of plain groupings.
 
 use super::Binder;
-use super::interim::MAX_GROUPING_SETS;
 use super::names::{position, without_parentheses};
 use super::scope::Clause;
 use super::select::Output;
 use crate::error::{Error, Result};
 use crate::expr::{AggregateCall, Expr, ExprKind, Field};
+use crate::limits::MAX_GROUPING_SETS;
 use crate::planner::logical::{Plan, Role, fields_of, null};
 use crate::sql::name_of;
 use crate::types::{DataType, Value};

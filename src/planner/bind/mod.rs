@@ -10,7 +10,6 @@ mod expr;
 mod from;
 mod grouping;
 mod identity;
-pub mod interim;
 mod join;
 mod names;
 mod operator;
@@ -23,7 +22,7 @@ mod sets;
 mod subquery;
 mod window;
 
-pub use identity::DUPLICATE_NUMBER;
+pub use identity::{DUPLICATE_NUMBER, ROW_NUMBER};
 pub use names::output_name;
 pub use select::DISTINCT_ON_NUMBER;
 
@@ -32,9 +31,9 @@ use crate::catalog::Relation;
 use crate::database::Database;
 use crate::error::{Error, Result};
 use crate::expr::{ColumnId, EvalContext, Expr, Field, FieldFactory};
+use crate::limits::{MAX_EXPANSION, MAX_PLAN_DEPTH, MAX_QUERY_NESTING};
 use crate::types::DataType;
 use cte::Cte;
-use interim::{MAX_EXPANSION, MAX_PLAN_DEPTH, MAX_QUERY_NESTING};
 use pending::Pending;
 use scope::{Block, Clause, Reference, Scope};
 use sqlparser::ast;
@@ -123,7 +122,7 @@ impl<'a> Binder<'a> {
             relation.columns.iter_mut().for_each(|column| column.needs_qualifier = position > 0);
             scope.columns.extend(relation.columns);
         }
-        let rows = scope.columns.iter().find(|column| column.name == identity::ROW_NUMBER);
+        let rows = scope.columns.iter().find(|column| column.name == ROW_NUMBER);
         let identity: Vec<_> = rows.map(|column| column.expr.clone()).into_iter().collect();
         let mut expr = self.in_block(scope, Clause::Standalone, |binder| binder.expr(expr))?;
         self.fill_identity(&mut expr, &identity);

@@ -1,7 +1,6 @@
 //! Which columns a name can mean at each place in a query.
 
 use super::Binder;
-use super::interim::InterimProfile;
 use crate::error::{Error, Result};
 use crate::expr::{AggregateCall, Expr, Field};
 use crate::planner::logical::Window;

@@ -12,6 +12,9 @@ use crate::types::DataType;
 impl Binder<'_> {
     /// The series behind a set-returning function, and the function's value at each of its elements.
     pub(super) fn set_function(&mut self, name: &str, arguments: &[Expr]) -> Result<Option<(Series, Expr)>> {
+        if let Some(array) = typing::rows_as_array(name, arguments) {
+            return self.set_function("unnest", &[array?]);
+        }
         let series = match (name, arguments) {
             ("generate_series", _) => self.series(name, arguments)?,
             ("unnest", [array]) => {

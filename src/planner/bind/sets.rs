@@ -127,11 +127,12 @@ impl Binder<'_> {
         }
         let fields: Vec<_> = columns.iter().map(|(field, _)| field.clone()).collect();
         let types: Vec<_> = fields.iter().map(|field| field.ty).collect();
+        let role = if operation == "UNION" { Role::UnionOperand } else { Role::SetOperand };
         let mut inputs = Vec::new();
         for operand in operands {
             let operand = self.converted(operand, &types)?;
             let feed = operand.fields();
-            inputs.push((self.marked(operand.plan, Role::SetOperand), feed));
+            inputs.push((self.marked(operand.plan, role), feed));
         }
         Ok(BoundQuery { plan: Plan::UnionAll { fields, inputs }, columns })
     }

@@ -29,6 +29,7 @@ use crate::profile::costs::Costs;
 use crate::profile::planning::Planning;
 use crate::trace::Reason;
 use crate::types::Value;
+use std::cell::Cell;
 use std::sync::Arc;
 
 /// A recursion's rounds are taken to be small, so that they travel to the tables and not the reverse.
@@ -42,7 +43,7 @@ pub struct Distributor<'a> {
     costs: &'static Costs,
     workers: usize,
     /// Whether one worker has every shard that the query reads.
-    on_one_worker: bool,
+    on_one_worker: Cell<bool>,
 }
 
 impl<'a> Distributor<'a> {
@@ -59,14 +60,14 @@ impl<'a> Distributor<'a> {
             planning: database.settings.profile.planning(),
             costs: database.settings.profile.costs(),
             workers: database.catalog.node_count(),
-            on_one_worker: false,
+            on_one_worker: Cell::new(false),
         }
     }
 
     /// The finished plan, and whether it would be chosen for other parameters too.
-    pub fn distribute(mut self, plan: Plan, result: &[Field], destination: &Destination) -> Result<(Arc<Node>, bool)> {
+    pub fn distribute(self, plan: Plan, result: &[Field], destination: &Destination) -> Result<(Arc<Node>, bool)> {
         let reach = self.reach(&plan);
-        self.on_one_worker = reach == one_worker::Reach::OneWorker && matches!(destination, Destination::Coordinator);
+        self.on_one_worker.set(reach == one_worker::Reach::OneWorker && matches!(destination, Destination::Coordinator));
         let root = self.deliver(self.plan(plan)?, result, destination);
         Ok((trim::finish(&root, result), reach != one_worker::Reach::OneShardEach))
     }
@@ -101,10 +102,20 @@ impl<'a> Distributor<'a> {
             Plan::Limit { input, limit, offset } => self.limit(*input, limit, offset)?,
             Plan::UnionAll { fields, inputs } => self.union_all(fields, inputs)?,
             Plan::Recursive { id, fields, seed, step, distinct } => self.recursive(id, fields, [*seed, *step], distinct)?,
-            Plan::Subquery { input, role: Role::Subplan, .. } => {
-                self.broadcast(self.gather(self.plan(*input)?, Reason::Subplan), Reason::Subplan)
+            Plan::Subquery { input, id, role: Role::Subplan } => self.subplan(*input, id)?,
+            Plan::Subquery { input, role: Role::Job { keyed: false }, .. } => {
+                let input = self.plan(*input)?;
+                Arc::new(Node { distribution: input.distribution.project(&[]), ..Node::clone(&input) })
             }
             Plan::Subquery { input, .. } => self.plan(*input)?,
         })
+    }
+
+    /// A subplan is a query of its own, so one worker may be able to answer it alone.
+    fn subplan(&self, plan: Plan, number: usize) -> Result<Arc<Node>> {
+        let outer = self.on_one_worker.replace(self.reach(&plan) == one_worker::Reach::OneWorker);
+        let result = self.plan(plan);
+        self.on_one_worker.set(outer);
+        Ok(self.broadcast(self.gather(result?, Reason::Subplan { number }), Reason::Subplan { number }))
     }
 }

@@ -67,7 +67,7 @@ impl Distributor<'_> {
         match &table.placement {
             Placement::Local => Distribution::Coordinator,
             Placement::Replicated => Distribution::Replicated,
-            Placement::Sharded { .. } if self.on_one_worker => Distribution::OneWorker,
+            Placement::Sharded { .. } if self.on_one_worker.get() => Distribution::OneWorker,
             Placement::Sharded { map, key } => Distribution::Partitioned(Partitioning {
                 map: map.clone(),
                 key: key.iter().map(part).collect(),

@@ -62,10 +62,11 @@ impl Plan {
             Self::Recursive { fields, .. } => format!("Recursive Union All: {}", labels(fields)),
             Self::WorkingTable { fields, .. } => format!("Working Table: {}", labels(fields)),
             Self::Subquery { role, .. } => match role {
-                Role::Derived | Role::Expression | Role::SetOperand => "Subquery".into(),
+                Role::Derived | Role::Expression | Role::UnionOperand | Role::SetOperand => "Subquery".into(),
                 Role::Cte { .. } => "Common Table Expression".into(),
                 Role::GroupingSet => "Grouping Set".into(),
                 Role::Subplan => "Subplan".into(),
+                Role::Job { .. } => "Job".into(),
             },
         }
     }

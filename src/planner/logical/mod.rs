@@ -92,7 +92,7 @@ pub enum Plan {
         fields: Vec<Field>,
     },
     /// Marks a nested query as it was written, and yields its input. Copies of one query share an id.
-    /// The rule phase removes all but those in the role of [`Role::Subplan`].
+    /// The rule phase removes all but subplans and jobs.
     Subquery {
         input: Box<Plan>,
         id: usize,
@@ -106,8 +106,11 @@ pub enum Role {
     /// A subquery or a view in FROM.
     Derived,
     /// A use of a common table expression. `materialized` is what its definition asked for, if anything.
-    Cte { materialized: Option<bool> },
-    /// An operand of UNION, INTERSECT or EXCEPT.
+    Cte {
+        materialized: Option<bool>,
+    },
+    UnionOperand,
+    /// An operand of INTERSECT or EXCEPT.
     SetOperand,
     /// One of the groupings of ROLLUP, CUBE or GROUPING SETS.
     GroupingSet,
@@ -115,6 +118,11 @@ pub enum Role {
     Expression,
     /// Runs first and on its own. The coordinator collects its rows and hands them to whoever reads them.
     Subplan,
+    /// A side of a join that a profile has ordered, and that is planned on its own. Unless it is `keyed`,
+    /// the planner disregards which key places its rows.
+    Job {
+        keyed: bool,
+    },
 }
 
 #[derive(Clone, Debug)]

@@ -7,7 +7,9 @@ use crate::planner::logical::{Plan, Role, pass_along};
 
 pub fn flatten_subqueries(plan: &mut Plan, _: &Context) -> Result<()> {
     plan.rewrite(&mut |plan| match plan {
-        Plan::Subquery { input, role, .. } if *role != Role::Subplan => *plan = input.take(),
+        Plan::Subquery { input, role, .. } if !matches!(role, Role::Subplan | Role::Job { .. }) => {
+            *plan = input.take()
+        }
         Plan::Join { left, right, .. } => {
             take_order(left);
             take_order(right);

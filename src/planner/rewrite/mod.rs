@@ -11,6 +11,8 @@ mod projection;
 mod prune;
 mod semi_join;
 
+pub use outer_join::reduce_outer_joins;
+
 use super::bind::BoundQuery;
 use super::logical::Plan;
 use crate::error::Result;

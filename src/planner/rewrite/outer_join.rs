@@ -6,10 +6,14 @@ use crate::expr::{Expr, Field};
 use crate::planner::logical::{JoinKind, Plan, inlined};
 
 pub fn to_inner_joins(plan: &mut Plan, _: &Context) -> Result<()> {
+    reduce_outer_joins(plan);
+    Ok(())
+}
+
+pub fn reduce_outer_joins(plan: &mut Plan) {
     if plan.any(&|plan| matches!(plan, Plan::Join { kind: JoinKind::Left | JoinKind::Full, .. })) {
         simplify(plan, Vec::new());
     }
-    Ok(())
 }
 
 /// A row of `plan` that fails one of `tests` does not affect the query's result.

@@ -4,7 +4,7 @@ use super::Context;
 use super::fold::fold_condition;
 use crate::error::Result;
 use crate::expr::{EvalContext, Expr, ExprKind, Field, Function};
-use crate::planner::logical::{JoinKind, Plan, disjunction, fields_of, inlined};
+use crate::planner::logical::{JoinKind, Plan, Role, disjunction, fields_of, inlined};
 use std::mem::take;
 
 pub fn push_down(plan: &mut Plan, context: &Context) -> Result<()> {
@@ -21,6 +21,10 @@ fn push(plan: &mut Plan, mut predicates: Vec<Expr>, context: &EvalContext) {
             return push(plan, all, context);
         }
         Plan::Sort { input, .. } => push(input, take(&mut predicates), context),
+        // A table that is a subplan by itself is filtered before it is sent.
+        Plan::Subquery { input, role, .. } if *role != Role::Subplan || matches!(**input, Plan::Scan(_)) => {
+            push(input, take(&mut predicates), context);
+        }
         Plan::Project { input, columns } => {
             push(input, translate(&mut predicates, columns, context), context)
         }

@@ -60,7 +60,8 @@ fn the_row_that_citus_loses_at_a_shards_edge_is_kept() {
     expected.sort();
     for profile in ["native", "citus"] {
         let setup = script(&recording["setup"]);
-        let mut cluster = cluster(&format!("SET shardlab.profile = {profile}; {setup} {}", text(&case["pre"])));
+        let mut cluster =
+            cluster(&format!("SET shardlab.profile = {profile}; {setup} {}", text(&case["pre"])));
         assert_eq!(sorted_rows(&mut cluster, text(&case["sql"])), expected);
     }
 }
@@ -89,7 +90,8 @@ impl Verdict {
     fn explained(plan: &[String]) -> Self {
         let count = |name: &str| plan.iter().filter(|line| line.contains(name)).count() as u64;
         let counts = plan.iter().filter_map(|line| line.split_once("Task Count: "));
-        let outermost = counts.filter(|(indent, _)| indent.trim().is_empty()).min_by_key(|(indent, _)| indent.len());
+        let outermost =
+            counts.filter(|(indent, _)| indent.trim().is_empty()).min_by_key(|(indent, _)| indent.len());
         Self::Runs {
             tasks: outermost.map(|(_, tasks)| tasks.parse().unwrap()),
             map_merge_jobs: count("MapMergeJob"),
@@ -101,7 +103,8 @@ impl Verdict {
 /// How our run of `case` differs from the `recorded` one, if it does.
 fn difference(cluster: &mut Cluster, case: &Json, recorded: &Json) -> Option<String> {
     let sql = text(&case["sql"]);
-    let plan = cluster.execute(&format!("EXPLAIN (COSTS OFF) {sql}")).pop().filter(|_| case["category"] != "ddl");
+    let plan =
+        cluster.execute(&format!("EXPLAIN (COSTS OFF) {sql}")).pop().filter(|_| case["category"] != "ddl");
     let result = cluster.execute(sql).pop().unwrap();
     let verdict = match &result.error {
         Some(error) => Verdict::Refused(error.message.clone()),
@@ -113,7 +116,8 @@ fn difference(cluster: &mut Cluster, case: &Json, recorded: &Json) -> Option<Str
     }
     if let Some(error) = &result.error {
         let mut parts = [("detail", &error.detail), ("hint", &error.hint)].into_iter();
-        let differs = parts.find(|(name, own)| recorded[name].as_str().is_some_and(|real| own.as_deref() != Some(real)));
+        let differs = parts
+            .find(|(name, own)| recorded[name].as_str().is_some_and(|real| own.as_deref() != Some(real)));
         return differs.map(|(name, own)| format!("{name} {own:?}, not {}", recorded[name]));
     }
     let is_wrong = recorded.get("rows").is_some() && !has_rows(&result, recorded);

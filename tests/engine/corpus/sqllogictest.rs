@@ -63,7 +63,9 @@ fn check(cluster: &mut Cluster, lines: &[&str]) -> Outcome {
     match (&lines[0].split_whitespace().collect::<Vec<_>>()[..], &result.error) {
         (["statement", "error"], Some(_)) | (["statement", "ok"], None) => Outcome::Right,
         (_, Some(error)) => Outcome::Refused(format!("{sql}\n  {error}")),
-        (["query", types, order, ..], None) if matches(&values(&result, types, order), expected) => Outcome::Right,
+        (["query", types, order, ..], None) if matches(&values(&result, types, order), expected) => {
+            Outcome::Right
+        }
         _ => Outcome::Wrong(format!("{sql}\n  gave {:?}, not {expected:?}", result.rows)),
     }
 }
@@ -81,7 +83,12 @@ fn passes(name: &str) {
             Outcome::Wrong(report) => wrong.push(report),
         }
     }
-    println!("{name}: {total} records, {} refused, {} wrong\n{}", refused.len(), wrong.len(), refused.join("\n"));
+    println!(
+        "{name}: {total} records, {} refused, {} wrong\n{}",
+        refused.len(),
+        wrong.len(),
+        refused.join("\n")
+    );
     assert!(wrong.is_empty(), "wrong answers:\n{}", wrong.join("\n"));
     assert!(refused.len() * 100 <= total, "more than 1 % of the records were refused");
 }

@@ -9,7 +9,7 @@ mod lift;
 use super::Context;
 use crate::error::{Error, Result};
 use crate::expr::{Expr, Field, FieldFactory, Function};
-use crate::planner::bind::interim::MAX_EXPANSION;
+use crate::limits::MAX_EXPANSION;
 use crate::planner::logical::{JoinKind, Plan, inlined, negation, passed_through};
 use lift::{Lifted, Lifter};
 use std::mem::take;
