@@ -191,7 +191,10 @@ impl Binder<'_> {
                 _ => Some(None),
             };
             match (count(&limit), count(&offset), slice.with_ties) {
-                (Some(limit), Some(offset), false) => Ok(plan.limit(limit, offset.unwrap_or(0))),
+                // Even OFFSET 0 is kept, since it stops PostgreSQL from merging a subquery.
+                (Some(limit), Some(offset), false) => {
+                    Ok(Plan::Limit { input: Box::new(plan), limit, offset: offset.unwrap_or(0) })
+                }
                 _ => binder.slice_by_rank(plan, limit, offset, slice.with_ties),
             }
         })

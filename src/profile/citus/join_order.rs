@@ -229,7 +229,7 @@ pub fn joins_of(plan: &mut Plan) -> &mut Plan {
 
 impl Reviewer<'_> {
     pub(super) fn log(&self, order: &Order) {
-        if self.request.database.settings.log_join_order {
+        if self.request.database.settings.log_join_order && !order.rules.is_empty() {
             self.notices.borrow_mut().push(order.describe());
         }
     }

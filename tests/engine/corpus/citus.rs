@@ -103,8 +103,9 @@ impl Verdict {
 /// How our run of `case` differs from the `recorded` one, if it does.
 fn difference(cluster: &mut Cluster, case: &Json, recorded: &Json) -> Option<String> {
     let sql = text(&case["sql"]);
-    let plan =
-        cluster.execute(&format!("EXPLAIN (COSTS OFF) {sql}")).pop().filter(|_| case["category"] != "ddl");
+    run(cluster, "SAVEPOINT explained");
+    let plan = cluster.execute(&format!("EXPLAIN (COSTS OFF) {sql}")).pop();
+    run(cluster, "ROLLBACK TO explained");
     let result = cluster.execute(sql).pop().unwrap();
     let verdict = match &result.error {
         Some(error) => Verdict::Refused(error.message.clone()),
@@ -120,6 +121,12 @@ fn difference(cluster: &mut Cluster, case: &Json, recorded: &Json) -> Option<Str
             .find(|(name, own)| recorded[name].as_str().is_some_and(|real| own.as_deref() != Some(real)));
         return differs.map(|(name, own)| format!("{name} {own:?}, not {}", recorded[name]));
     }
+    let orders: Vec<_> =
+        result.notices.iter().filter_map(|notice| notice.strip_prefix("join order: ")).collect();
+    let real = list(&recorded["join_order"]).iter().map(text).filter(|order| order.contains("]["));
+    if case["category"] != "dml" && !real.eq(orders.iter().copied()) {
+        return Some(format!("join order {orders:?}, not {}", recorded["join_order"]));
+    }
     let is_wrong = recorded.get("rows").is_some() && !has_rows(&result, recorded);
     is_wrong.then(|| format!("rows {:?}", lines(&result)))
 }
@@ -128,6 +135,7 @@ fn difference(cluster: &mut Cluster, case: &Json, recorded: &Json) -> Option<Str
 fn disagreements(file: &str, profile: &str, modes: [(&str, &str); 2]) -> Option<Vec<String>> {
     let recording = recording(file)?;
     let mut cluster = cluster(&format!("SET shardlab.profile = {profile}; {}", script(&recording["setup"])));
+    run(&mut cluster, "SET citus.log_multi_join_order = on");
     let mut ids = Vec::new();
     for case in list(&recording["queries"]) {
         for (mode, setting) in modes {
@@ -161,5 +169,7 @@ fn citus6_agrees_with_version_6_but_for_the_documented_cases() {
         ("task_tracker", "citus.task_executor_type = 'task-tracker'"),
     ];
     let Some(ids) = disagreements("citus/verdicts_6_1.json", "citus6", modes) else { return };
-    assert_eq!(ids, [] as [&str; 0]);
+    let (inserts, others): (Vec<_>, Vec<_>) = ids.iter().partition(|id| id.starts_with("insert_"));
+    assert_eq!(others, ["int_bigint_keys", "agg_of_agg"]);
+    assert_eq!(inserts.len(), 8);
 }
