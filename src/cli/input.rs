@@ -18,7 +18,9 @@ impl Script {
     pub fn read(path: &Path, encoding: &str) -> Result<Self> {
         let name = if path == Path::new("-") { "stdin".into() } else { path.display().to_string() };
         let folder = path.parent().unwrap_or(path).to_owned();
-        Ok(Self { name, text: read_text(path, encoding)?, folder })
+        let text = read_text(path, encoding)?;
+        // With classic Mac line ends, the first comment would run to the end of the script.
+        Ok(Self { name, text: if text.contains('\n') { text } else { text.replace('\r', "\n") }, folder })
     }
 
     /// All are read before any runs, so that a wrong name costs no work.

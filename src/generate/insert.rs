@@ -138,16 +138,17 @@ impl<'a> Insert<'a> {
             .filter(|index| index.unique)
             .map(|index| &index.columns[..index.key_length]);
         let id = self.table.column("id").ok();
-        for key in
-            self.table.unique_keys.iter().map(|key| &key.columns[..]).chain(global).chain([id.as_slice()])
-        {
+        let mut distinct: Vec<usize> = Vec::new();
+for key in [id.as_slice()].into_iter().chain(self.table.unique_keys.iter().map(|key| &key.columns[..])).chain(global) {
+if key.iter().any(|at| distinct.contains(at)) { continue; }
             let free = key.iter().copied().filter(|&at| self.values[at].is_none());
             let Some(at) =
                 free.max_by_key(|&at| (fills_itself(&columns[at]), capacity(columns[at].ty).min(1 << 30)))
             else {
                 continue;
             };
-            let (column, table) = (&columns[at], quote_table(&self.table.name));
+            distinct.push(at);
+let (column, table) = (&columns[at], quote_table(&self.table.name));
             let number = match self.existing_rows {
                 _ if fills_itself(column) => continue,
                 0 => "i".into(),

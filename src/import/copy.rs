@@ -10,6 +10,7 @@ use crate::cluster::{Execution, ReadFile};
 use crate::column::{BATCH_ROWS, Batch, Column};
 use crate::error::{Error, Result};
 use crate::sql::name_of;
+use crate::text::count;
 use crate::types::Value;
 use crate::write;
 
@@ -29,7 +30,7 @@ pub async fn copy(
         })?,
     };
     let mut reader = Reader::new(statement, &table, &text)?;
-    execution.notices.extend(reader.read_header().map_err(|error| reader.locate(error, None))?);
+    reader.read_header(&mut execution.notices).map_err(|error| reader.locate(error, None))?;
     let columns = reader.columns.clone();
     let mut batches = std::iter::from_fn(|| reader.read_batch().transpose());
     let rows = write::load(execution, &table, &columns, &mut batches).await?;
@@ -50,8 +51,7 @@ struct Reader<'a> {
     fields: Vec<Field<'a>>,
     /// The table's column for each field.
     columns: Vec<usize>,
-    /// The spelling of NULL, which FORCE_NULL and FORCE_NOT_NULL compare with.
-    null: String,
+
     rows_read: u64,
     empty_rows: u64,
 }
@@ -73,23 +73,10 @@ impl<'a> Reader<'a> {
         for name in options.force_null.iter().chain(&options.force_not_null) {
             table.column(name)?;
         }
-        let format = options.format();
-        let null = format.null.clone();
-        let mut records = Records::new(text, format);
+        let mut records = Records::new(text, options.format());
         records.skip_lines(options.skip);
         let fields = Vec::new();
-        Ok(Self {
-            statement,
-            options,
-            table,
-            text,
-            records,
-            fields,
-            columns,
-            null,
-            rows_read: 0,
-            empty_rows: 0,
-        })
+        Ok(Self { statement, options, table, text, records, fields, columns, rows_read: 0, empty_rows: 0 })
     }
 
     fn name(&self, column: usize) -> &'a str {
@@ -102,7 +89,7 @@ impl<'a> Reader<'a> {
         while self.records.read(&mut self.fields)? {
             let may_be_data = match self.fields.len() {
                 1 => self.columns.len() == 1,
-                _ => !from_file || !self.options.format().csv,
+                _ => !from_file || !self.records.format.csv,
             };
             if may_be_data || !self.fields.iter().all(is_blank) {
                 return Ok(true);
@@ -112,27 +99,51 @@ impl<'a> Reader<'a> {
         Ok(false)
     }
 
-    /// Returns a notice if the header changes which field goes to which column.
-    fn read_header(&mut self) -> Result<Option<String>> {
-        if self.options.header == Header::Absent || !self.read_record()? {
-            return Ok(None);
+    /// A header that names just the table's columns also settles their order and the delimiter.
+    fn read_header(&mut self, notices: &mut Vec<String>) -> Result<()> {
+        if self.options.header == Header::Absent {
+            return Ok(());
         }
+        let start = self.records.clone();
+        let mut named = self.header_columns();
+        if !matches!(named, Ok(Some(_)))
+            && self.options.delimiter.is_none()
+            && let Some(delimiter) = likeliest_delimiter(self.text)
+        {
+            let as_given = std::mem::replace(&mut self.records, start);
+            self.records.format.delimiter = delimiter;
+            if let Ok(Some(columns)) = self.header_columns() {
+                notices
+                    .push(format!("the header shows that the delimiter is '{}'", delimiter.escape_ascii()));
+                named = Ok(Some(columns));
+            } else {
+                self.records = as_given;
+            }
+        }
+        match named? {
+            Some(columns) if columns == self.columns => {}
+            _ if self.options.header == Header::Match => {
+                let names = self.table.column_names(&self.columns).join(", ");
+                return Err(Error::new(format!("the header does not name the columns {names}")));
+            }
+            Some(columns) if self.statement.columns.is_empty() => {
+                notices.push(
+                    "the header lists the columns in another order, so they were matched by name".into(),
+                );
+                self.columns = columns;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Reads the header, and returns the column for each of its fields if it names them all.
+    fn header_columns(&mut self) -> Result<Option<Vec<usize>>> {
+        self.read_record()?;
+        self.records.learn_padding(&self.fields);
         let named: Vec<usize> = self.fields.iter().map_while(|field| self.column_named(field)).collect();
-        if named == self.columns {
-            return Ok(None);
-        }
-        if self.options.header == Header::Match {
-            let names: Vec<&str> = self.columns.iter().map(|&column| self.name(column)).collect();
-            return Err(Error::new(format!("the header does not name the columns {}", names.join(", "))));
-        }
-        let reordered = named.len() == self.columns.len() && self.columns.iter().all(|at| named.contains(at));
-        if reordered && self.statement.columns.is_empty() {
-            self.columns = named;
-            return Ok(Some(
-                "the header lists the columns in another order, so they were matched by name".into(),
-            ));
-        }
-        Ok(None)
+        let complete = named.len() == self.columns.len() && self.columns.iter().all(|at| named.contains(at));
+        Ok(complete.then_some(named))
     }
 
     fn column_named(&self, field: &Field) -> Option<usize> {
@@ -183,18 +194,18 @@ impl<'a> Reader<'a> {
 
     fn shape_hint(&self) -> String {
         match likeliest_delimiter(self.text) {
-            Some(b',') if self.records.delimiter() != b',' => {
+            Some(b',') if self.records.format.delimiter != b',' => {
                 "The file looks like CSV: use (FORMAT csv).".into()
             }
-            Some(other) if other != self.records.delimiter() => {
+            Some(other) if other != self.records.format.delimiter => {
                 format!("The file seems to have another delimiter: add DELIMITER '{}'.", other.escape_ascii())
             }
             _ => format!(
-                "The line has {} fields for {} columns. {}",
-                self.fields.len(),
-                self.columns.len(),
+                "The line has {} for {}. {}",
+                count(self.fields.len() as u64, "field"),
+                count(self.columns.len() as u64, "column"),
                 if self.rows_read == 0 {
-                    "List the file's columns after the table's name, or pass over n title lines with SKIP n."
+                    "Every field needs a column, listed after the table's name. SKIP n passes over n title lines."
                 } else {
                     "A value that contains the delimiter needs quotes."
                 }
@@ -205,8 +216,14 @@ impl<'a> Reader<'a> {
     fn value(&self, field: &Field, at: usize) -> Result<Value> {
         let column = &self.table.columns[at];
         let text = match field.as_deref() {
-            None if self.options.force_not_null.contains(&column.name) => Some(self.null.as_str()),
-            Some(text) if text == self.null && self.options.force_null.contains(&column.name) => None,
+            None if self.options.force_not_null.contains(&column.name) => {
+                Some(self.records.format.null.as_str())
+            }
+            Some(text)
+                if text == self.records.format.null && self.options.force_null.contains(&column.name) =>
+            {
+                None
+            }
             // Spreadsheets that quote every field write an empty number as "".
             Some(text) if !column.ty.is_text() && text.trim().is_empty() => None,
             other => other,

@@ -21,7 +21,13 @@ pub struct Locale {
 impl Locale {
     /// `text` as SQL spells a value of type `ty`.
     pub fn standardize(self, text: &str, ty: DataType) -> Result<Cow<'_, str>> {
-        if ty.is_number() {
+        if ty.is_integer()
+            && self.decimal_mark != Some(',')
+            && let Some(whole) = text.strip_suffix(".0")
+        {
+            // pandas writes integers so once their column has a gap.
+            Ok(whole.into())
+        } else if ty.is_number() {
             Ok(self.decimal_mark.and_then(|mark| plain_number(text, mark)).map_or(text.into(), Cow::Owned))
         } else if ty == DataType::Date || ty.is_timestamp() {
             self.date(text)

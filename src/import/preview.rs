@@ -37,12 +37,15 @@ pub async fn preview(name: &str, text: &str, options: &CsvOptions, runtime: &Run
     }
     let names = column_names(if header { first } else { &[] }, width);
     let mut preview = CsvPreview {
-        delimiter: records.delimiter().into(),
+        delimiter: records.format.delimiter.into(),
         header,
         skip,
         table: table_name(name),
         ..CsvPreview::default()
     };
+    if header {
+        records.learn_padding(first);
+    }
     let data_from = if header { first_line + 1 } else { 0 };
     let inferences = scan(records, data_from, width, &mut preview, runtime).await?;
     let best_key = inferences.iter().zip(&names).rev().max_by_key(|(inference, _)| inference.spread());

@@ -14,11 +14,13 @@ pub struct Format {
     pub quote: u8,
     pub escape: u8,
     pub null: String,
+    /// Whether a space after a delimiter belongs to the delimiter.
+    pub padded: bool,
 }
 
 impl Format {
     pub fn csv(delimiter: u8) -> Self {
-        Self { csv: true, delimiter, quote: b'"', escape: b'"', null: String::new() }
+        Self { csv: true, delimiter, quote: b'"', escape: b'"', null: String::new(), padded: false }
     }
 
     pub fn text() -> Self {
@@ -36,7 +38,7 @@ pub fn is_blank(field: &Field) -> bool {
 #[derive(Clone)]
 pub struct Records<'a> {
     rest: &'a str,
-    format: Format,
+    pub format: Format,
     lines_read: usize,
     /// The line on which the last record began, from 1.
     pub line: usize,
@@ -54,24 +56,18 @@ impl<'a> Records<'a> {
         records
     }
 
-    pub fn delimiter(&self) -> u8 {
-        self.format.delimiter
-    }
-
-    pub fn lines_read(&self) -> usize {
-        self.lines_read
-    }
-
-    pub fn bytes_left(&self) -> usize {
-        self.rest.len()
-    }
-
     /// Passes over what is left of the first `count` lines.
     pub fn skip_lines(&mut self, count: usize) {
         while self.lines_read < count && !self.rest.is_empty() {
             self.take(self.rest.find(['\r', '\n']).unwrap_or(self.rest.len()));
             self.end_line();
         }
+    }
+
+    /// A header written as `id, name` shows that the file has a space after every delimiter.
+    pub fn learn_padding(&mut self, header: &[Field]) {
+        let is_padded = |field: &Field| field.as_deref().is_some_and(|text| text.starts_with(' '));
+        self.format.padded = header.len() > 1 && header[1..].iter().all(is_padded);
     }
 
     /// Reads the next record into `fields`, and says whether there was one.
@@ -90,7 +86,7 @@ impl<'a> Records<'a> {
                 self.end_line();
                 return Ok(true);
             }
-            self.take(1);
+            self.take(1 + usize::from(self.format.padded && self.rest[1..].starts_with(' ')));
         }
     }
 

@@ -14,10 +14,10 @@ pub fn report(statements: &[HistoryEntry]) -> ImportReport {
         if let Some(error) = &statement.error {
             failed.push(ImportFailure { sql: statement.sql.clone(), error: error.clone() });
         } else if statement.command == SKIPPED {
-            skipped.push(statement.notices.first().unwrap_or(&statement.sql));
+            skipped.push(statement.notices.first().unwrap_or(&statement.sql).trim_start_matches("skipped "));
         } else {
-            loaded.push(&statement.command);
-            notices.extend(&statement.notices);
+            loaded.push(statement.command.as_str());
+            notices.extend(statement.notices.iter().map(String::as_str));
         }
     }
     let tables = loaded.iter().filter(|command| **command == "CREATE TABLE").count();
@@ -38,13 +38,13 @@ pub fn report(statements: &[HistoryEntry]) -> ImportReport {
 }
 
 /// The commonest first.
-fn grouped(labels: Vec<&String>) -> Vec<ImportGroup> {
+fn grouped(labels: Vec<&str>) -> Vec<ImportGroup> {
     let mut counts = BTreeMap::new();
     for label in labels {
         *counts.entry(label).or_insert(0) += 1;
     }
     let mut groups: Vec<_> =
-        counts.into_iter().map(|(label, count)| ImportGroup { label: label.clone(), count }).collect();
+        counts.into_iter().map(|(label, count)| ImportGroup { label: label.into(), count }).collect();
     groups.sort_by_key(|group| std::cmp::Reverse(group.count));
     groups
 }

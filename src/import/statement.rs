@@ -55,7 +55,7 @@ pub enum Header {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct CopyOptions {
     csv: bool,
-    delimiter: Option<u8>,
+    pub delimiter: Option<u8>,
     quote: Option<u8>,
     escape: Option<u8>,
     null: Option<String>,
@@ -148,6 +148,7 @@ impl CopyOptions {
             quote: self.quote.unwrap_or(usual.quote),
             escape: self.escape.or(self.quote).unwrap_or(usual.escape),
             null: self.null.clone().unwrap_or(usual.null),
+padded: false,
         }
     }
 

@@ -6,6 +6,7 @@ use super::{
 };
 use crate::catalog::{Placement, Table};
 use crate::database::Database;
+use crate::shard::Phase;
 use crate::sql::{quote_identifier, quote_table};
 
 pub fn overview(database: &Database) -> Overview {
@@ -33,6 +34,15 @@ pub fn overview(database: &Database) -> Overview {
         tables,
         views: database.catalog.views().map(|view| view.name.clone()).collect(),
         colocation_groups: groups,
+        scale_out: database.storage.scale_out.as_ref().map(|scale_out| phase_name(scale_out.phase).into()),
+    }
+}
+
+fn phase_name(phase: Phase) -> &'static str {
+    match phase {
+        Phase::DeleteOnly => "delete-only",
+        Phase::WriteOnly => "write-only",
+        Phase::Backfilled => "backfilled",
     }
 }
 

@@ -19,6 +19,8 @@ pub struct Overview {
     pub views: Vec<String>,
     /// Sets of two or more tables whose equal keys always meet on one node.
     pub colocation_groups: Vec<Vec<String>>,
+    /// The phase of an online scale-out that is under way, such as "delete-only".
+    pub scale_out: Option<String>,
     pub bytes: u64,
 }
 

@@ -69,12 +69,12 @@ impl Outline {
             let Token::Placeholder(name) = reader.token(at) else { return None };
             let inserted =
                 inserted.iter().find(|(position, _)| *position == at).map(|(_, meaning)| meaning.clone());
-            let meaning = reader.by_keyword(at).or(inserted).or_else(|| reader.by_comparison(at));
+            let meaning = reader.by_keyword(at).or(inserted).or_else(|| reader.by_position(at)).or_else(|| reader.by_comparison(at));
             let bytes = statement.bytes_of(tokens[at].span)?;
             Some(Placeholder {
                 name: name.clone(),
                 bytes,
-                meaning: meaning.unwrap_or(Meaning::Constant(reader.any_value(at))),
+                meaning: meaning.unwrap_or_else(|| Meaning::Constant(reader.any_value(at))),
             })
         };
         // The placeholders of a PREPARE get their values from EXECUTE.
@@ -195,7 +195,8 @@ impl Reader<'_> {
             _ if cast == "interval" => "'1 day'",
             ("date" | "timestamp" | "timestamptz", _) => "'2025-06-01'",
             ("zone", _) => "'UTC'",
-            (_, Token::LParen) if ["date_trunc", "date_part", "extract"].contains(&word(2).as_str()) => {
+            (_, Token::LParen) if word(2) == "extract" => "day",
+(_, Token::LParen) if ["date_trunc", "date_part"].contains(&word(2).as_str()) => {
                 "'day'"
             }
             (_, Token::Arrow | Token::LongArrow | Token::Question) => "'id'",
@@ -204,11 +205,44 @@ impl Reader<'_> {
         Some(Meaning::Constant(constant))
     }
 
-    /// A quoted value takes the type of what it is compared with.
+    /// A quoted value takes whatever type its place wants. Sums and some functions want to be told.
     fn any_value(&self, at: usize) -> &'static str {
-        let textual = self.usage_at(at.wrapping_sub(1)).is_some()
-            || [self.before(at), self.token(at + 1)].contains(&&Token::StringConcat);
-        if textual { "'1'" } else { "1" }
+        let is_arithmetic = |token: &Token| matches!(token, Token::Plus | Token::Minus | Token::Mul | Token::Div | Token::Mod);
+        let is_call_of = |names: &[&str]| self.enclosing_call(at).is_some_and(|name| names.contains(&name.as_str()));
+        let numeric = is_arithmetic(self.before(at))
+            || is_arithmetic(self.token(at + 1))
+            || self.is(at.wrapping_sub(1), Keyword::BY)
+            || self.usage_at(at.wrapping_sub(1)).is_none() && is_call_of(&["sum", "avg", "substring", "substr", "generate_series"]);
+        if numeric { "1" } else { "'1'" }
+    }
+
+    /// The parenthesis that is open at `at`.
+    fn opening(&self, at: usize) -> Option<usize> {
+        let mut depth = 1;
+        (0..at).rfind(|&before| {
+            depth += i32::from(*self.token(before) == Token::RParen) - i32::from(*self.token(before) == Token::LParen);
+            depth == 0
+        })
+    }
+
+    fn enclosing_call(&self, at: usize) -> Option<String> {
+        self.name(self.opening(at)?.wrapping_sub(1))
+    }
+
+    /// The column that `at` pairs with in `(a, b) = ($1, $2)` or `coalesce(a, $1)`.
+    fn by_position(&self, at: usize) -> Option<Meaning> {
+        let open = self.opening(at)?;
+        let commas = |range: Range<usize>| range.filter(|&at| *self.token(at) == Token::Comma);
+        let end = if ["coalesce", "nullif", "ifnull"].contains(&self.enclosing_call(at).unwrap_or_default().as_str()) {
+            commas(open..at).next()?
+        } else {
+            let close = open.checked_sub(2).filter(|&close| *self.token(close) == Token::RParen)?;
+            self.usage_at(close + 1)?;
+            let mut ends: Vec<usize> = commas(self.opening(close)?..close).collect();
+            ends.extend((!ends.is_empty()).then_some(close));
+            *ends.get(commas(open..at).count())?
+        };
+        Some(Meaning::Column(self.column_at(end - 1)?, Usage::Equal))
     }
 
     fn usage_at(&self, at: usize) -> Option<Usage> {

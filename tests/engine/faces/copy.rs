@@ -21,6 +21,8 @@ fn a_file_loads_alike_however_it_was_saved() {
         (clean.to_owned(), "WITH CSV HEADER"),
         (format!("\u{feff}{}", clean.replace('\n', "\r\n")), usual),
         (clean.replace('\n', "\r"), usual),
+        ("id;name;price;day\n1.0;a,b;1234.5;2024-02-01\n2.0;;;".into(), usual),
+        ("id| name| price| day\n1| a,b| 1234.5| 2024-02-01\n2| | | ".into(), usual),
         (format!("\n{}\n,,,\n\n", clean.replace('\n', ",\n")), usual),
         (format!("Prices\n\n{clean}"), "(FORMAT csv, HEADER, SKIP 2)"),
         ("Day,ID,Name,Price\n2024-02-01, 1, \"a,b\", 1234.5\n\"\",2,,\"\"".into(), usual),

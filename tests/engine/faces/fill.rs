@@ -14,7 +14,7 @@ const SHOP: &str = "
         id int PRIMARY KEY, company_id bigint NOT NULL, name varchar(8), price numeric(4,2), tags text[], \"Meta\" jsonb
     ) DISTRIBUTED BY (company_id);
     CREATE TABLE lines (
-        company_id bigint NOT NULL, order_id uuid NOT NULL, item int NOT NULL REFERENCES products, ip inet
+        company_id bigint NOT NULL, order_id uuid NOT NULL, item int NOT NULL REFERENCES products, ip inet, photo bytea, spot point NOT NULL
     ) DISTRIBUTED BY (company_id);";
 
 fn filled(schema: &str, arguments: &str) -> Cluster {
