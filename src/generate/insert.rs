@@ -139,8 +139,14 @@ impl<'a> Insert<'a> {
             .map(|index| &index.columns[..index.key_length]);
         let id = self.table.column("id").ok();
         let mut distinct: Vec<usize> = Vec::new();
-for key in [id.as_slice()].into_iter().chain(self.table.unique_keys.iter().map(|key| &key.columns[..])).chain(global) {
-if key.iter().any(|at| distinct.contains(at)) { continue; }
+        for key in [id.as_slice()]
+            .into_iter()
+            .chain(self.table.unique_keys.iter().map(|key| &key.columns[..]))
+            .chain(global)
+        {
+            if key.iter().any(|at| distinct.contains(at)) {
+                continue;
+            }
             let free = key.iter().copied().filter(|&at| self.values[at].is_none());
             let Some(at) =
                 free.max_by_key(|&at| (fills_itself(&columns[at]), capacity(columns[at].ty).min(1 << 30)))
@@ -148,7 +154,7 @@ if key.iter().any(|at| distinct.contains(at)) { continue; }
                 continue;
             };
             distinct.push(at);
-let (column, table) = (&columns[at], quote_table(&self.table.name));
+            let (column, table) = (&columns[at], quote_table(&self.table.name));
             let number = match self.existing_rows {
                 _ if fills_itself(column) => continue,
                 0 => "i".into(),

@@ -76,7 +76,9 @@ fn of_type(name: &str, ty: DataType, n: &str) -> String {
                 quote_table(&definition.name)
             )
         }
-        _ => format!("{n}::text::{ty}"), } }
+        _ => format!("{n}::text::{ty}"),
+    }
+}
 
 /// Random values that look right for the column's type and name.
 pub fn plausible(table: &Table, column: &TableColumn) -> String {

@@ -148,7 +148,7 @@ impl CopyOptions {
             quote: self.quote.unwrap_or(usual.quote),
             escape: self.escape.or(self.quote).unwrap_or(usual.escape),
             null: self.null.clone().unwrap_or(usual.null),
-padded: false,
+            padded: false,
         }
     }
 

@@ -69,7 +69,11 @@ impl Outline {
             let Token::Placeholder(name) = reader.token(at) else { return None };
             let inserted =
                 inserted.iter().find(|(position, _)| *position == at).map(|(_, meaning)| meaning.clone());
-            let meaning = reader.by_keyword(at).or(inserted).or_else(|| reader.by_position(at)).or_else(|| reader.by_comparison(at));
+            let meaning = reader
+                .by_keyword(at)
+                .or(inserted)
+                .or_else(|| reader.by_position(at))
+                .or_else(|| reader.by_comparison(at));
             let bytes = statement.bytes_of(tokens[at].span)?;
             Some(Placeholder {
                 name: name.clone(),
@@ -196,9 +200,7 @@ impl Reader<'_> {
             ("date" | "timestamp" | "timestamptz", _) => "'2025-06-01'",
             ("zone", _) => "'UTC'",
             (_, Token::LParen) if word(2) == "extract" => "day",
-(_, Token::LParen) if ["date_trunc", "date_part"].contains(&word(2).as_str()) => {
-                "'day'"
-            }
+            (_, Token::LParen) if ["date_trunc", "date_part"].contains(&word(2).as_str()) => "'day'",
             (_, Token::Arrow | Token::LongArrow | Token::Question) => "'id'",
             _ => return None,
         };
@@ -207,12 +209,16 @@ impl Reader<'_> {
 
     /// A quoted value takes whatever type its place wants. Sums and some functions want to be told.
     fn any_value(&self, at: usize) -> &'static str {
-        let is_arithmetic = |token: &Token| matches!(token, Token::Plus | Token::Minus | Token::Mul | Token::Div | Token::Mod);
-        let is_call_of = |names: &[&str]| self.enclosing_call(at).is_some_and(|name| names.contains(&name.as_str()));
+        let is_arithmetic = |token: &Token| {
+            matches!(token, Token::Plus | Token::Minus | Token::Mul | Token::Div | Token::Mod)
+        };
+        let is_call_of =
+            |names: &[&str]| self.enclosing_call(at).is_some_and(|name| names.contains(&name.as_str()));
         let numeric = is_arithmetic(self.before(at))
             || is_arithmetic(self.token(at + 1))
             || self.is(at.wrapping_sub(1), Keyword::BY)
-            || self.usage_at(at.wrapping_sub(1)).is_none() && is_call_of(&["sum", "avg", "substring", "substr", "generate_series"]);
+            || self.usage_at(at.wrapping_sub(1)).is_none()
+                && is_call_of(&["sum", "avg", "substring", "substr", "generate_series"]);
         if numeric { "1" } else { "'1'" }
     }
 
@@ -220,7 +226,8 @@ impl Reader<'_> {
     fn opening(&self, at: usize) -> Option<usize> {
         let mut depth = 1;
         (0..at).rfind(|&before| {
-            depth += i32::from(*self.token(before) == Token::RParen) - i32::from(*self.token(before) == Token::LParen);
+            depth += i32::from(*self.token(before) == Token::RParen)
+                - i32::from(*self.token(before) == Token::LParen);
             depth == 0
         })
     }
@@ -233,7 +240,9 @@ impl Reader<'_> {
     fn by_position(&self, at: usize) -> Option<Meaning> {
         let open = self.opening(at)?;
         let commas = |range: Range<usize>| range.filter(|&at| *self.token(at) == Token::Comma);
-        let end = if ["coalesce", "nullif", "ifnull"].contains(&self.enclosing_call(at).unwrap_or_default().as_str()) {
+        let end = if ["coalesce", "nullif", "ifnull"]
+            .contains(&self.enclosing_call(at).unwrap_or_default().as_str())
+        {
             commas(open..at).next()?
         } else {
             let close = open.checked_sub(2).filter(|&close| *self.token(close) == Token::RParen)?;

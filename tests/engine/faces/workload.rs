@@ -28,8 +28,8 @@ fn placeholders_of_one_statement_agree_so_that_each_finds_its_row() {
     for sql in [
         "SELECT * FROM orders WHERE id = $2 AND \"orders\".\"company_id\" = $1 LIMIT $3",
         "SELECT extract($1 FROM day), coalesce(day, $2) FROM orders WHERE (company_id, id) = ($3, $4) AND $5",
-"SELECT sum(CASE WHEN name > $1 THEN $2 ELSE $3 END), substring(max(name), $4) FROM companies WHERE id = $5",
-"SELECT * FROM companies WHERE ? = id AND name LIKE ? FOR UPDATE",
+        "SELECT sum(CASE WHEN name > $1 THEN $2 ELSE $3 END), substring(max(name), $4) FROM companies WHERE id = $5",
+        "SELECT * FROM companies WHERE ? = id AND name LIKE ? FOR UPDATE",
         "SELECT o.id FROM companies c JOIN orders o ON o.company_id = c.id WHERE c.id = $1 AND o.id = $2",
     ] {
         assert_eq!(report(sql)["rows_gathered"], 1.0, "{sql}");
