@@ -175,7 +175,11 @@ pub(super) fn parse(text: &str, ty: DataType) -> Result<i64> {
     let out_of_range = || Error::new(format!("date/time field value out of range: \"{text}\""));
     let time = parts.time().ok_or_else(out_of_range)?;
     if ty == DataType::Time {
-        return parts.clock.map(|_| time).ok_or_else(|| invalid(ty, text));
+        return parts
+            .clock
+            .filter(|_| parts.named_month.is_none())
+            .map(|_| time)
+            .ok_or_else(|| invalid(ty, text));
     }
     let ((year, digits), month, day) = parts.ordered().ok_or_else(|| invalid(ty, text))?;
     let year = match year {

@@ -48,7 +48,8 @@ pub fn compare_texts(left: &str, right: &str, ty: DataType) -> Ordering {
         _ if left == right => Ordering::Equal,
         DataType::Enum(definition) => definition.position(left).cmp(&definition.position(right)),
         DataType::Array(element) => array::compare(left, right, *element),
-        DataType::Jsonb => json::compare(left, right),
+        // In PostgreSQL an empty array, alone, sorts before everything.
+        DataType::Jsonb => (right == "[]").cmp(&(left == "[]")).then_with(|| json::compare(left, right)),
         DataType::Inet | DataType::Cidr => Network::parse(left).cmp(&Network::parse(right)),
         _ => Ordering::Equal,
     };

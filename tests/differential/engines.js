@@ -5,7 +5,10 @@ import { spawnSync } from "node:child_process";
 
 const BINARY = process.env.SHARDLAB_BIN ?? new URL("../../target/debug/shardlab", import.meta.url).pathname;
 
-/** One result for each statement, each on a new cluster's first run. */
+/** docs/sql.md says that a numeric is always finite. */
+const KNOWN_REFUSAL = /^the numeric value "(NaN|-?inf)" is not supported/;
+
+/** Runs the statements on a new cluster, and gives a result for each. */
 export function runShardlab(statements) {
   const input = statements.map((statement) => `${statement};\n`).join("");
   const options = { input, encoding: "utf8", maxBuffer: 1 << 30 };
@@ -72,7 +75,7 @@ function cellText(value, type, exact) {
 
 function rowTexts({ columns, rows }, { ordered, exact }) {
   const texts = rows.map((row) =>
-    JSON.stringify(row.map((value, index) => cellText(value, columns[index].type, exact))),
+    JSON.stringify(row.map((value, index) => cellText(value, typeFamily(columns[index].type), exact))),
   );
   return ordered ? texts : texts.sort();
 }
@@ -81,6 +84,7 @@ function rowTexts({ columns, rows }, { ordered, exact }) {
 export function difference(actual, expected, options = {}) {
   if (actual.error && expected.error && !actual.crashed && !actual.error.message.startsWith("internal"))
     return undefined;
+  if (KNOWN_REFUSAL.test(actual.error?.message)) return undefined;
   if (actual.error) return `Shardlab fails: ${actual.error.message}`;
   if (expected.error) return `only PostgreSQL fails: ${expected.error.message}`;
   const [types, expectedTypes] = [actual, expected].map(({ columns }) =>

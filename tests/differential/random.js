@@ -1,7 +1,7 @@
 /** A seeded source of choices, so that a seed names one case for good. */
 export class Random {
   constructor(seed) {
-    this.state = Math.imul(seed + 1, 0x9e3779b9);
+    this.state = Math.imul(seed + 1, 0x2545f491);
   }
 
   /** A whole number from 0 to `count` − 1. */

@@ -152,6 +152,7 @@ pub fn cast_value(value: &Value, from: DataType, to: DataType, explicit: bool) -
         (Value::Text(text), _) if from == DataType::Jsonb && (to.is_number() || to == DataType::Boolean) => {
             match Json::open(text) {
                 Json::Number(digits) if to.is_number() => from_decimal(&numeric::parse(digits)?, to)?,
+                Json::Null => Value::Null,
                 Json::Boolean(truth) if to == DataType::Boolean => Value::Bool(truth),
                 other => return Err(Error::new(format!("cannot cast jsonb {} to type {to}", other.kind()))),
             }

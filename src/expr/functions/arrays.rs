@@ -31,7 +31,7 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     returning("<@", &[ARRAY, ARRAY], Boolean, |row| Ok(Value::Bool(!found_in(row, 0, 1)?.contains(&false)))),
     returning("&&", &[ARRAY, ARRAY], Boolean, |row| Ok(Value::Bool(found_in(row, 0, 1)?.contains(&true)))),
     writing("array_to_string", &[ARRAY, Text, Text], join).optional(1),
-    returning("string_to_array", &[Text, Text], TEXT_ARRAY, split),
+    returning("string_to_array", &[Text, Text], TEXT_ARRAY, split).seeing_nulls(),
 ];
 
 fn subscript(row: &Row) -> Result<Value> {
@@ -122,14 +122,15 @@ fn join(row: &Row, out: &mut String) -> Result<()> {
     Ok(())
 }
 
+/// A NULL delimiter splits the text into characters.
 fn split(row: &Row) -> Result<Value> {
+    row.reserve("", row.text(0).len() as u64, array::BYTES_PER_ELEMENT)?;
     let parts = match (row.text(0), row.text(1)) {
+        _ if row.is_null(0) => return Ok(Value::Null),
         ("", _) => Vec::new(),
+        (text, _) if row.is_null(1) => text.split_inclusive(|_| true).collect(),
         (text, "") => vec![text],
-        (text, delimiter) => {
-            row.reserve("", text.matches(delimiter).count() as u64, array::BYTES_PER_ELEMENT)?;
-            text.split(delimiter).collect()
-        }
+        (text, delimiter) => text.split(delimiter).collect(),
     };
     row.array(&parts.into_iter().map(|part| Value::Text(part.into())).collect::<Vec<_>>())
 }

@@ -126,7 +126,7 @@ fn of_date(date: NaiveDate, field: Field) -> Option<(i128, u32)> {
 fn of_interval(Interval { months, days, micros }: Interval, field: Field) -> Option<(i128, u32)> {
     Some(match field {
         Field::Months(1) => ((months % 12).into(), 0),
-        Field::Months(3) => ((months % 12 / 3 + 1).into(), 0),
+        Field::Months(3) => ((months % 12 / 3 + if months < 0 { -1 } else { 1 }).into(), 0),
         Field::Months(length) => ((months / length).into(), 0),
         Field::Days(length) => ((days / length).into(), 0),
         Field::Micros(HOUR) => ((micros / HOUR).into(), 0),

@@ -68,7 +68,7 @@ fn number_field(keyword: &str, date: Option<NaiveDate>, time: i64) -> Option<(i6
         "US" => (time % SECOND, 6),
         "YYYY" => (date?.year_ce().1.into(), 4),
         "YY" => (i64::from(date?.year_ce().1) % 100, 2),
-        "IYYY" => (date?.iso_week().year().into(), 4),
+        "IYYY" => (NaiveDate::from_yo_opt(date?.iso_week().year(), 1)?.year_ce().1.into(), 4),
         "Q" => (date?.quarter().into(), 1),
         "MM" => (date?.month().into(), 2),
         "IW" => (date?.iso_week().week().into(), 2),

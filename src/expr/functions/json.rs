@@ -49,9 +49,7 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     returning("||", &[Jsonb, Jsonb], Jsonb, concatenate),
     returning("-", &[Jsonb, Text], Jsonb, remove),
     returning("-", &[Jsonb, BigInt], Jsonb, remove),
-    returning("jsonb_set", &[Jsonb, TEXT_ARRAY, Jsonb], Jsonb, |row| {
-        document(row, replaced(row.text(0), &row.elements(1)?, row.text(2)))
-    }),
+    returning("jsonb_set", &[Jsonb, TEXT_ARRAY, Jsonb], Jsonb, set),
     returning("json_keys", &[Jsonb], TEXT_ARRAY, keys),
     returning("json_keys", &[Plain], TEXT_ARRAY, keys),
     returning("json_elements", &[Jsonb], DataType::Array(&Jsonb), elements),
@@ -78,10 +76,14 @@ fn part(row: &Row, found: Option<&str>) -> Result<Value> {
 }
 
 fn step(row: &Row) -> Result<Value> {
-    let document = Json::open(row.text(0));
     part(
         row,
-        if row.type_of(1) == Text { document.member(row.text(1)) } else { document.element(row.int(1)) },
+        match Json::open(row.text(0)) {
+            document if row.type_of(1) == Text => document.member(row.text(1)),
+            document @ (Json::Object(_) | Json::Array(_)) => document.element(row.int(1)),
+            // A `jsonb` scalar passes for an array of one.
+            _ => json::position(row.int(1), 1).filter(|_| row.type_of(0) == Jsonb).map(|_| row.text(0)),
+        },
     )
 }
 
@@ -218,26 +220,34 @@ fn remove(row: &Row) -> Result<Value> {
     )
 }
 
+fn set(row: &Row) -> Result<Value> {
+    if !row.text(0).starts_with(['{', '[']) {
+        return Err(Error::new("cannot set path in scalar"));
+    }
+    document(row, replaced(row.text(0), &row.elements(1)?, row.text(2))?)
+}
+
 /// `text` with `new` at the end of `path`. Only the last step is created if it is missing.
-fn replaced(text: &str, path: &[Value], new: &str) -> String {
-    let Some((Value::Text(key), rest)) = path.split_first() else { return text.into() };
-    let inner = |old: Option<&str>| {
-        if rest.is_empty() { Some(new.to_owned()) } else { old.map(|old| replaced(old, rest, new)) }
+fn replaced(text: &str, path: &[Value], new: &str) -> Result<String> {
+    let Some((Value::Text(key), rest)) = path.split_first() else { return Ok(text.into()) };
+    let inner = |old: Option<&str>| match rest {
+        [] => Ok(Some(new.to_owned())),
+        _ => old.map(|old| replaced(old, rest, new)).transpose(),
     };
     let document = Json::open(text);
-    match &document {
+    let changed = match &document {
         // Of two equal keys, normalizing keeps the later.
-        Json::Object(members) if let Some(value) = inner(document.member(key)) => {
-            object_text(&[&members[..], &[(key.clone(), &value)]].concat())
-        }
-        Json::Array(items)
-            if let Ok(index) = key.parse()
-                && let Some(value) = inner(document.element(index)) =>
-        {
+        Json::Object(members) => inner(document.member(key))?
+            .map(|value| object_text(&[&members[..], &[(key.clone(), &value)]].concat())),
+        Json::Array(items) => {
+            let index =
+                key.parse().map_err(|_| Error::new(format!("path element is not an integer: \"{key}\"")))?;
             let beyond = if index < 0 { 0 } else { items.len() };
             let (start, end) = json::position(index, items.len()).map_or((beyond, beyond), |at| (at, at + 1));
-            array_text(&[&items[..start], &[&value], &items[end..]].concat())
+            inner(document.element(index))?
+                .map(|value| array_text(&[&items[..start], &[&value], &items[end..]].concat()))
         }
-        _ => text.into(),
-    }
+        _ => None,
+    };
+    Ok(changed.unwrap_or_else(|| text.into()))
 }

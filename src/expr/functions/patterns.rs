@@ -4,7 +4,7 @@ use super::text::{count, put};
 use super::{Builtin, Row, TEXT_ARRAY, returning, writing};
 use crate::error::{Error, Result};
 use crate::types::DataType::{Boolean, Int, Text};
-use crate::types::Value;
+use crate::types::{Value, array};
 use regex::{Captures, Regex, RegexBuilder};
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -141,6 +141,7 @@ fn expand(row: &Row, found: &Captures, out: &mut String) -> Result<()> {
 }
 
 fn split(row: &Row) -> Result<Value> {
+    row.reserve("", row.text(0).len() as u64, array::BYTES_PER_ELEMENT)?;
     let (text, mut start, mut parts) = (row.text(0), 0, Vec::new());
     for found in compile(row.text(1), row.text_or(2, ""))?.find_iter(text) {
         if !found.is_empty() || (start + 1..text.len()).contains(&found.start()) {

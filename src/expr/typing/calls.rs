@@ -72,6 +72,10 @@ fn rewrite(name: &str, arguments: &mut Vec<Expr>) -> Result<Option<Expr>> {
             Expr::call(Function::Coalesce, arguments, ty)
         }
         ("if", [test, yes, no]) => case(vec![(take(test), take(yes))], Some(take(no)))?,
+        ("nullif", [value, other]) if value.ty.is_integer() && other.ty.is_integer() => {
+            let ty = value.ty;
+            cast(builtin(name, vec![take(value), take(other)])?, ty, Coercion::Assignment)?
+        }
         ("mod", [left, right]) => arithmetic(Arithmetic::Modulo, take(left), take(right))?,
         ("date_add" | "date_sub", [start, span]) => {
             let operator = if name == "date_add" { Arithmetic::Add } else { Arithmetic::Subtract };

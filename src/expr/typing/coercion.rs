@@ -126,7 +126,10 @@ pub fn common_type(types: &[DataType], construct: &str) -> Result<DataType> {
 
 /// Casts each of `exprs` to their common type.
 pub fn unify(exprs: Vec<Expr>, construct: &str) -> Result<Vec<Expr>> {
-    let ty = common_type(&types_of(&exprs), construct)?;
+    // A bare NULL fits any length, so it need not make the type lose its own.
+    let typed =
+        exprs.iter().filter(|expr| expr.ty != DataType::Unknown || expr.as_literal() != Some(&Value::Null));
+    let ty = common_type(&typed.map(|expr| expr.ty).collect::<Vec<_>>(), construct)?;
     exprs.into_iter().map(|expr| implicit(expr, ty)).collect()
 }
 
