@@ -23,6 +23,7 @@ export const EXAMPLES: [Example, ...Example[]] = [
   { id: "broadcast", title: "Broadcast or replicate", summary: "Two ways to join a small table" },
   { id: "composite-key", title: "The composite key trap", summary: "More even, and much slower" },
   { id: "global-index", title: "Global indexes", summary: "Cheaper reads for dearer writes" },
+  { id: "grow", title: "Adding a node", summary: "Hash ranges move few rows, and modulo most" },
   {
     group: "Real systems, at full size",
     id: "citus",

@@ -123,6 +123,13 @@ export const dialogStyles = css`
   td {
     padding-inline: 0 12px;
   }
+  td input[type="text"] {
+    width: 100%;
+    min-width: 84px;
+  }
+  td select {
+    max-width: 28vw;
+  }
   tbody th {
     color: var(--sl-ink);
   }

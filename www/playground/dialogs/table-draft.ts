@@ -6,7 +6,7 @@ import { state } from "../state/store.ts";
 import { checkField, choiceField, numberField, textField } from "./fields.ts";
 
 const TYPES = [
-  ...["int", "bigint", "smallint", "decimal(12,2)", "real", "double precision"],
+  ...["integer", "bigint", "smallint", "numeric", "numeric(12,2)", "real", "double precision"],
   ...["text", "varchar(40)", "boolean", "date", "timestamp", "uuid"],
 ];
 

@@ -20,7 +20,7 @@ export class TableDialog extends SqlDialog {
     "events",
     [
       { name: "id", type: "bigint" },
-      { name: "user_id", type: "int" },
+      { name: "user_id", type: "integer" },
       { name: "day", type: "date" },
     ],
     "id",

@@ -19,7 +19,11 @@ const theme = EditorView.theme({
   ".cm-content": { padding: "10px 0", caretColor: "var(--sl-ink)" },
   ".cm-line": { padding: "0 12px 0 8px" },
   ".cm-gutters": { border: "none", background: "none", color: "var(--sl-muted)", fontSize: "11px" },
-  ".cm-lineNumbers .cm-gutterElement": { minWidth: "32px", paddingRight: "6px", lineHeight: "21px" },
+  ".cm-lineNumbers .cm-gutterElement": {
+    minWidth: "32px",
+    paddingRight: "6px",
+    lineHeight: "calc(1.6 * var(--sl-text-sm))",
+  },
   ".cm-placeholder": { color: "var(--sl-muted)" },
   ".cm-shown": { background: "var(--sl-accent-soft)" },
   "&.cm-focused .cm-matchingBracket": { background: "var(--sl-line)" },

@@ -9,7 +9,7 @@ import { controls } from "../../views/theme.ts";
 import { EXAMPLES } from "../examples.ts";
 import { attempt } from "../state/messages.ts";
 import { openExample } from "../state/opening.ts";
-import { edit, runAll, setKeepGoing } from "../state/running.ts";
+import { append, edit, runAll, setKeepGoing } from "../state/running.ts";
 import { select } from "../state/selection.ts";
 import { state, StateElement, type State } from "../state/store.ts";
 
@@ -65,7 +65,10 @@ export class Guide extends StateElement {
   protected override render(): TemplateResult {
     return html`
       <div class="statement">${statement()}</div>
-      <div aria-live="polite"><div class="caption">${caption()}</div></div>
+      <div aria-live="polite">
+        <div class="caption">${caption()}</div>
+        <div class="caption">${scaleOut()}</div>
+      </div>
     `;
   }
 }
@@ -141,6 +144,20 @@ function outcome(before: NonNullable<State["beforeFix"]>, now: Trace): TemplateR
       ${formatMs(before.trace.modelled_ms)} to <strong>${formatMs(now.modelled_ms)}</strong>.
     </p>
     <button class="quiet" @click=${takeBack}>${icon("undo")} Take it back</button>
+  `;
+}
+
+/** The controls of an online scale-out, for as long as one is under way. */
+function scaleOut(): TemplateResult | typeof nothing {
+  const phase = state.cluster?.scale_out;
+  if (!phase) return nothing;
+  const run = (verb: string) => () => attempt(append(`ALTER CLUSTER REBALANCE ${verb};`));
+  return html`
+    <p>
+      A scale-out is at its <strong>${phase}</strong> step. Run a write to see where it goes, or carry on.
+    </p>
+    <button class="quiet" @click=${run("CANCEL")}>Call it off</button>
+    <button class="primary" @click=${run("STEP")}>Take the next step</button>
   `;
 }
 

@@ -118,6 +118,9 @@ export class Header extends StateElement {
           gap: 0;
           margin-inline: -6px;
         }
+        .tools button {
+          padding-inline: 6px;
+        }
       }
     `,
   ];
@@ -135,6 +138,13 @@ export class Header extends StateElement {
       </div>
       <div class="group cluster">${this.#profile()} ${this.#nodes()}</div>
       <div class="group tools">
+        <button
+          class="quiet"
+          title="Add or drain nodes, and see which rows move"
+          @click=${() => attempt(dialogs.grow())}
+        >
+          Grow
+        </button>
         <shardlab-menu label="Import" .items=${IMPORT_ITEMS}></shardlab-menu>
         <button class="quiet" @click=${() => attempt(dialogs.share())}>Share</button>
         <button
@@ -192,13 +202,6 @@ export class Header extends StateElement {
         @change=${type}
       />
       <button class="quiet" aria-label="One node more" @click=${step(1)}>${icon("plus")}</button>
-      <button
-        class="quiet"
-        title="Add or drain nodes, and see which rows move"
-        @click=${() => attempt(dialogs.grow())}
-      >
-        Grow
-      </button>
     </div>`;
   }
 }

@@ -68,6 +68,9 @@ export class Script extends StateElement {
         kbd {
           display: none;
         }
+        shardlab-editor {
+          --sl-text-sm: var(--sl-text-xs);
+        }
       }
       :host {
         container-type: inline-size;
