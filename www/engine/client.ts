@@ -56,7 +56,12 @@ export class Engine {
   /** An empty workspace. */
   async open(options: Options = {}): Promise<Workspace> {
     const workspace = new Workspace(this.#connection);
-    await workspace.configure(options);
+    try {
+      await workspace.configure(options);
+    } catch (error) {
+      void workspace.close();
+      throw error;
+    }
     return workspace;
   }
 

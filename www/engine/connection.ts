@@ -12,6 +12,8 @@ export interface JobOptions {
   onProgress?: ((progress: Progress) => void) | undefined;
 }
 
+type Send = (host: Remote<Host>, job: number, report?: (progress: Progress) => void) => Promise<Reply>;
+
 interface Tracked {
   /** The state after the last change, if there has been one. */
   checkpoint?: SavedWorkspace;
@@ -128,7 +130,7 @@ export class Connection {
   async copy(from: number, to: number): Promise<void> {
     await this.#tracked(from).queue;
     await this.#changing(to, async () => {
-      await this.#ready(to);
+      await this.#ready(to, ++this.#lastId);
       await this.#ask(from, {}, (host) => host.copy(from, to));
     });
   }
@@ -150,47 +152,48 @@ export class Connection {
     return done;
   }
 
-  /** A thread that has the workspace. After a crash, a new one replays it first. */
-  async #ready(id: number): Promise<Thread> {
+  /** A thread that has the workspace. After a crash a new one replays it first, as part of `job`. */
+  async #ready(id: number, job: number): Promise<Thread> {
     const tracked = this.#tracked(id);
     const thread = this.#thread?.alive ? this.#thread : (this.#thread = new Thread());
-    if (!thread.sessions.has(id)) thread.sessions.set(id, this.#revive(thread, id, tracked));
+    if (!thread.sessions.has(id)) thread.sessions.set(id, this.#revive(thread, id, job, tracked));
     await thread.sessions.get(id);
     return thread;
   }
 
-  async #revive(thread: Thread, id: number, { checkpoint }: Tracked): Promise<void> {
+  async #revive(thread: Thread, id: number, job: number, { checkpoint }: Tracked): Promise<void> {
     await unwrap(thread, thread.host.open(id, this.#memoryLimitMb));
-    if (checkpoint) await unwrap(thread, thread.host.restore(id, ++this.#lastId, checkpoint, true));
+    if (checkpoint) await unwrap(thread, thread.host.restore(id, job, checkpoint, true));
   }
 
-  async #ask<T>(
-    id: number,
-    options: JobOptions,
-    send: (host: Remote<Host>, job: number, report?: (progress: Progress) => void) => Promise<Reply>,
-  ): Promise<T> {
-    const { signal, onProgress } = options;
-    const thread = await this.#ready(id);
-    signal?.throwIfAborted();
+  async #ask<T>(id: number, options: JobOptions, send: Send): Promise<T> {
     const job = ++this.#lastId;
-    const cancel = () => void thread.host.cancel(job);
-    signal?.addEventListener("abort", cancel);
     try {
-      const report =
-        onProgress &&
-        proxy((progress: Progress) => {
-          onProgress(progress);
-        });
-      return (await unwrap(thread, send(thread.host, job, report), signal)) as T;
+      return (await perform(await this.#ready(id, job), job, options, send)) as T;
     } catch (error) {
-      // Another workspace's job brought the worker down, so this one starts again on the next.
-      if (error instanceof Crash && error.job !== undefined && error.job !== job) {
-        return await this.#ask(id, options, send);
-      }
+      // Another job brought the worker down, so this one starts again on the next.
+      if (error instanceof Crash && error.job !== undefined && error.job !== job)
+        return this.#ask(id, options, send);
       throw error;
-    } finally {
-      signal?.removeEventListener("abort", cancel);
     }
+  }
+}
+
+async function perform(thread: Thread, job: number, options: JobOptions, send: Send): Promise<unknown> {
+  const { signal, onProgress } = options;
+  signal?.throwIfAborted();
+  const cancel = () => void thread.host.cancel(job);
+  signal?.addEventListener("abort", cancel);
+  // Progress has a channel of its own, and so can arrive after the reply.
+  let over = false;
+  const report = (progress: Progress) => {
+    if (!over) onProgress?.(progress);
+  };
+  try {
+    return await unwrap(thread, send(thread.host, job, onProgress && proxy(report)), signal);
+  } finally {
+    over = true;
+    signal?.removeEventListener("abort", cancel);
   }
 }
 

@@ -1,7 +1,7 @@
 /** Holds the engine and its workspaces, off the page's thread. */
 
 import { expose, releaseProxy } from "comlink";
-import init, { Session, type FileInfo, type Job, type Notes, type Progress } from "../generated/engine.js";
+import init, { Session, type Job, type Notes, type Progress } from "../generated/engine.js";
 import { drive, isSqlError } from "./drive.ts";
 import type { Call, Method, Reply } from "./protocol.ts";
 import type { SavedWorkspace } from "./saved.ts";
@@ -45,14 +45,20 @@ async function track(id: number, job: number, start: () => Job | Promise<Job>, r
   return outcome;
 }
 
+function forgetUnusedBlobs(): void {
+  const used = new Set([...sessions.values()].flatMap((session) => session.fileHashes()));
+  for (const hash of blobs.keys()) if (!used.has(hash)) blobs.delete(hash);
+}
+
 const host = {
   open: (id: number, memoryLimitMb?: number) =>
     reply(() => void sessions.set(id, new Session(memoryLimitMb))),
 
   copy: (from: number, to: number) =>
     reply(() => {
+      const copy = session(from).fork();
       session(to).free();
-      sessions.set(to, session(from).fork());
+      sessions.set(to, copy);
     }),
 
   async close(id: number): Promise<void> {
@@ -81,7 +87,7 @@ const host = {
       const hint = "Choose the encoding that the file was saved in.";
       return { status: "failed", error: { message, hint, detail: null, line: null, column: null } };
     }
-    return reply(async () => (await drive(session(id).addFile(name, text))) as FileInfo);
+    return reply(() => drive(session(id).addFile(name, text)));
   },
 
   save: (id: number, notes: Notes) =>
@@ -91,6 +97,7 @@ const host = {
         files[hash] = blobs.get(hash) ?? new Blob([session(id).fileText(hash)]);
         blobs.set(hash, files[hash]);
       }
+      forgetUnusedBlobs();
       return { document: session(id).save(notes), files };
     }),
 
