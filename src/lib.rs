@@ -17,6 +17,7 @@ mod ddl;
 mod error;
 mod executor;
 mod explain;
+mod export;
 mod expr;
 mod generate;
 mod import;

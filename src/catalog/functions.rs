@@ -100,14 +100,9 @@ impl Database {
 
 /// The arguments, converted as they would be for storing.
 fn typed_key(table: &Table, map: &ShardMap, given: &[Expr]) -> Result<Vec<Expr>> {
-    let parts = map.key_types.len();
     // PARTITION BY KEY (a, b) routes by `a` alone, but people give both.
-    let has_spare_parts = matches!(map.scheme, Scheme::Murmur(_)) && given.len() > parts;
-    if parts == 0 || (given.len() != parts && !has_spare_parts) {
-        let problem = if parts == 0 { "has no key".into() } else { format!("needs {parts} key value(s), not {}", given.len()) };
-        return Err(Error::new(format!("table \"{}\" {problem}", table.name))
-            .with_detail(format!("It is {}.", table.describe_placement())));
-    }
+    let spare_parts = if let Scheme::Murmur(_) = map.scheme { given.len().saturating_sub(map.key_types.len()) } else { 0 };
+    table.require_key_parts(given.len() - spare_parts)?;
     let cast = |(part, ty): (&Expr, &DataType)| typing::cast(part.clone(), ty.unconstrained(), Coercion::Assignment);
     given.iter().zip(&map.key_types).map(cast).collect()
 }

@@ -169,6 +169,15 @@ impl Placement {
     }
 }
 
+impl ForeignKey {
+    /// Whether it leads from the child's column at the first position to the parent's at the second.
+    pub fn pairs(&self, parent: &Table, pair: (usize, usize)) -> bool {
+        let named: Vec<_> = self.parent_columns.iter().filter_map(|name| parent.column(name).ok()).collect();
+        let referenced = if named.is_empty() { &parent.primary_key } else { &named };
+        self.columns.iter().copied().zip(referenced.iter().copied()).any(|linked| linked == pair)
+    }
+}
+
 impl TableColumn {
     pub fn new(name: impl Into<String>, ty: DataType) -> Self {
         Self { name: name.into(), ty, not_null: false, default: None, binary_collation: false }
@@ -195,6 +204,16 @@ impl Table {
 
     pub fn column_types(&self, positions: &[usize]) -> Vec<DataType> {
         positions.iter().map(|&at| self.columns[at].ty).collect()
+    }
+
+    /// Fails unless the table has a shard key, of `given` parts.
+    pub fn require_key_parts(&self, given: usize) -> Result<()> {
+        let problem = match self.placement.key().len() {
+            0 => "has no shard key".into(),
+            parts if parts != given => format!("has a key of {parts} column(s), not {given}"),
+            _ => return Ok(()),
+        };
+        Err(Error::new(format!("table \"{}\" {problem}", self.name)).with_detail(format!("It is {}.", self.describe_placement())))
     }
 
     /// Whether rows that agree in `columns` are always in one shard.

@@ -1,15 +1,15 @@
 //! Citus's functions for distributing tables and managing nodes. They work in every profile.
 
 use super::commands::Arguments;
-use super::draft::{Draft, replace};
+use super::draft::Draft;
+use super::shards::{self, colocated};
 use super::topology::{self, grow, remap};
 use crate::catalog::{Colocation, Node, Placement, ShardNaming, Table};
 use crate::cluster::Execution;
-use crate::column::Column;
 use crate::database::Database;
 use crate::error::{Error, Result};
 use crate::limits::MAX_SHARDS;
-use crate::router::{NodeId, Scheme, ShardMap, postgres};
+use crate::router::{NodeId, Scheme};
 use crate::settings::within;
 use crate::sql::{Grow, parse_name};
 use crate::types::Value;
@@ -146,11 +146,6 @@ async fn redistribute(execution: &mut Execution, arguments: &Arguments) -> Resul
     Ok(())
 }
 
-/// The tables of `table`'s group, itself included.
-fn colocated(database: &Database, table: &Table) -> Vec<Arc<Table>> {
-    database.catalog.tables().filter(|other| other.colocation_group == table.colocation_group).cloned().collect()
-}
-
 fn address(arguments: &Arguments, host: &str, port: &str) -> Result<Node> {
     Ok(Node { host: arguments.text(host)?.to_owned(), port: arguments.number(port)? })
 }
@@ -175,62 +170,29 @@ async fn add_node(execution: &mut Execution, node: Node) -> Result<Value> {
     find_node(&execution.database, &node).map(|node| Value::Int(node as i64 + 1))
 }
 
-/// Co-located shards move together.
 async fn move_shard(execution: &mut Execution, arguments: &Arguments) -> Result<()> {
     let (database, id): (_, u64) = (&execution.database, arguments.number("shard_id")?);
     let from = find_node(database, &address(arguments, "source_node_name", "source_node_port")?)?;
     let to = find_node(database, &address(arguments, "target_node_name", "target_node_port")?)?;
     let found = database.catalog.tables().flat_map(Table::with_indexes).find_map(|table| Some((table.clone(), table.shard_ids.iter().position(|&known| known == id)?)));
     let (owner, shard) = found.ok_or_else(|| Error::new(format!("could not find valid entry for shard {id}")))?;
-    let map = owner.placement.map().ok_or_else(|| Error::new(format!("shard {id} is replicated, so every node has it already")))?;
-    if map.nodes[shard] != from {
-        let Node { host, port } = &database.catalog.nodes()[map.nodes[shard]];
-        return Err(Error::new(format!("shard {id} is not on the source node")).with_hint(format!("It is on \"{host}:{port}\".")));
+    if !owner.placement.copies(shard, database.catalog.node_count()).contains(&from) {
+        return Err(Error::new(format!("shard {id} is not on the source node")).with_hint("citus_shards shows where it is."));
     }
-    if !database.catalog.shard_holders().contains(&to) {
-        return Err(Error::new("Moving shards to a node that shouldn't have a shard is not supported"));
-    }
-    let moved = |table: &Table, map: &ShardMap| {
-        let mut map = map.clone();
-        if table.colocation_group == owner.colocation_group && let Some(node) = map.nodes.get_mut(shard) {
-            *node = to;
-        }
-        map
-    };
-    remap(execution, &moved).await
+    shards::move_to(execution, &owner, shard, to).await
 }
 
-/// Splits the key's shard in every table of the group, and returns the number of the key's new shard.
+/// Returns the number of the key's new shard.
 async fn isolate(execution: &mut Execution, arguments: &Arguments) -> Result<Value> {
-    let table = distributed_table(&execution.database, arguments.text("table_name")?)?;
-    let Some((map, &[ty])) = table.placement.map().map(|map| (map, map.key_types.as_slice())) else {
-        return Err(Error::new(format!("cannot isolate a key of \"{}\", which is {}", table.name, table.describe_placement())));
-    };
-    let key = [Arc::new(Column::from_values(ty, [&Value::parse(arguments.text("tenant_id")?, ty)?]))];
-    let (isolating, split) = map.isolating(postgres::tokens(&key, 1)[0])?;
-    let group = colocated(&execution.database, &table);
-    if group.len() > 1 && !arguments.optional("cascade_option").is_some_and(|option| option.eq_ignore_ascii_case("cascade")) {
+    let (table, tenant) = (distributed_table(&execution.database, arguments.text("table_name")?)?, arguments.text("tenant_id")?);
+    let cascades = arguments.optional("cascade_option").is_some_and(|option| option.eq_ignore_ascii_case("cascade"));
+    if !cascades && colocated(&execution.database, &table).len() > 1 {
         return Err(Error::new(format!("cannot isolate tenant because \"{}\" has colocated tables", table.name)).with_hint(format!(
-            "Use CASCADE option to isolate tenants for the colocated tables too. Example usage: isolate_tenant_to_new_shard('{}', '{}', 'CASCADE')",
-            table.name,
-            arguments.text("tenant_id")?
+            "Use CASCADE option to isolate tenants for the colocated tables too. Example usage: isolate_tenant_to_new_shard('{}', '{tenant}', 'CASCADE')",
+            table.name
         )));
     }
-    let pieces = isolating.nodes.len() + 1 - map.nodes.len();
-    if pieces == 1 {
-        return Err(Error::new(format!("table {} has already been isolated for the given value", table.name)));
-    }
-    let mut isolated_id = 0;
-    for old in group {
-        let mut ids = old.shard_ids.to_vec();
-        ids.splice(split..=split, execution.database.catalog.new_shard_ids(pieces).iter().copied());
-        if old.id == table.id {
-            isolated_id = ids[isolating.route(&key, 1, 0)[0] as usize];
-        }
-        let key = old.placement.key().to_vec();
-        let map = Arc::new(ShardMap { key_types: old.column_types(&key), ..isolating.clone() });
-        let new = Table { placement: Placement::Sharded { map, key }, shard_ids: ids.into(), ..Table::clone(&old) };
-        replace(execution, &old, Arc::new(new)).await?;
-    }
-    Ok(Value::Int(isolated_id as i64))
+    let key = table.column_types(table.placement.key()).first().map(|&ty| Value::parse(tenant, ty)).transpose()?;
+    let shard = shards::isolate(execution, &table, key.as_slice()).await?;
+    Ok(Value::Int(execution.database.catalog.table(&table.name)?.shard_id(shard) as i64))
 }

@@ -31,6 +31,8 @@ const COMMANDS: &[(&str, &str)] = &[
     ("citus_move_shard_placement", citus::MOVE_PARAMETERS),
     ("master_move_shard_placement", citus::MOVE_PARAMETERS),
     ("isolate_tenant_to_new_shard", "table_name tenant_id | cascade_option shard_transfer_mode"),
+    ("create_distributed_function", "function_name | distribution_arg_name colocate_with force_delegation"),
+    ("citus_add_local_table_to_metadata", "table_name | cascade_via_foreign_keys"),
     ("set_config", "name value is_local |"),
     ("nextval", "sequence |"),
     ("currval", "sequence |"),
@@ -72,6 +74,9 @@ pub(super) async fn call(execution: &mut Execution, calls: &[Call]) -> Result<Ou
         if call.name == "tpch" {
             Box::pin(crate::tpch::load(execution, arguments.number("scale")?)).await.map_err(at_call)?;
             return Ok(Outcome::done("CALL"));
+        }
+        if ["create_distributed_function", "citus_add_local_table_to_metadata"].contains(&call.name.as_str()) {
+            return Ok(Outcome::skipped(execution, &format!("{}(), which has no effect here", call.name)));
         }
         let value = run(execution, &call.name, &arguments).await.map_err(at_call)?;
         names.push(call.alias.as_ref().unwrap_or(&call.name).clone());

@@ -17,6 +17,7 @@ mod placement;
 mod refusals;
 mod scale_out;
 mod set;
+mod shards;
 mod show;
 pub mod topology;
 
@@ -26,7 +27,10 @@ use crate::catalog::system::Listing;
 use crate::cluster::Execution;
 use crate::column::Batch;
 use crate::error::{Error, Result};
-use crate::expr::FieldFactory;
+use crate::expr::typing::{self, Coercion};
+use crate::expr::{FieldFactory, evaluate_constant};
+use crate::types::{DataType, Value};
+use sqlparser::ast;
 use crate::planner::bind::Binder;
 use crate::sql::{self, Ddl, Statement};
 use crate::write::{self, WritePlanner};
@@ -66,6 +70,8 @@ pub async fn execute(ddl: &Ddl, execution: &mut Execution) -> Result<Outcome> {
             partitions::create(execution, name, *existing, parent, bound, key)
         }
         Ddl::AttachPartition { table, parent, bound } => partitions::attach(execution, table, parent, bound).await,
+        Ddl::MoveShard { table, shard, node } => shards::move_by_index(execution, table, *shard, *node).await,
+        Ddl::Isolate { table, key } => shards::isolate_key(execution, table, key).await,
         Ddl::CreateSchema => Ok(Outcome::done("CREATE SCHEMA")),
         Ddl::CreateView { name, columns, query, existing, materialized } => {
             objects::create_view(execution, name, columns, query, *existing, *materialized)
@@ -99,6 +105,12 @@ pub async fn run_text(execution: &mut Execution, text: &str) -> Result<()> {
         _ => return Err(Error::internal(format!("cannot run {text}"))),
     };
     write::run(&plan, execution).await.map(|_| ())
+}
+
+/// The value of an expression that reads no table, converted as for a column of type `ty`.
+fn constant(execution: &Execution, expr: &ast::Expr, ty: DataType) -> Result<Value> {
+    let bound = binder(execution, &FieldFactory::default()).scalar(expr, &[])?;
+    evaluate_constant(&typing::cast(bound, ty.unconstrained(), Coercion::Assignment)?, &execution.context)
 }
 
 fn binder<'a>(execution: &'a Execution, fields: &'a FieldFactory) -> Binder<'a> {

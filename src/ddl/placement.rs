@@ -1,11 +1,9 @@
 //! Turns a placement clause into a shard map.
 
-use super::binder;
+use super::constant;
 use super::draft::Draft;
 use crate::catalog::{Colocation, Placement, ShardNaming, Table};
 use crate::error::{Error, Result};
-use crate::expr::typing::{self, Coercion};
-use crate::expr::{FieldFactory, evaluate_constant};
 use crate::limits::MAX_SHARDS;
 use crate::router::{DatePart, Drds, DrdsFunction, DrdsLevel, Lists, Murmur, Ranges, Ring, Scheme, ShardMap};
 use crate::settings::{DefaultPlacement, within};
@@ -188,8 +186,7 @@ impl Draft<'_> {
         if let Some((function, date)) = date_call(expr).filter(|_| ty == DataType::BigInt) {
             return Ok(function.of_value(&self.constant(&date, DataType::Timestamp)?));
         }
-        let bound = binder(self.execution, &FieldFactory::default()).scalar(expr, &[])?;
-        evaluate_constant(&typing::cast(bound, ty.unconstrained(), Coercion::Assignment)?, &self.execution.context)
+        constant(self.execution, expr, ty)
     }
 
     /// SET SHARDS.

@@ -67,8 +67,6 @@ impl Draft<'_> {
 
 /// Whether the foreign key leads from each part of the child's shard key to the same part of the parent's.
 fn pairs_the_keys(child: &Table, key: &ForeignKey, parent: &Table) -> bool {
-    let named: Vec<_> = key.parent_columns.iter().filter_map(|name| parent.column(name).ok()).collect();
-    let referenced = if named.is_empty() { &parent.primary_key } else { &named };
     let mut parts = child.placement.key().iter().zip(parent.placement.key());
-    !child.placement.key().is_empty() && parts.all(|pair| key.columns.iter().zip(referenced).any(|linked| linked == pair))
+    child.is_local_to(&key.columns) && parts.all(|(&from, &to)| key.pairs(parent, (from, to)))
 }

@@ -23,7 +23,7 @@ pub(super) fn show(database: &Database, what: &Show) -> Result<Listing> {
         Show::Columns(name) => columns(&*database.sharded_thing(name)?),
         Show::CreateTable(name) => {
             let table = database.table_named(name)?;
-            Listing::new(["Table", "Create Table"], [[text(&table.name), text(table.placement_clause())]])
+            Listing::new(["Table", "Create Table"], [[text(&table.name), text(crate::export::create_table(&table))]])
         }
         Show::Topology(name) => topology(database, &*database.sharded_thing(name)?),
         Show::Rule(Some(name)) => rules([&*database.sharded_thing(name)?]),

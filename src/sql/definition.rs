@@ -14,6 +14,9 @@ pub enum Ddl {
     /// `PARTITION OF`, with the key by which the partition is partitioned in turn.
     CreatePartition { name: Name, existing: IfExists, parent: Name, bound: PartitionBound, key: Vec<ast::Expr> },
     AttachPartition { table: Name, parent: Name, bound: PartitionBound },
+    MoveShard { table: Name, shard: i64, node: i64 },
+    /// Gives one key a shard to itself.
+    Isolate { table: Name, key: Vec<ast::Expr> },
     /// A schema is only a prefix of names, so there is nothing to create.
     CreateSchema,
     CreateView { name: Name, columns: Vec<String>, query: Box<ast::Query>, existing: IfExists, materialized: bool },

@@ -108,6 +108,9 @@ impl Dialect for SqlDialect {
     /// sqlparser would take `FROM` in `SELECT a, FROM t` for a column, and complain further on.
     fn parse_prefix(&self, parser: &mut Parser) -> Option<Result<Expr, ParserError>> {
         use Keyword::{AND, AS, ELSE, FROM, GROUP, HAVING, ON, OR, ORDER, SELECT, THEN, UNION, WHEN, WHERE};
+        if sees_compound_subquery(parser) {
+            return Some(parser.parse_query().map(Expr::Subquery));
+        }
         let keyword = keyword_at(parser, 0);
         matches!(keyword, AND | AS | ELSE | FROM | GROUP | HAVING | ON | OR | ORDER | SELECT | THEN | UNION | WHEN | WHERE)
             .then(|| parser.expected_ref("an expression", parser.peek_token_ref()))
@@ -158,6 +161,21 @@ impl Dialect for SqlDialect {
 
 fn keyword_at(parser: &Parser, ahead: usize) -> Keyword {
     if let Token::Word(word) = &parser.peek_nth_token_ref(ahead).token { word.keyword } else { Keyword::NoKeyword }
+}
+
+/// Whether the parser is inside `((SELECT …) UNION …)`, whose first arm would pass for all of it.
+fn sees_compound_subquery(parser: &Parser) -> bool {
+    let (start, mut depth) = (parser.index(), 0);
+    let token = |at| &parser.token_at(at).token;
+    if start == 0 || [token(start - 1), token(start)] != [&Token::LParen; 2] {
+        return false;
+    }
+    let end = (start..).find(|&at| {
+        depth += i32::from(*token(at) == Token::LParen) - i32::from(*token(at) == Token::RParen);
+        depth == 0 || *token(at) == Token::EOF
+    });
+    matches!(end.map(|end| token(end + 1)), Some(Token::Word(word))
+        if matches!(word.keyword, Keyword::UNION | Keyword::INTERSECT | Keyword::EXCEPT))
 }
 
 /// Whether Teradata's and MySQL's `MOD` operator is next, rather than an alias of that name.

@@ -19,11 +19,11 @@ pub use definition::Ddl;
 pub use dialect::Lexing;
 pub use grammar::plain_sql_hint;
 pub use name::{Name, name_of, quote_identifier, quote_literal, quote_table, span_of};
+pub use reader::Reader;
 pub use script::{Source, Splitter};
 pub use statement::{ExplainKind, ExplainOptions, Grow, OnlineStep, Statement, Transaction};
 
 use crate::error::Result;
-use reader::Reader;
 use sqlparser::ast;
 use sqlparser::tokenizer::{Location, Token, TokenWithSpan};
 

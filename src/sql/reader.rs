@@ -17,7 +17,7 @@ const COMMON_WORDS: &str = "SELECT FROM WHERE GROUP HAVING ORDER LIMIT OFFSET JO
     ROLLBACK PRIMARY UNIQUE DEFAULT REFERENCES BETWEEN DISTRIBUTED REPLICATED RANDOMLY SHARDS PARTITION \
     PARTITIONS DBPARTITION TBPARTITION TBPARTITIONS BROADCAST REBALANCE AUTO_INCREMENT SHOW COPY";
 
-pub(super) struct Reader {
+pub struct Reader {
     parser: Parser<'static>,
     /// Where the statement ends, which is the place of an error at its end.
     end: Location,

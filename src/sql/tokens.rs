@@ -41,6 +41,7 @@ pub(super) fn tokenize(text: &str, lexing: Lexing, start: Location) -> Result<Ve
     for token in &mut tokens {
         token.span = in_script(token.span.start).span_to(in_script(token.span.end));
     }
+    tokens.dedup_by(join_operator);
     read_question_marks(&mut tokens);
     Ok(tokens)
 }
@@ -60,6 +61,19 @@ fn lexing_error(message: &str, text: &str, lexing: Lexing) -> Error {
     } else {
         Error::new(format!("syntax error: {}", message.to_lowercase()))
     }
+}
+
+/// Makes one token of PostgreSQL's operators that sqlparser cuts in two.
+fn join_operator(second: &mut TokenWithSpan, first: &mut TokenWithSpan) -> bool {
+    let joined = match (&first.token, &second.token) {
+        _ if first.span.end != second.span.start => return false,
+        (Token::Placeholder(mark), Token::Pipe) if mark == "?" => Token::QuestionPipe,
+        (Token::Placeholder(mark), Token::Ampersand) if mark == "?" => Token::QuestionAnd,
+        (shift @ (Token::ShiftLeft | Token::ShiftRight), Token::Eq) => Token::CustomBinaryOperator(format!("{shift}=")),
+        _ => return false,
+    };
+    *first = TokenWithSpan::new(joined, first.span.union(&second.span));
+    true
 }
 
 /// A `?` between two operands is jsonb's operator, and any other is a placeholder.

@@ -34,6 +34,13 @@ impl Reader {
             if self.takes("attach partition") {
                 return Ok(Ddl::AttachPartition { parent: table, table: self.name()?, bound: self.partition_bound()? });
             }
+            if let Some(shard) = self.after("move shard", Self::integer)? {
+                self.expect("to node")?;
+                return Ok(Ddl::MoveShard { table, shard, node: self.integer()? });
+            }
+            if self.takes("isolate") {
+                return Ok(Ddl::Isolate { table, key: self.tuple(Self::expr)? });
+            }
             let alterations = self.list(Self::alteration)?.concat();
             return Ok(Ddl::AlterTable { command: "ALTER TABLE", table, if_exists, alterations });
         }
