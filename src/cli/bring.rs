@@ -7,7 +7,7 @@ use super::{Common, Outcome, succeed_if};
 use crate::error::{Error, Result};
 use crate::generate::{Evidence, FillPlan, Relationship, suggest_fill};
 use crate::import::{self, ImportGroup, excerpt};
-use crate::text::grouped;
+use crate::text::{csv_field, grouped};
 use crate::workload::{StatementReport, Workload};
 use crate::workspace::HistoryEntry;
 use clap::Args;
@@ -191,6 +191,12 @@ impl RunWorkload {
             || report.statements.iter().filter_map(|statement| Some((statement, statement.error.as_ref()?)));
         if common.format == Format::Json {
             print_json(&report)?;
+        } else if common.format == Format::Csv {
+            writeln!(io::stdout(), "sql,weight,shards_touched,rows_moved,rows_gathered,modelled_ms,error")?;
+            report
+                .statements
+                .iter()
+                .try_for_each(|statement| writeln!(io::stdout(), "{}", csv_line(statement)))?;
         } else {
             let header = ["statement", "weight", "shards", "rows moved", "rows gathered", "modelled ms"];
             let reasons =
@@ -210,6 +216,12 @@ impl RunWorkload {
         }
         succeed_if(failures().next().is_none())
     }
+}
+
+fn csv_line(StatementReport { sql, weight, mean, error, .. }: &StatementReport) -> String {
+    let numbers = [*weight, mean.shards_touched, mean.rows_moved, mean.rows_gathered, mean.modelled_ms];
+    let error = error.as_ref().map(|error| csv_field(&error.message)).unwrap_or_default();
+    format!("{},{},{error}", csv_field(sql), numbers.map(|number| number.to_string()).join(","))
 }
 
 fn row(StatementReport { sql, weight, mean, .. }: &StatementReport) -> Vec<String> {

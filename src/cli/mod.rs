@@ -4,6 +4,7 @@ mod bring;
 mod check;
 mod designs;
 mod examples;
+mod export;
 mod input;
 mod output;
 mod run;
@@ -44,6 +45,8 @@ enum Command {
     Advise(designs::Study),
     /// Run a workload on 2 to 256 nodes, and show where it stops scaling
     Scale(designs::Study),
+    /// Print a design as DDL for a real engine
+    Export(export::Export),
     /// Run the examples in Markdown or HTML pages
     Check(check::Check),
 }
@@ -119,6 +122,7 @@ pub fn main() -> ExitCode {
         Some(Command::Compare(command)) => command.execute(&common),
         Some(Command::Advise(command)) => command.advise(&common),
         Some(Command::Scale(command)) => command.scale(&common),
+        Some(Command::Export(command)) => command.execute(&common),
         Some(Command::Check(command)) => command.execute(&common),
     };
     let (code, message) = match outcome {

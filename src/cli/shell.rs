@@ -6,7 +6,7 @@ use super::session::{INTERRUPTED, Session, drive};
 use super::{Common, Failure, Outcome, succeed_if};
 use crate::error::Error;
 use crate::inspect::{overview, skew_report};
-use crate::sql::{Source, Splitter};
+use crate::sql::{Source, Splitter, parse_name};
 use crate::text::{count, grouped};
 use crate::trace::Trace;
 use crate::workspace::sources;
@@ -24,6 +24,9 @@ const HELP: &str = r"End a statement with a semicolon. Ctrl-C cancels it.
 \why                   tell the last statement's story, step by step
 \i FILE                run a script
 \q                     quit";
+
+/// The engine runs `\copy`, and skips the other commands of psql that dumps have.
+const COMMANDS: [&str; 8] = ["\\?", "\\h", "\\help", "\\d", "\\dt", "\\skew", "\\why", "\\i"];
 
 struct Shell {
     session: Session,
@@ -83,9 +86,7 @@ impl Shell {
             let words: Vec<&str> = script.text[source.range.clone()].split_whitespace().take(32).collect();
             let outcome = match words[..] {
                 ["\\q"] => return Ok(ControlFlow::Break(())),
-                [name, ..] if name.starts_with('\\') && !name.eq_ignore_ascii_case("\\copy") => {
-                    self.command(&words)
-                }
+                [name, ..] if COMMANDS.contains(&name) => self.command(&words),
                 _ => self.statement(script, &source),
             };
             match outcome {
@@ -142,7 +143,7 @@ impl Shell {
     }
 
     fn columns(&self, name: &str) -> Outcome<String> {
-        let found = self.session.cluster.database().catalog.table(name)?;
+        let found = self.session.cluster.database().table_named(&parse_name(name))?;
         let rows = found.columns.iter().map(|column| {
             vec![
                 column.name.clone(),
@@ -160,7 +161,9 @@ impl Shell {
     fn skew(&self, name: &str, columns: &[&str]) -> Outcome<String> {
         let columns: Vec<String> = columns.iter().map(|column| column.trim_matches(',').to_owned()).collect();
         let database = self.session.cluster.database();
-        let report = drive(async |monitor| skew_report(database, name, &columns, &monitor.runtime).await)?;
+        let found = database.table_named(&parse_name(name))?;
+        let report =
+            drive(async |monitor| skew_report(database, &found.name, &columns, &monitor.runtime).await)?;
         let rows =
             report.node_rows.iter().enumerate().map(|(node, &rows)| vec![node.to_string(), grouped(rows)]);
         let lines = [

@@ -158,7 +158,7 @@ impl<'a> Reader<'a> {
         while rows < BATCH_ROWS && self.read_record().map_err(|error| self.locate(error, None))? {
             self.check_shape().map_err(|error| self.locate(error, None))?;
             for ((field, &at), column) in self.fields.iter().zip(&self.columns).zip(&mut columns) {
-                column.push(&self.value(field, at).map_err(|error| self.locate(error, Some(at)))?);
+                self.push(field, at, column).map_err(|error| self.locate(error, Some(at)))?;
             }
             rows += 1;
             self.rows_read += 1;
@@ -213,7 +213,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn value(&self, field: &Field, at: usize) -> Result<Value> {
+    fn push(&self, field: &Field, at: usize, values: &mut Column) -> Result<()> {
         let column = &self.table.columns[at];
         let text = match field.as_deref() {
             None if self.options.force_not_null.contains(&column.name) => {
@@ -225,7 +225,7 @@ impl<'a> Reader<'a> {
                 None
             }
             // Spreadsheets that quote every field write an empty number as "".
-            Some(text) if !column.ty.is_text() && text.trim().is_empty() => None,
+            Some(text) if text.trim().is_empty() && Value::parse(text, column.ty).is_err() => None,
             other => other,
         };
         let Some(text) = text else {
@@ -235,9 +235,10 @@ impl<'a> Reader<'a> {
                     "null value in column \"{column}\" of relation \"{table}\" violates not-null constraint"
                 )));
             }
-            return Ok(Value::Null);
+            values.push(&Value::Null);
+            return Ok(());
         };
-        Value::parse(&self.options.locale.standardize(text, column.ty)?, column.ty).map_err(|error| {
+        values.push_text(&self.options.locale.standardize(text, column.ty)?).map_err(|error| {
             if let Some(hint) = number_hint(text, column.ty) {
                 error.with_hint(hint)
             } else if ["null", "na", "n/a", "#n/a", "\\n", "-"].contains(&text.to_lowercase().as_str()) {

@@ -3,10 +3,8 @@
 use super::locale::{DateOrder, Locale};
 use super::records::Format;
 use crate::error::{Error, Result};
-use crate::sql::name_of;
+use crate::sql::Reader;
 use sqlparser::ast::{Ident, ObjectName};
-use sqlparser::keywords::Keyword;
-use sqlparser::parser::{IsOptional, Parser};
 use sqlparser::tokenizer::{Token, TokenWithSpan};
 
 const OPTIONS: [&str; 15] = [
@@ -69,20 +67,19 @@ pub struct CopyOptions {
 }
 
 impl CopyStatement {
-    /// The parser stands on the word COPY. `data` is the block that followed `FROM stdin;`.
-    pub fn parse(parser: &mut Parser, _data: Option<&str>) -> Result<Self> {
-        parser.next_token();
-        if parser.peek_token().token == Token::LParen {
+    pub fn parse(reader: &mut Reader) -> Result<Self> {
+        reader.expect("copy")?;
+        if reader.sees("(") {
             return Err(copy_to());
         }
-        let table = parser.parse_object_name(false).map_err(syntax)?;
-        let columns = parser.parse_parenthesized_column_list(IsOptional::Optional, false).map_err(syntax)?;
-        if parser.parse_keyword(Keyword::TO) {
+        let table = reader.object_name()?;
+        let columns = reader.optional_tuple(Reader::ident)?;
+        if reader.sees("to") {
             return Err(copy_to());
         }
-        parser.expect_keyword(Keyword::FROM).map_err(syntax)?;
-        let source = source(parser, &table)?;
-        Ok(Self { table, columns, source, options: CopyOptions::parse(parser)? })
+        reader.expect("from")?;
+        let source = source(reader, &table)?;
+        Ok(Self { table, columns, source, options: CopyOptions::parse(reader)? })
     }
 }
 
@@ -91,10 +88,10 @@ fn copy_to() -> Error {
         .with_hint("Run a SELECT, and download its result or print it with `shardlab run --format csv`.")
 }
 
-fn source(parser: &mut Parser, table: &ObjectName) -> Result<CopySource> {
-    let span = parser.peek_token().span;
-    if parser.parse_keyword(Keyword::PROGRAM) {
-        let command = parser.parse_literal_string().unwrap_or_default().to_lowercase();
+fn source(reader: &mut Reader, table: &ObjectName) -> Result<CopySource> {
+    let span = reader.span();
+    if reader.takes("program") {
+        let command = reader.string()?.to_lowercase();
         let copied =
             command.split_once("copy ").and_then(|(_, rest)| Some(rest.split_once(" to ")?.0.trim()));
         let origin = copied.filter(|name| !name.starts_with('(')).unwrap_or("…");
@@ -103,30 +100,20 @@ fn source(parser: &mut Parser, table: &ObjectName) -> Result<CopySource> {
             .with_hint(format!("Use INSERT INTO {table} SELECT * FROM {origin}, or COPY from a file."))
             .at(span));
     }
-    if parser.parse_keyword(Keyword::STDIN) {
-        Ok(CopySource::Stdin)
-    } else {
-        file_name(parser).map(CopySource::File)
-    }
+    if reader.takes("stdin") { Ok(CopySource::Stdin) } else { file_name(reader).map(CopySource::File) }
 }
 
 /// psql also takes a path without quotes, which arrives as adjoining tokens.
-fn file_name(parser: &mut Parser) -> Result<String> {
-    if !matches!(parser.peek_token().token, Token::Word(_) | Token::Period | Token::Div) {
-        return Ok(parser.parse_literal_string().map_err(syntax)?);
+fn file_name(reader: &mut Reader) -> Result<String> {
+    if !matches!(reader.peek(0), Token::Word(_) | Token::Period | Token::Div) {
+        return reader.string();
     }
-    let first = parser.next_token();
-    let (mut name, mut end) = (text_of(&first), first.span.end);
-    while parser.peek_token().span.start == end && !at_end(parser) {
-        let next = parser.next_token();
-        name += &text_of(&next);
-        end = next.span.end;
+    let (mut name, mut end) = (String::new(), reader.span().start);
+    while !reader.at_end() && reader.span().start == end {
+        end = reader.span().end;
+        name += &text_of(&reader.next());
     }
     Ok(name)
-}
-
-fn at_end(parser: &Parser) -> bool {
-    matches!(parser.peek_token().token, Token::EOF | Token::SemiColon)
 }
 
 fn text_of(token: &TokenWithSpan) -> String {
@@ -152,18 +139,18 @@ impl CopyOptions {
         }
     }
 
-    fn parse(parser: &mut Parser) -> Result<Self> {
+    fn parse(reader: &mut Reader) -> Result<Self> {
         let mut options = Self::default();
-        let _ = parser.parse_keyword(Keyword::WITH);
-        let parenthesized = parser.consume_token(&Token::LParen);
-        while !at_end(parser) && parser.peek_token().token != Token::RParen {
-            let name = parser.next_token();
-            let _ = parser.parse_keyword(Keyword::AS);
-            options.set(&text_of(&name).to_uppercase(), parser).map_err(|error| error.at(name.span))?;
-            let _ = parser.consume_token(&Token::Comma);
+        reader.takes("with");
+        let parenthesized = reader.takes("(");
+        while !reader.at_end() && !reader.sees(")") {
+            let name = reader.ident()?;
+            reader.takes("as");
+            options.set(&name.value.to_uppercase(), reader).map_err(|error| error.at(name.span))?;
+            reader.takes(",");
         }
         if parenthesized {
-            parser.expect_token(&Token::RParen).map_err(syntax)?;
+            reader.expect(")")?;
         }
         let format = options.format();
         if !format.csv && options.quote.or(options.escape).is_some() {
@@ -175,8 +162,8 @@ impl CopyOptions {
         Ok(options)
     }
 
-    fn set(&mut self, name: &str, parser: &mut Parser) -> Result<()> {
-        let mut value = || text_of(&parser.next_token());
+    fn set(&mut self, name: &str, reader: &mut Reader) -> Result<()> {
+        let mut value = || text_of(&reader.next());
         match name {
             "CSV" => self.csv = true,
             "FORMAT" => self.csv = choice(name, &value(), &[("csv", true), ("text", false)])?,
@@ -194,12 +181,17 @@ impl CopyOptions {
             "SKIP" => {
                 self.skip = value().parse().map_err(|_| Error::new("COPY SKIP takes a number of lines"))?
             }
-            "HEADER" if parser.parse_keyword(Keyword::MATCH) => self.header = Header::Match,
-            "HEADER" => self.header = if switch(parser) { Header::Present } else { Header::Absent },
+            "HEADER" if reader.takes("match") => self.header = Header::Match,
+            "HEADER" if matches!(reader.peek(0), Token::Number(lines, _) if lines != "0" && lines != "1") => {
+                return Err(
+                    Error::unsupported("a HEADER of several lines").with_hint("Pass over them with SKIP n.")
+                );
+            }
+            "HEADER" => self.header = if switch(reader) { Header::Present } else { Header::Absent },
             // Rows have no versions here, so they are always as good as frozen.
-            "FREEZE" => _ = switch(parser),
-            "FORCE_NULL" => self.force_null = column_names(parser)?,
-            "FORCE_NOT_NULL" => self.force_not_null = column_names(parser)?,
+            "FREEZE" => _ = switch(reader),
+            "FORCE_NULL" => self.force_null = reader.tuple(Reader::word)?,
+            "FORCE_NOT_NULL" => self.force_not_null = reader.tuple(Reader::word)?,
             _ => return Err(Error::unsupported(format!("COPY option {name}")).suggesting(name, OPTIONS)),
         }
         Ok(())
@@ -207,22 +199,11 @@ impl CopyOptions {
 }
 
 /// A boolean that may be left out, and is then true.
-fn switch(parser: &mut Parser) -> bool {
-    let word = text_of(&parser.peek_token()).to_lowercase();
-    let off = ["false", "off", "0"].contains(&word.as_str());
-    if off || ["true", "on", "1"].contains(&word.as_str()) {
-        parser.next_token();
+fn switch(reader: &mut Reader) -> bool {
+    if let Token::Number(..) | Token::SingleQuotedString(_) = reader.peek(0) {
+        return !["0", "false", "off"].contains(&text_of(&reader.next()).to_lowercase().as_str());
     }
-    !off
-}
-
-fn column_names(parser: &mut Parser) -> Result<Vec<String>> {
-    Ok(parser
-        .parse_parenthesized_column_list(IsOptional::Mandatory, false)
-        .map_err(syntax)?
-        .iter()
-        .map(name_of)
-        .collect())
+    reader.choose(&[("true", true), ("on", true), ("false", false), ("off", false)]).unwrap_or(true)
 }
 
 fn choice<T: Copy>(option: &str, value: &str, choices: &[(&str, T)]) -> Result<T> {
@@ -240,8 +221,4 @@ pub fn one_byte(option: &str, value: &str) -> Result<u8> {
         [byte] if !matches!(byte, b'\n' | b'\r') => Ok(*byte),
         _ => Err(Error::new(format!("COPY {} must be a single one-byte character", option.to_lowercase()))),
     }
-}
-
-fn syntax(error: sqlparser::parser::ParserError) -> Error {
-    Error::new(error.to_string())
 }

@@ -4,6 +4,7 @@ use super::job::{Job, argument, from_js};
 use crate::cluster::Options;
 use crate::database::Database;
 use crate::error::{Error, Result};
+use crate::export::{Target, export};
 use crate::generate::{self, DataForm, FillPlan, TableForm};
 use crate::import::{self, CsvOptions};
 use crate::inspect;
@@ -158,6 +159,11 @@ impl Session {
                 Workload::parse(&workload, cluster.database())?.bind(cluster.database(), monitor).await?;
             bound.run(cluster, monitor).await
         })
+    }
+
+    #[wasm_bindgen(js_name = exportDdl)]
+    pub fn export_ddl(&self, target: Ts<Target>) -> Job {
+        self.read(|database| Ok(export(database, argument(target)?)))
     }
 
     #[wasm_bindgen(js_name = importReport)]

@@ -11,6 +11,7 @@ import type {
   CsvPreview,
   DataForm,
   DesignDraft,
+  Export,
   FileInfo,
   FillPlan,
   ImportReport,
@@ -28,6 +29,7 @@ import type {
   StatementResult,
   Suggestion,
   TableForm,
+  Target,
   TextRange,
   WorkloadReport,
 } from "../generated/engine.js";
@@ -207,6 +209,11 @@ export class Workspace {
   /** The single changes that a design could make to a table. */
   suggestChanges(table: string): Promise<Suggestion[]> {
     return this.#look(["suggestChanges", table]);
+  }
+
+  /** The tables as DDL for a real engine, with notes on what it cannot express. */
+  exportDdl(target: Target): Promise<Export> {
+    return this.#look(["exportDdl", target]);
   }
 
   /** Sorts the history from `first` on into loaded, skipped and failed. */

@@ -1,12 +1,14 @@
 /** Holds the engine and its workspaces, off the page's thread. */
 
-import { expose, releaseProxy } from "comlink";
+import { expose, releaseProxy, type Remote } from "comlink";
 import init, { Session, type Job, type Notes, type Progress } from "../generated/engine.js";
 import { drive, isSqlError } from "./drive.ts";
 import type { Call, Method, Reply } from "./protocol.ts";
 import type { SavedWorkspace } from "./saved.ts";
 
-type Report = ((progress: Progress) => unknown) & { [releaseProxy]?: () => void };
+type Report = (progress: Progress) => unknown;
+
+const MAX_FILE_MB = 256;
 
 const loaded = init({ module_or_path: new URL("../generated/engine_bg.wasm", import.meta.url) });
 const sessions = new Map<number, Session>();
@@ -29,6 +31,10 @@ async function reply(work: () => unknown, job?: number): Promise<Reply> {
   }
 }
 
+function refusal(message: string, hint: string): Reply {
+  return { status: "failed", error: { message, hint, detail: null, line: null, column: null } };
+}
+
 function session(id: number): Session {
   const found = sessions.get(id);
   if (!found) throw new DOMException("the workspace is closed", "AbortError");
@@ -41,7 +47,7 @@ async function track(id: number, job: number, start: () => Job | Promise<Job>, r
   running.set(job, { session: id, controller });
   const outcome = await reply(async () => drive(await start(), controller.signal, report), job);
   running.delete(job);
-  report?.[releaseProxy]?.();
+  (report as Remote<Report> | undefined)?.[releaseProxy]();
   return outcome;
 }
 
@@ -79,13 +85,17 @@ const host = {
   },
 
   async addFile(id: number, name: string, file: Blob, encoding: string): Promise<Reply> {
+    if (file.size > MAX_FILE_MB * 2 ** 20) {
+      return refusal(`"${name}" is over the limit of ${String(MAX_FILE_MB)} MB`, "Use a sample of its rows.");
+    }
     let text: string;
     try {
       text = new TextDecoder(encoding, { fatal: true }).decode(await file.arrayBuffer());
     } catch {
-      const message = `"${name}" cannot be read as ${encoding} text`;
-      const hint = "Choose the encoding that the file was saved in.";
-      return { status: "failed", error: { message, hint, detail: null, line: null, column: null } };
+      return refusal(
+        `"${name}" cannot be read as ${encoding} text`,
+        "Choose the encoding that the file was saved in.",
+      );
     }
     return reply(() => drive(session(id).addFile(name, text)));
   },

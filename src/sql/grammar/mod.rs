@@ -47,7 +47,7 @@ impl Reader {
             self.with(Parser::parse_query).map(query_or_write)
         } else if self.sees_any(&["copy", "\\ copy"]) {
             self.takes("\\");
-            self.with(|parser| Ok(CopyStatement::parse(parser, None)))?.map(|copy| Statement::Copy(Box::new(copy)))
+            CopyStatement::parse(self).map(|copy| Statement::Copy(Box::new(copy)))
         } else if let Some(transaction) = self.transaction()? {
             Ok(Statement::Transaction(transaction))
         } else if let Some(statement) = self.prepared()? {

@@ -116,3 +116,11 @@ fn the_shell_says_what_moved_and_tries_another_key() {
     assert_says(&stdout, "Skew factor 75.0.");
     assert_says(&stdout, "customer has only 1 distinct value for 32 shards");
 }
+
+#[test]
+fn an_export_prints_only_ddl_which_loads_back_with_the_same_key() {
+    let ddl = shardlab("export --to citus -", ORDERS).succeeded().stdout;
+    assert_says(&ddl, "create_distributed_table('orders', 'id'");
+    shardlab("run --profile citus -", &ddl).succeeded();
+    assert_eq!(shardlab("export --to oracle -", ORDERS).code, 2);
+}

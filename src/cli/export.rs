@@ -1,0 +1,32 @@
+//! `shardlab export`.
+
+use super::output::{Format, print_json};
+use super::session::Session;
+use super::{Common, Outcome, succeed_if};
+use crate::export::{Target, export};
+use clap::Args;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+#[derive(Args)]
+pub struct Export {
+    /// citus, teradata, polardbx or greenplum
+    #[arg(long, value_name = "SYSTEM")]
+    to: Target,
+    /// The scripts that create the tables
+    #[arg(required = true, value_name = "SETUP.sql")]
+    files: Vec<PathBuf>,
+}
+
+impl Export {
+    pub fn execute(&self, common: &Common) -> Outcome {
+        let session = Session::set_up(common, &self.files)?;
+        let design = export(session.cluster.database(), self.to);
+        if common.format == Format::Json {
+            print_json(&design)?;
+        } else {
+            writeln!(io::stdout(), "{}", design.sql.trim_end())?;
+        }
+        succeed_if(!session.failed)
+    }
+}
