@@ -2,43 +2,9 @@
 
 use super::calendar::{self, DAY, DAY_NAMES, HOUR, MINUTE, MONTH_NAMES, SECOND, UNIX_EPOCH};
 use super::input::invalid;
-use super::{DataType, append};
+use super::{DataType, Zone, append};
 use crate::error::{Error, Result};
 use chrono::Datelike;
-
-/// The abbreviations whose offset never changes, in minutes east of UTC.
-const ZONES: [(&str, i64); 21] = [
-    ("z", 0),
-    ("utc", 0),
-    ("gmt", 0),
-    ("etc/utc", 0),
-    ("est", -300),
-    ("edt", -240),
-    ("cst", -360),
-    ("cdt", -300),
-    ("mst", -420),
-    ("mdt", -360),
-    ("pst", -480),
-    ("pdt", -420),
-    ("bst", 60),
-    ("cet", 60),
-    ("cest", 120),
-    ("eet", 120),
-    ("eest", 180),
-    ("hkt", 480),
-    ("jst", 540),
-    ("kst", 540),
-    ("aest", 600),
-];
-
-/// How far east of UTC a named zone lies.
-pub fn zone_offset(name: &str) -> Result<i64> {
-    let zone = ZONES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-    zone.map(|(_, minutes)| minutes * MINUTE).ok_or_else(|| {
-        Error::unsupported(format_args!("time zone \"{name}\""))
-            .with_hint("There is no time zone database. Use UTC, an abbreviation such as CET, or an offset.")
-    })
-}
 
 /// What `'now'`, `'today'` and their like mean at the moment `now`.
 pub fn relative_moment(text: &str, now: i64) -> Option<i64> {
@@ -55,7 +21,7 @@ struct Parts {
     count: usize,
     named_month: Option<i64>,
     clock: Option<[i64; 3]>,
-    offset: i64,
+    zone: Option<Zone>,
     before_christ: bool,
 }
 
@@ -118,7 +84,7 @@ impl Parts {
         })?;
         let sign = if text.starts_with('-') { -1 } else { 1 };
         (hours < 16 && minutes < 60).then(|| {
-            self.offset = sign * (hours * HOUR + minutes * MINUTE + micros);
+            self.zone = Some(Zone::fixed(sign * (hours * HOUR + minutes * MINUTE + micros)));
             rest
         })
     }
@@ -135,8 +101,8 @@ impl Parts {
         } else if is("bc") {
             self.before_christ = true;
         } else if !(is("t") || is("ad") || DAY_NAMES.iter().any(names)) {
-            match zone_offset(word) {
-                Ok(offset) => self.offset = offset,
+            match Zone::named(word) {
+                Ok(zone) => self.zone = Some(zone),
                 Err(error) if word.contains('/') => return Err(error),
                 Err(_) => return Ok(None),
             }
@@ -195,12 +161,10 @@ pub(super) fn parse(text: &str, ty: DataType) -> Result<i64> {
         }
         _ => out_of_range(),
     })?;
-    let since_midnight = match ty {
-        DataType::Date => 0,
-        DataType::TimestampTz => time - parts.offset,
-        _ => time,
-    };
-    calendar::finite_timestamp(calendar::midnight(date) + since_midnight).ok_or_else(out_of_range)
+    let local = calendar::midnight(date) + if ty == DataType::Date { 0 } else { time };
+    let zone = parts.zone.filter(|_| ty == DataType::TimestampTz);
+    calendar::finite_timestamp(local - zone.map_or(Ok(0), |zone| zone.offset_at_local(local))?)
+        .ok_or_else(out_of_range)
 }
 
 /// Writes a timestamp as a value of any of the date and time types.

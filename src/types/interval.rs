@@ -49,6 +49,17 @@ impl Interval {
         fits.then_some(Self { months: months as i32, days: days as i32, micros: micros as i64 })
     }
 
+    /// Without what is less than one `unit`. No unit but a day counts in days.
+    pub fn truncated(self, unit: Self) -> Self {
+        match unit {
+            Self { months: 1.., .. } => {
+                Self { months: self.months - self.months % unit.months, days: 0, micros: 0 }
+            }
+            Self { micros: 1.., .. } => Self { micros: self.micros - self.micros % unit.micros, ..self },
+            _ => Self { micros: 0, ..self },
+        }
+    }
+
     /// Carries each 24 hours into a day if `hours`, and each 30 days into a month if `days`.
     pub fn justified(self, hours: bool, days: bool) -> Option<Self> {
         let (months, day, micros) = (i128::from(self.months), i128::from(self.days), i128::from(self.micros));

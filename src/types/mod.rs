@@ -15,11 +15,13 @@ mod network;
 pub mod numeric;
 mod output;
 mod value;
+mod zone;
 
 pub use data_type::{DataType, RangedInt};
-pub use datetime_text::{relative_moment, zone_offset};
+pub use datetime_text::relative_moment;
 pub use decimal::{SmallDecimal, multiply};
 pub use interval::Interval;
 pub use network::Network;
 pub use output::append;
 pub use value::{Value, compare_floats, compare_texts};
+pub use zone::Zone;

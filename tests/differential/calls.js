@@ -76,6 +76,9 @@ const VALUES = {
     "1969-12-31 23:30:00-05:30",
     "2020-02-02T02:02:02Z",
   ),
+  change: ["2024-03-10", "2024-03-31", "2021-10-31", "2021-11-07", "2010-07-01"].flatMap((day) =>
+    quoted("timestamp", ...words("00:30 01:00 01:30 02:00 02:30 03:00 05:59 06:00 07:00 09:00 10:00").map((time) => `${day} ${time}`)),
+  ),
   time: quoted("time", ...words("00:00 12:34:56.789 23:59:59")),
   interval: quoted(
     "interval",
@@ -174,6 +177,9 @@ const VALUES = {
   UNIT: words(
     "microseconds milliseconds second minute hour day week month quarter year decade century millennium",
   ),
+  ZONE: words("America/New_York America/Los_Angeles Europe/London Europe/Paris Asia/Kolkata Asia/Shanghai Asia/Tokyo"),
+  COUNT: words("0 3 -14 1.5"),
+  SPAN: words("year month day hour minute second"),
   FIELD: words("epoch dow isodow doy isoyear"),
   MOMENT: [
     "YYYY-MM-DD HH24:MI:SS.MS",
@@ -182,7 +188,7 @@ const VALUES = {
     "dy MON HH12 am",
     'IYYY "week" IW Q DDD D',
   ],
-  DIGITS: ["999", "FM999,999.00", "0000", "9,999.99", "FM990.99", "990D9%"],
+  DIGITS: ["999", "FM999,999.00", "0000", "9,999.99", "FM990.99", "990D9%", "FM99.99"],
 };
 
 const NUMBERS = words("int2 int int8 numeric float real");
@@ -213,7 +219,7 @@ const TEMPLATES = [
     `to_hex(<${type}>)`,
   ]),
   ...each("exp ln log", (name) => [`${name}(<modest>)`, `${name}(<float>)`]),
-  ...each("sin cos tan asin acos atan cbrt degrees radians", (name) => `${name}(<angle>)`),
+  ...each("sin cos tan sinh cosh tanh asin acos atan cbrt degrees radians", (name) => `${name}(<angle>)`),
   ...each("text char date timestamp time interval jsonb ints texts inet bytea bool", (type) => [
     `<${type}> <COMPARE> <${type}>`,
     `<${type}> IN (<${type}>, <${type}>, <${type}>)`,
@@ -272,7 +278,8 @@ const TEMPLATES = [
     lpad(<text>, <small>, <text>); split_part(<text>, <text>, <small>); format('%s: %L%%', <int>, <text>); regexp_replace(<text>, <regex>, '[\\1\\&]', 'g'); regexp_replace(<text>, <regex>, <text>)
     <date> + <small>; <small> + <date>; <date> - <small>; <date> + <time>; <time> + <interval>; <time> - <time>; <timestamp>::time
     <interval> + <interval>; <interval> - <interval>; <interval> * <angle>; <interval> / <small>; date_trunc('<UNIT>', <interval>)
-    <timestamptz> AT TIME ZONE 'EST'; <timestamp> AT TIME ZONE 'UTC+3'; date_bin('15 min', <timestamp>, <timestamp>); to_timestamp(<int>)
+    <timestamptz> AT TIME ZONE 'EST'; <change>::timestamptz AT TIME ZONE '<ZONE>'; <change> AT TIME ZONE '<ZONE>'; (<change> || ' <ZONE>')::timestamptz; interval '<COUNT>' <SPAN>
+     <timestamp> AT TIME ZONE 'UTC+3'; date_bin('15 min', <timestamp>, <timestamp>); to_timestamp(<int>)
     make_date(<int>, <small>, <small>); make_time(<small>, <small>, <angle>); make_interval(<small>, <small>, <small>, <small>)
     to_date(to_char(<timestamp>, 'DD Mon YYYY'), 'DD Mon YYYY'); to_timestamp(<timestamp>::text, 'YYYY-MM-DD HH24:MI:SS')
     <jsonb> @> <jsonb>; <jsonb> ? <text>; <jsonb> ?| <texts>; <jsonb> ?& <path>; <jsonb> || <jsonb>; <jsonb> - <text>; <jsonb> - <small>; <json>::jsonb; <jsonb>::int

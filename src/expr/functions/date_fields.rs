@@ -164,11 +164,11 @@ fn truncate(row: &Row) -> Result<Value> {
 }
 
 fn truncate_interval(row: &Row) -> Result<Value> {
-    let Interval { months, days, micros } = row.interval(1);
-    Ok(Value::Interval(match field(row)? {
-        Field::Months(length) => Interval { months: months - months % length, days: 0, micros: 0 },
-        Field::Days(1) => Interval { months, days, micros: 0 },
-        Field::Micros(length) => Interval { months, days, micros: micros - micros % length },
+    let unit = match field(row)? {
+        Field::Months(months) => Interval { months, ..Interval::default() },
+        Field::Days(days @ 1) => Interval { days, ..Interval::default() },
+        Field::Micros(micros) => Interval::of_micros(micros),
         _ => return Err(unit_error(row, "supported")),
-    }))
+    };
+    Ok(Value::Interval(row.interval(1).truncated(unit)))
 }

@@ -6,7 +6,7 @@ use crate::types::DataType::{
     BigInt, Boolean, Date, Double, Int, Interval as Span, Text, Time, Timestamp, TimestampTz,
 };
 use crate::types::calendar::{self, DAY, HOUR, MINUTE, SECOND, UNIX_EPOCH, out_of_range};
-use crate::types::{Interval, Value, zone_offset};
+use crate::types::{Interval, Value, Zone};
 use chrono::Datelike;
 
 pub(super) const FUNCTIONS: &[Builtin] = &[
@@ -22,12 +22,13 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     returning("age", &[TimestampTz, TimestampTz], Span, |row| {
         calendar::age(row.int(0), row.int(1)).map(Value::Interval)
     }),
-    returning("timezone", &[Text, TimestampTz], Timestamp, |row| shift(row, named_offset(row.text(0))?)),
-    returning("timezone", &[Text, Timestamp], TimestampTz, |row| shift(row, -named_offset(row.text(0))?)),
-    returning("timezone", &[Span, TimestampTz], Timestamp, |row| shift(row, row.interval(0).micros)),
-    returning("timezone", &[Span, Timestamp], TimestampTz, |row| {
-        shift(row, row.interval(0).micros.saturating_neg())
-    }),
+    returning("timezone", &[Text, TimestampTz], Timestamp, at_time_zone),
+    returning("timezone", &[Text, Timestamp], TimestampTz, at_time_zone),
+    returning("timezone", &[Span, TimestampTz], Timestamp, at_time_zone),
+    returning("timezone", &[Span, Timestamp], TimestampTz, at_time_zone),
+    returning("round_seconds", &[Timestamp, BigInt], Timestamp, round_seconds),
+    returning("round_seconds", &[TimestampTz, BigInt], TimestampTz, round_seconds),
+    returning("round_seconds", &[Time, BigInt], Time, round_seconds),
     returning("date_bin", &[Span, Timestamp, Timestamp], Timestamp, bin),
     returning("date_bin", &[Span, TimestampTz, TimestampTz], TimestampTz, bin),
     returning("make_date", &[BigInt, BigInt, BigInt], Date, |row| make_date(row).map(Value::Date)),
@@ -77,23 +78,42 @@ pub(super) fn timestamp(micros: Option<i64>) -> Result<Value> {
 
 /// The argument, if any, is how many decimals of a second to keep.
 fn now(row: &Row) -> Result<Value> {
-    let step = 10_i64.pow(6 - row.int_or(0, 6).clamp(0, 6) as u32);
+    let step = step_of(row.int_or(0, 6));
     let now = row.context.now - row.context.now.rem_euclid(step);
     Ok(Value::Timestamp(if row.ty == Time { calendar::time_of(now) } else { now }))
 }
 
-/// A zone written as a number counts westward, as in POSIX.
-fn named_offset(zone: &str) -> Result<i64> {
-    let digits = zone.trim_start_matches(|c: char| "UTCutcGMgm".contains(c));
-    let offset = Interval::parse(digits, Interval::of_micros(HOUR))
-        .filter(|offset| offset.span().abs() < i128::from(DAY));
-    offset.map_or_else(|| zone_offset(zone), |offset| Ok(-offset.micros))
+/// What a precision, as in `timestamp(0)`, does to a value.
+fn round_seconds(row: &Row) -> Result<Value> {
+    let (moment, step) = (row.int(0), step_of(row.int(1)));
+    if calendar::is_infinite(moment) {
+        return Ok(Value::Timestamp(moment));
+    }
+    timestamp(Some((moment + moment.signum() * (step / 2)) / step * step))
 }
 
-fn shift(row: &Row, offset: i64) -> Result<Value> {
-    calendar::add_interval(row.int(1), Interval::of_micros(offset))
-        .map(Value::Timestamp)
-        .ok_or_else(|| out_of_range("timestamp"))
+fn step_of(decimals: i64) -> i64 {
+    10_i64.pow(6 - decimals.clamp(0, 6) as u32)
+}
+
+fn zone(row: &Row) -> Result<Zone> {
+    if row.type_of(0) == Span {
+        return Ok(Zone::fixed(row.interval(0).micros));
+    }
+    // A zone written as a number counts westward, as in POSIX.
+    let digits = row.text(0).trim_start_matches(|c: char| "UTCutcGMgm".contains(c));
+    let west =
+        Interval::parse(digits, Interval::of_micros(HOUR)).filter(|west| (-DAY..DAY).contains(&west.micros));
+    west.map_or_else(|| Zone::named(row.text(0)), |west| Ok(Zone::fixed(-west.micros)))
+}
+
+fn at_time_zone(row: &Row) -> Result<Value> {
+    let (zone, moment) = (zone(row)?, row.int(1));
+    match row.ty {
+        _ if calendar::is_infinite(moment) => Ok(Value::Timestamp(moment)),
+        Timestamp => timestamp(moment.checked_add(zone.offset_at(moment)?)),
+        _ => timestamp(moment.checked_sub(zone.offset_at_local(moment)?)),
+    }
 }
 
 fn bin(row: &Row) -> Result<Value> {

@@ -27,6 +27,7 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     returning("to_timestamp", &[Text, Text], TimestampTz, |row| {
         timestamp(Some(read_moment(row.text(0), row.text(1))?))
     }),
+    returning("to_number", &[Text, Text], NUMERIC, |row| read_number(row.text(0), row.text(1))),
     writing("date_format", &[TimestampTz, Text], |row, out| {
         write_moment(Some(row.date(0)?), calendar::time_of(row.int(0)), &from_mysql(row.text(1))?, out)
     }),
@@ -241,15 +242,12 @@ fn write_number(number: &BigDecimal, template: &str, out: &mut String) -> Result
     let rounded = numeric::round(number, fraction_places.len() as i64, RoundingMode::HalfUp);
     let digits = rounded.abs().to_plain_string();
     let (whole, fraction) = digits.split_once('.').unwrap_or((&digits, ""));
-    let body = match fill_places(if whole == "0" && !fraction.is_empty() { "" } else { whole }, whole_places)
-    {
+    let needed = fraction.trim_end_matches('0').len().max(fraction_places.rfind('0').map_or(0, |at| at + 1));
+    let shown = fraction.get(..needed).filter(|_| compact).unwrap_or(fraction);
+    let body = match fill_places(if whole == "0" && !shown.is_empty() { "" } else { whole }, whole_places) {
         None => places.replace(['9', '0'], "#"),
         Some(whole) if !places.contains('.') => whole,
-        Some(whole) => {
-            let needed =
-                fraction.trim_end_matches('0').len().max(fraction_places.rfind('0').map_or(0, |at| at + 1));
-            format!("{whole}.{}", fraction.get(..needed).filter(|_| compact).unwrap_or(fraction))
-        }
+        Some(whole) => format!("{whole}.{shown}"),
     };
     let signed = format!("{}{body}", if rounded.is_negative() { "-" } else { "" });
     put(
@@ -259,6 +257,19 @@ fn write_number(number: &BigDecimal, template: &str, out: &mut String) -> Result
             " ".repeat(if compact { 0 } else { (places.len() + 1).saturating_sub(signed.len()) })
         ),
     )
+}
+
+/// Reads the digits, the point and the sign, and refuses more digits than the template has places for.
+fn read_number(text: &str, template: &str) -> Result<Value> {
+    let number = text.replace(|c: char| !matches!(c, '0'..='9' | '.' | '-'), "");
+    let places = |text: &str| {
+        let (whole, fraction) = text.split_once(['.', 'D', 'd']).unwrap_or((text, ""));
+        [whole, fraction].map(|part| part.matches(|c: char| c.is_ascii_digit()).count())
+    };
+    if places(&number).into_iter().zip(places(template)).any(|(digits, places)| digits > places) {
+        return Err(Error::new(format!("\"{text}\" has more digits than the template \"{template}\"")));
+    }
+    Value::parse(&number, NUMERIC)
 }
 
 /// Lays `digits` into `places` from the right; `None` if they do not fit.

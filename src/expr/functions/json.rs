@@ -46,6 +46,7 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     returning("jsonb_build_object", &[ANY], Jsonb, build_object).optional(1).variadic().seeing_nulls(),
     returning("json_build_object", &[ANY], Plain, build_object).optional(1).variadic().seeing_nulls(),
     returning("jsonb_object", &[ANY, ANY], Jsonb, object_from_arrays),
+    returning("json_object", &[ANY, ANY], Plain, object_from_arrays),
     returning("||", &[Jsonb, Jsonb], Jsonb, concatenate),
     returning("-", &[Jsonb, Text], Jsonb, remove),
     returning("-", &[Jsonb, BigInt], Jsonb, remove),
@@ -176,7 +177,7 @@ fn build_object(row: &Row) -> Result<Value> {
 fn object_from_arrays(row: &Row) -> Result<Value> {
     let (keys, values, types) = (row.elements(0)?, row.elements(1)?, [row.type_of(0), row.type_of(1)]);
     if keys.len() != values.len() || types.iter().any(|ty| ty.element() == *ty) {
-        return Err(Error::new("jsonb_object takes two arrays of one length"));
+        return Err(Error::new("an object is built from two arrays of one length"));
     }
     let member =
         |(key, value)| Ok((key_text(key, types[0].element())?, json::from_value(value, types[1].element())?));

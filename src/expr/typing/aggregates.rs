@@ -83,11 +83,12 @@ pub fn aggregate(
         ("group_concat", [value]) => calls.join(value, &Expr::text(",")),
         ("group_concat", [value, separator]) => calls.join(value, separator),
         ("array_agg", [value]) => calls.collect(value),
-        ("json_agg" | "jsonb_agg", [value]) => {
-            json_of(name, builtin("to_jsonb", vec![calls.collect(value)?])?)
+        ("jsonb_agg", [value]) => builtin("to_jsonb", vec![calls.collect(value)?]),
+        ("json_agg", [value]) => {
+            cast(builtin("to_jsonb", vec![calls.collect(value)?])?, DataType::Json, Coercion::Assignment)
         }
         ("json_object_agg" | "jsonb_object_agg", [key, value]) => {
-            json_of(name, builtin("jsonb_object", vec![calls.collect(key)?, calls.collect(value)?])?)
+            builtin(name.trim_end_matches("_agg"), vec![calls.collect(key)?, calls.collect(value)?])
         }
         (_, [value]) if value.ty.is_number() && (name.starts_with("var") || name.starts_with("stddev")) => {
             calls.spread(name, value)
@@ -97,10 +98,6 @@ pub fn aggregate(
         }
         _ => Err(no_such_call(name, &types)),
     }
-}
-
-fn json_of(name: &str, jsonb: Expr) -> Result<Expr> {
-    if name.starts_with("jsonb") { Ok(jsonb) } else { cast(jsonb, DataType::Json, Coercion::Assignment) }
 }
 
 /// Sums of squares cancel each other, which floats would not survive.

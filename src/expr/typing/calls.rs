@@ -72,7 +72,7 @@ fn rewrite(name: &str, arguments: &mut Vec<Expr>) -> Result<Option<Expr>> {
             Expr::call(Function::Coalesce, arguments, ty)
         }
         ("if", [test, yes, no]) => case(vec![(take(test), take(yes))], Some(take(no)))?,
-        ("nullif", [value, other]) if value.ty.is_integer() && other.ty.is_integer() => {
+        ("nullif", [value, other]) if keeps_its_type(value.ty, other.ty) => {
             let ty = value.ty;
             cast(builtin(name, vec![take(value), take(other)])?, ty, Coercion::Assignment)?
         }
@@ -85,6 +85,9 @@ fn rewrite(name: &str, arguments: &mut Vec<Expr>) -> Result<Option<Expr>> {
         ("round" | "trunc", [value, digits]) if value.ty.is_float() => {
             let exact = cast(take(value), DataType::NUMERIC, Coercion::Assignment)?;
             implicit(builtin(name, vec![exact, take(digits)])?, DataType::Double)?
+        }
+        ("octet_length", [value]) if matches!(value.ty, DataType::Char(_)) => {
+            builtin(name, vec![padded(take(value))?])?
         }
         ("date", [value]) => cast(take(value), DataType::Date, Coercion::Explicit)?,
         ("like" | "ilike" | "similar_to", [value, _] | [value, _, _]) => {
@@ -117,17 +120,28 @@ fn joins_as_text(text: DataType, other: DataType) -> bool {
     }
 }
 
+/// Whether PostgreSQL compares the two as they are, so that `nullif` gives back the first one's type.
+fn keeps_its_type(value: DataType, other: DataType) -> bool {
+    value.is_integer() && other.is_integer()
+        || value.is_float() && other.is_number()
+        || value.is_moment() && other.is_moment()
+}
+
+/// As text, but with the padding of a `char`, which few functions heed.
+fn padded(value: Expr) -> Result<Expr> {
+    match value.ty {
+        DataType::Char(length @ 1..) => builtin("rpad", vec![value, Expr::integer(length.into())]),
+        _ => implicit(value, DataType::Text),
+    }
+}
+
 /// `pattern` is the pattern, then any escape character.
 fn pattern_match(name: &str, value: Expr, mut pattern: Vec<Expr>) -> Result<Expr> {
     let types = [value.ty, pattern[0].ty];
     if !types.iter().all(|ty| ty.is_text() || *ty == DataType::Unknown) {
         return Err(no_such_call(if name == "similar_to" { "~" } else { "~~" }, &types));
     }
-    let value = match value.ty {
-        // Here alone, the padding of a `char` counts.
-        DataType::Char(length @ 1..) => builtin("rpad", vec![value, Expr::integer(length.into())])?,
-        _ => implicit(value, DataType::Text)?,
-    };
+    let value = padded(value)?;
     if name == "similar_to" {
         return builtin("~", vec![value, builtin("similar_to_escape", pattern)?]);
     }

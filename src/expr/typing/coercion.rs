@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::expr::evaluate::cast_value;
 use crate::expr::{Arithmetic, Expr, ExprKind, Function};
-use crate::types::{DataType, Interval, Value, numeric};
+use crate::types::{DataType, Interval, Value, calendar, numeric};
 
 /// How far a value may be bent to fit a type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -156,6 +156,10 @@ pub fn interval(value: Expr, unit: Option<&str>) -> Result<Expr> {
     let unit = unit.ok_or_else(|| Error::unsupported(format_args!("the interval unit {name}")))?;
     let literal = |interval| Expr::literal(Value::Interval(interval), DataType::Interval);
     match value.as_literal().and_then(|count| Interval::parse(&count.to_text(value.ty), unit)) {
+        // The unit is also the finest field that is kept, though seconds keep their fraction.
+        Some(interval) if !(1..=calendar::SECOND).contains(&unit.micros) => {
+            Ok(literal(interval.truncated(unit)))
+        }
         Some(interval) => Ok(literal(interval)),
         None => super::arithmetic(Arithmetic::Multiply, literal(unit), value),
     }

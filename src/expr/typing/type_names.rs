@@ -1,6 +1,8 @@
 //! Every vendor's spelling of each type.
 
+use super::calls::builtin;
 use crate::error::{Error, Result};
+use crate::expr::Expr;
 use crate::types::{DataType, RangedInt, numeric};
 use sqlparser::ast::{self, ArrayElemTypeDef, EnumMember};
 
@@ -94,6 +96,21 @@ pub fn data_type(name: &ast::DataType) -> Result<DataType> {
 /// The same for a column, where any other name is an opaque type, so that no table is lost over it.
 pub fn column_type(name: &ast::DataType) -> Result<DataType> {
     resolve(name, &|name| Ok(DataType::opaque(name)))
+}
+
+/// Finishes a cast to `name` where that has a precision, as `timestamp(0)` does, which no type records.
+pub fn apply_precision(converted: Expr, name: &ast::DataType) -> Result<Expr> {
+    use ast::DataType::{Datetime, Time, Timestamp};
+    match name {
+        Time(Some(decimals @ ..6), _)
+        | Timestamp(Some(decimals @ ..6), _)
+        | Datetime(Some(decimals @ ..6))
+            if converted.ty.is_moment() =>
+        {
+            builtin("round_seconds", vec![converted, Expr::integer(*decimals as i64)])
+        }
+        _ => Ok(converted),
+    }
 }
 
 fn resolve(name: &ast::DataType, other: &dyn Fn(&str) -> Result<DataType>) -> Result<DataType> {
