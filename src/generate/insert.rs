@@ -128,7 +128,7 @@ impl<'a> Insert<'a> {
         Ok(())
     }
 
-    /// Numbers one column of each unique key, and of `id`, by the row.
+    /// Numbers one column by the row, in each unique key, in `id`, and in what other tables refer to.
     fn number_keys(&mut self) {
         let columns = &self.table.columns;
         let global = self
@@ -138,11 +138,16 @@ impl<'a> Insert<'a> {
             .filter(|index| index.unique)
             .map(|index| &index.columns[..index.key_length]);
         let id = self.table.column("id").ok();
+        let referred_to = self.plan.relationships.iter().filter(|link| link.parent == self.table.name);
+        let referred_to: Vec<Vec<usize>> = referred_to
+            .map(|link| link.parent_columns.iter().filter_map(|name| self.table.column(name).ok()).collect())
+            .collect();
         let mut distinct: Vec<usize> = Vec::new();
         for key in [id.as_slice()]
             .into_iter()
             .chain(self.table.unique_keys.iter().map(|key| &key.columns[..]))
             .chain(global)
+            .chain(referred_to.iter().map(Vec::as_slice))
         {
             if key.iter().any(|at| distinct.contains(at)) {
                 continue;

@@ -1,8 +1,9 @@
 //! Finds which columns refer to which tables: by foreign keys, else by joins, else by names.
 
 use super::{Evidence, Relationship};
-use crate::catalog::Table;
+use crate::catalog::{Table, TableColumn};
 use crate::database::Database;
+use crate::types::DataType;
 use crate::workload::ColumnRef;
 
 /// `joins` are the pairs of columns that a workload compares.
@@ -14,11 +15,11 @@ pub fn relationships(database: &Database, joins: &[[ColumnRef; 2]]) -> Vec<Relat
     let named = tables
         .iter()
         .flat_map(|child| (0..child.columns.len()).filter_map(|at| from_name(child, at, &tables)));
-    for guess in joined.chain(named) {
+    for guessed in joined.chain(named) {
         if !found.iter().any(|known| {
-            known.child == guess.child && known.child_columns.last() == guess.child_columns.last()
+            known.child == guessed.child && known.child_columns.last() == guessed.child_columns.last()
         }) {
-            found.push(guess);
+            found.push(guessed);
         }
     }
     share_tenant(&mut found);
@@ -54,7 +55,7 @@ fn identifies(table: &Table, column: usize) -> bool {
     table.columns[column].name == "id" || table.unique_keys.iter().any(|key| key.columns == [column])
 }
 
-fn single(
+fn guess(
     child: &Table,
     column: usize,
     parent: &Table,
@@ -64,12 +65,24 @@ fn single(
     let (from, to) = (child.columns[column].ty, parent.columns[key].ty);
     let alike = from == to || from.is_number() && to.is_number() || from.is_text() && to.is_text();
     let is_itself = child.id == parent.id && column == key;
-    (alike && !is_itself).then(|| link(child, &[column], parent, parent.column_names(&[key]), evidence))
+    // A key such as (tenant_id, id) is referred to whole, by the child's columns of the same names.
+    let others = parent.primary_key.iter().filter(|&&part| part != key && parent.primary_key.contains(&key));
+    let shared = others.filter_map(|&part| {
+        let TableColumn { name, ty, .. } = &parent.columns[part];
+        let is_time = *ty == DataType::Date || ty.is_timestamp();
+        Some((child.column(name).ok().filter(|&own| own != column && name != "id" && !is_time)?, part))
+    });
+    let (own, parents): (Vec<usize>, Vec<usize>) = shared.chain([(column, key)]).unzip();
+    (alike && !is_itself).then(|| link(child, &own, parent, parent.column_names(&parents), evidence))
 }
 
 fn from_join(child: &ColumnRef, parent: &ColumnRef) -> Option<Relationship> {
-    let points_up = identifies(&parent.table, parent.column) && !identifies(&child.table, child.column);
-    single(&child.table, child.column, &parent.table, parent.column, Evidence::Join).filter(|_| points_up)
+    // A key's own part is usually its last, and a table without keys usually starts with one.
+    let rank = |ColumnRef { table, column }: &ColumnRef| {
+        (identifies(table, *column), table.primary_key.last().unwrap_or(&0) == column)
+    };
+    let points_up = rank(parent) > rank(child) && !rank(child).0;
+    guess(&child.table, child.column, &parent.table, parent.column, Evidence::Join).filter(|_| points_up)
 }
 
 /// `company_id` and `owner_company_id` suggest `companies`, `parent_id` the table itself, and any
@@ -89,11 +102,11 @@ fn from_name(child: &Table, column: usize, tables: &[&Table]) -> Option<Relation
     if let Some(parent) = by_stem {
         let namesake = parent.column(own_name).ok().filter(|_| parent.id != child.id);
         let key = parent.column("id").ok().or(namesake).or(parent.primary_key.last().copied())?;
-        return single(child, column, parent, key, Evidence::Name);
+        return guess(child, column, parent, key, Evidence::Name);
     }
     let keyed_so = |table: &&&Table| table.column_names(&table.primary_key) == [own_name.clone()];
     let parent = tables.iter().find(keyed_so).filter(|_| !identifies(child, column))?;
-    single(child, column, parent, parent.primary_key[0], Evidence::Name)
+    guess(child, column, parent, parent.primary_key[0], Evidence::Name)
 }
 
 /// How many words come before `noun` in the table's name, as the app's does in `shop_orders`.

@@ -54,7 +54,9 @@ impl Inference {
             self.distinct.insert(text.to_owned());
         }
         let before = self.readings.len();
-        self.readings.retain(|reading| reading.accepts(text));
+        // Most values are small whole numbers, which every reading of a number takes.
+        let is_small = !text.starts_with(['0', '+', '-']) && text.parse::<i32>().is_ok();
+        self.readings.retain(|reading| if is_small { reading.ty.is_number() } else { reading.accepts(text) });
         if self.readings.len() < before {
             self.example = Some(text.to_owned());
         }

@@ -98,3 +98,16 @@ fn a_rails_schema_is_filled_with_clicks_of_their_ads_company() {
         JOIN campaigns c ON (c.id, c.company_id) = (a.campaign_id, a.company_id)";
     assert_eq!(rows(&mut ads, joined), ["300"]);
 }
+
+#[test]
+fn keys_that_are_composite_or_not_declared_still_have_one_row_each() {
+    let schema = "CREATE TABLE site_users (user_id int); CREATE TABLE visits (user_id int);
+        CREATE TABLE orders (shop int, id int, PRIMARY KEY (shop, id)); CREATE TABLE lines (shop int, order_id int)";
+    let mut cluster = filled(schema, "--rows 200");
+    for join in [
+        "visits JOIN site_users USING (user_id)",
+        "lines l JOIN orders o ON (o.shop, o.id) = (l.shop, order_id)",
+    ] {
+        assert_eq!(rows(&mut cluster, &format!("SELECT count(*) FROM {join}")), ["200"]);
+    }
+}
