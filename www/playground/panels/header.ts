@@ -138,6 +138,8 @@ export class Header extends StateElement {
       </div>
       <div class="group cluster">${this.#profile()} ${this.#nodes()}</div>
       <div class="group tools">
+        <button class="quiet" @click=${() => attempt(dialogs.designs("compare"))}>Compare</button>
+        <button class="quiet" @click=${() => attempt(dialogs.designs("advise"))}>Advise</button>
         <button
           class="quiet"
           title="Add or drain nodes, and see which rows move"

@@ -9,6 +9,7 @@ import {
   type SavedWorkspace,
   type Workspace,
 } from "../../engine/client.ts";
+import { dialogs } from "../dialogs/index.ts";
 import { EXAMPLES, scriptOf, type Example } from "../examples.ts";
 import { claim, newId } from "../storage/claim.ts";
 import { diedWhileOpening, guarded } from "../storage/crash-guard.ts";
@@ -53,6 +54,8 @@ export async function openAddress(): Promise<boolean> {
     if (!example) throw new Error(`there is no example called "${name}"`);
     await openExample(example);
   }
+  const question = (["compare", "advise", "scale"] as const).find((view) => view === fragment.get("view"));
+  if (question && state.id) await dialogs.designs(question);
   return link !== null || name !== null;
 }
 

@@ -1,0 +1,73 @@
+//! Tables that are samples of larger ones, and scaling to more nodes.
+
+use super::{BY_CUSTOMER, BY_ID, JOIN, advice, assert_close, ddl, number, shop, study};
+use crate::faces::assert_says;
+use crate::support::{cluster, run};
+use shardlab::trace::ExchangeKind;
+
+fn accounts(rows: u32) -> String {
+    format!(
+        "CREATE TABLE accounts (id int PRIMARY KEY, city int) {BY_ID};
+         CREATE TABLE payments (id int, account int, amount int) {BY_ID};
+         INSERT INTO accounts SELECT n, n % 10 FROM generate_series(1, {rows}) n;
+         INSERT INTO payments SELECT n, random(1, {rows}), n % 50 FROM generate_series(1, 2 * {rows}) n;"
+    )
+}
+
+#[test]
+fn extrapolation_from_a_tenth_foretells_what_the_whole_table_costs() {
+    let declared = "ALTER TABLE accounts SET SAMPLE OF 30000; ALTER TABLE payments SET SAMPLE OF 60000;";
+    let (mut sample, mut whole) = (cluster(&(accounts(3000) + declared)), cluster(&accounts(30_000)));
+    for sql in [
+        "SELECT city, sum(amount) FROM payments p JOIN accounts a ON a.id = account GROUP BY city",
+        "SELECT account, sum(amount) FROM payments GROUP BY account ORDER BY 2 DESC LIMIT 5",
+        "SELECT city FROM accounts WHERE id = 7",
+        "SELECT count(*) FROM payments WHERE account = 7",
+        "UPDATE payments SET amount = 0 WHERE amount < 10",
+    ] {
+        let (foretold, counted) = (run(&mut sample, sql).trace.extrapolated.unwrap(), run(&mut whole, sql).trace);
+        assert_close(foretold.modelled_ms, counted.modelled_ms, 0.1);
+        assert_close(foretold.rows_moved, counted.rows_moved as f64, 0.1);
+    }
+}
+
+#[test]
+fn counted_figures_stay_counted_and_the_others_are_labelled() {
+    let mut cluster = cluster(&shop(BY_ID, BY_ID));
+    let plain = run(&mut cluster, "SELECT * FROM orders");
+    assert_eq!(plain.trace.extrapolated, None);
+    let sampled = run(&mut cluster, "ALTER TABLE orders SET SAMPLE OF 12000000000; SELECT * FROM orders");
+    assert_eq!((sampled.trace.rows_gathered, sampled.trace.modelled_ms), (12_000, plain.trace.modelled_ms));
+    assert_eq!(sampled.trace.extrapolated.unwrap().rows_gathered, 12e9);
+    assert_says(&sampled.notices[0], "Extrapolated");
+}
+
+#[test]
+fn plans_and_advice_follow_the_declared_size() {
+    let setup = shop(BY_ID, "DISTRIBUTED BY (id)") + "DELETE FROM customers WHERE id > 100;";
+    let broadcasts = |setup: &str| {
+        let trace = run(&mut cluster(setup), JOIN).trace;
+        trace.exchanges.iter().any(|exchange| exchange.kind == ExchangeKind::Broadcast)
+    };
+    let declared = setup.clone() + "ALTER TABLE customers SET SAMPLE OF 300000000;";
+    assert!(broadcasts(&setup) && !broadcasts(&declared));
+    let advice = advice(&declared, JOIN);
+    assert_says(&advice["ruled_out"].to_string(), "customers is too large to replicate, with 300,000,000 rows");
+    assert!(!ddl(&advice["designs"][0]).concat().contains("customers SET DISTRIBUTED REPLICATED"));
+}
+
+#[test]
+fn a_hot_key_stops_the_scaling_that_an_even_key_keeps_up() {
+    let scale = |change: &str| {
+        let setup = shop(BY_ID, BY_CUSTOMER) + change + "DROP TABLE customers; ALTER TABLE orders SET SAMPLE OF 300000000";
+        study("scale --format json", &setup, "SELECT sum(total) FROM orders").succeeded().json().remove(0)
+    };
+    let (even, hot) = (scale(""), scale("UPDATE orders SET customer_id = 1 WHERE id % 5 = 0;"));
+    let speed_up = |scaling: &serde_json::Value| {
+        number(&scaling["points"][0]["modelled_ms"]) / number(&scaling["points"][7]["modelled_ms"])
+    };
+    assert_eq!((&even["points"][7]["nodes"], &even["extrapolated"]), (&256.into(), &true.into()));
+    assert!(speed_up(&even) > 60.0 && even["knee"].is_null());
+    assert!(speed_up(&hot) < 3.5 && number(&hot["knee"]) <= 16.0);
+    assert_says(hot["summary"].as_str().unwrap(), "In orders, customer_id = 1 has 20% of the rows.");
+}

@@ -1,0 +1,220 @@
+/** One workload, put to three questions: which of these designs, is there a better one, and how far does it scale? */
+
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement, property, state as local } from "lit/decorators.js";
+import {
+  encodeLink,
+  type AdviceSheets,
+  type AdvisedDesign,
+  type DesignDraft,
+  type JobOptions,
+  type Scaling,
+  type Sheets,
+} from "../engine/client.ts";
+import { Dialog } from "../playground/dialogs/dialog.ts";
+import { dialogs } from "../playground/dialogs/index.ts";
+import "../playground/editor/sql-editor.ts";
+import { currentNotes } from "../playground/state/autosave.ts";
+import { cancelJobs, perform } from "../playground/state/jobs.ts";
+import { attempt, say } from "../playground/state/messages.ts";
+import { append, asScript, setWorkload } from "../playground/state/running.ts";
+import { state, workspace } from "../playground/state/store.ts";
+import { tabs, tabStyles } from "../playground/widgets/tabs.ts";
+import { icon } from "../views/parts/icons.ts";
+import "./advice.ts";
+import "./draft-editor.ts";
+import { loadDrafts, MAX_DESIGNS, MIN_DESIGNS, saveDrafts, scriptQueries } from "./drafts.ts";
+import { realSizes } from "./real-sizes.ts";
+import "./scaling.ts";
+import "./sheets.ts";
+import { designsDialogStyles } from "./styles.ts";
+
+const TABS = { compare: "Compare", advise: "Advise", scale: "Scale" };
+export type Question = keyof typeof TABS;
+
+const ACTIONS = { compare: "Run the comparison", advise: "Find a design", scale: "Draw the curve" };
+const INVITATIONS = {
+  compare: "Change keys, placements, indexes or the number of nodes. The workload runs on a copy of each design.",
+  advise: "The advisor searches keys, replication and global indexes for all tables at once, then runs its finalists.",
+  scale: "The workload runs on 2 to 256 nodes, to show where more of them stop helping.",
+};
+
+interface Reports {
+  compare?: Sheets;
+  advise?: AdviceSheets;
+  scale?: Scaling;
+}
+
+@customElement("shardlab-designs-dialog")
+export class DesignsDialog extends Dialog {
+  static override styles = [Dialog.styles, tabStyles, designsDialogStyles];
+
+  protected readonly heading = "Weigh designs";
+
+  @property({ type: Boolean, reflect: true }) presenting = false;
+  @local() private question: Question;
+  @local() private drafts = loadDrafts();
+  @local() private workload = state.workload;
+  /** Each goes as soon as something that it was computed from changes. */
+  @local() private reports: Reports = {};
+  @local() private notice = "";
+
+  constructor(question: Question = "compare") {
+    super();
+    this.question = question;
+  }
+
+  protected override async start(): Promise<void> {
+    this.renderRoot.querySelector("dialog")?.addEventListener("cancel", (event) => {
+      if (this.presenting) event.preventDefault();
+      this.presenting = false;
+    });
+    this.workload ||= await scriptQueries();
+    const hasChoice = this.question !== "compare" || this.drafts.some(({ changes }) => changes.trim());
+    if (this.workload && hasChoice) await this.submit();
+  }
+
+  protected override async submit(): Promise<void> {
+    const { question, workload, drafts } = this;
+    const ask = async (job: JobOptions): Promise<Reports> => {
+      if (question === "advise") return { advise: await workspace().advise(workload, job) };
+      if (question === "scale") return { scale: await workspace().scale(workload, job) };
+      const named = drafts.map((draft, at) => ({ ...draft, name: draft.name.trim() || `Design ${at + 1}` }));
+      return { compare: await workspace().compare(named, workload, job) };
+    };
+    this.notice = "";
+    const report = await perform("Running the workload", ask);
+    if (workload !== this.workload || drafts !== this.drafts) return;
+    this.reports = { ...this.reports, ...report };
+    await this.updateComplete;
+    this.renderRoot.querySelector(".report")?.scrollIntoView({ block: "start" });
+  }
+
+  protected override closed(): void {
+    if (this.working) cancelJobs();
+  }
+
+  protected body(): TemplateResult {
+    return html`
+      ${tabs("Question", TABS, this.question, (question) => (this.question = question))}
+      <div id="panel" role="tabpanel" aria-labelledby="tab-${this.question}">
+        <div class="inputs stack">
+          ${this.#workloadField()}
+          ${this.question === "compare" ? this.#draftFields() : realSizes((sql) => this.act(() => this.#declare(sql)))}
+        </div>
+        <div class="report" role="region" aria-label="Report" tabindex="0">${this.#report()}</div>
+      </div>
+    `;
+  }
+
+  #workloadField(): TemplateResult {
+    const fromScript = async () => this.#setWorkload(await scriptQueries());
+    return html`<section class="stack close" aria-label="Workload">
+      <div class="between">
+        <h3>Workload</h3>
+        <button type="button" class="quiet" @click=${() => attempt(fromScript())}>Use the script's queries</button>
+      </div>
+      <shardlab-editor
+        .value=${this.workload}
+        .tables=${state.cluster?.tables}
+        @editor-change=${(event: CustomEvent<string>) => this.#setWorkload(event.detail)}
+        @editor-run=${() => this.renderRoot.querySelector("form")?.requestSubmit()}
+      ></shardlab-editor>
+      <p class="muted">
+        Reads and writes. <code>-- weight: 100</code> counts one that often, and <code>$1</code> draws a value from
+        the data.
+      </p>
+    </section>`;
+  }
+
+  #draftFields(): TemplateResult {
+    const { drafts } = this;
+    const change = (at: number) => (event: CustomEvent<DesignDraft | null>) =>
+      this.#setDrafts(drafts.flatMap((draft, other) => (other === at ? (event.detail ?? []) : draft)));
+    const add = () => this.#setDrafts([...drafts, { name: `Design ${drafts.length + 1}`, changes: "" }]);
+    return html`<section class="stack close">
+      <div class="between">
+        <h3>Designs</h3>
+        <button type="button" class="quiet" ?disabled=${drafts.length >= MAX_DESIGNS} @click=${add}>
+          ${icon("plus")} Add a design
+        </button>
+      </div>
+      ${drafts.map(
+        (draft, at) =>
+          html`<shardlab-draft
+            .draft=${draft}
+            .removable=${drafts.length > MIN_DESIGNS}
+            @draft-change=${change(at)}
+          ></shardlab-draft>`,
+      )}
+    </section>`;
+  }
+
+  #report(): TemplateResult {
+    const { question, reports } = this;
+    if (!reports[question]) return html`<p class="invitation">${INVITATIONS[question]}</p>`;
+    if (question === "compare") return html`<shardlab-sheets .sheets=${reports.compare}></shardlab-sheets>`;
+    if (question === "scale") return html`<shardlab-scaling .scaling=${reports.scale}></shardlab-scaling>`;
+    return html`<shardlab-advice
+      .report=${reports.advise}
+      @advice-apply=${(event: CustomEvent<AdvisedDesign>) => this.act(() => this.#apply(event.detail))}
+      @advice-generate=${(event: CustomEvent<string>) => this.#generate(event.detail)}
+    ></shardlab-advice>`;
+  }
+
+  protected override buttons(): unknown {
+    const { question, reports } = this;
+    const button = (label: string, click: () => unknown) => html`<button type="button" @click=${click}>${label}</button>`;
+    const present = button(this.presenting ? "Stop presenting" : "Present", () => (this.presenting = !this.presenting));
+    const markdown = { compare: reports.compare, advise: reports.advise?.sheets, scale: undefined }[question]?.markdown;
+    const ways = [
+      markdown ? button("Copy as Markdown", () => this.act(() => this.#copy("Markdown", markdown))) : nothing,
+      button("Copy link", () => this.act(async () => this.#copy("Link", await this.#link()))),
+    ];
+    return html`
+      <span class="small muted" role="status">${this.notice}</span>
+      ${reports[question] ? [this.presenting ? nothing : ways, present] : nothing}
+      <button class="primary" ?hidden=${this.presenting} aria-disabled=${this.working}>${ACTIONS[question]}</button>
+    `;
+  }
+
+  #setWorkload(workload: string): void {
+    [this.workload, this.reports] = [workload, {}];
+    setWorkload(workload);
+  }
+
+  #setDrafts(drafts: DesignDraft[]): void {
+    [this.drafts, this.reports] = [drafts, { ...this.reports, compare: undefined }];
+    saveDrafts(drafts);
+  }
+
+  async #declare(sql: string): Promise<void> {
+    await append(sql);
+    this.reports = {};
+  }
+
+  async #apply({ name, ddl }: AdvisedDesign): Promise<void> {
+    await append(asScript(ddl));
+    this.close();
+    say("info", `${name} is applied, and its statements are at the end of the script.`);
+  }
+
+  #generate(table: string): void {
+    this.close();
+    attempt(dialogs.data(table));
+  }
+
+  /** Whoever opens it gets the workspace, and this question put again. Imported files may be private, and stay out. */
+  async #link(): Promise<string> {
+    saveDrafts(this.drafts);
+    setWorkload(this.workload);
+    const packed = await encodeLink(await workspace().save(currentNotes()), { data: false });
+    return `${location.origin}${location.pathname}#workspace=${packed}&view=${this.question}`;
+  }
+
+  async #copy(what: string, text: string): Promise<void> {
+    await navigator.clipboard.writeText(text);
+    const lacksFiles = what === "Link" && state.files.length > 0;
+    this.notice = `${what} copied.${lacksFiles ? " It leaves the imported files out; Share can include them." : ""}`;
+  }
+}

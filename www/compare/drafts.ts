@@ -1,0 +1,48 @@
+/** The designs under comparison and the workload, as the workspace keeps them. */
+
+import type { DesignDraft } from "../engine/client.ts";
+import { asScript, setDesigns } from "../playground/state/running.ts";
+import { state, workspace } from "../playground/state/store.ts";
+
+export const MIN_DESIGNS = 2;
+export const MAX_DESIGNS = 4;
+const VERSION = 1;
+
+/** The saved designs. Without any, the workspace as it is stands beside the fix that is on offer. */
+export function loadDrafts(): DesignDraft[] {
+  const saved = parse(state.designs);
+  if (saved.length >= MIN_DESIGNS) return saved.slice(0, MAX_DESIGNS);
+  const fix = state.result?.trace.steps.find((step) => step.fix)?.fix;
+  return [
+    { name: "Current", changes: "" },
+    { name: "Alternative", changes: asScript(fix?.statements ?? []).trim() },
+  ];
+}
+
+export function saveDrafts(designs: DesignDraft[]): void {
+  setDesigns(JSON.stringify({ version: VERSION, designs }));
+}
+
+/** The text may have come in a link, so it can be anything. */
+function parse(text: string): DesignDraft[] {
+  try {
+    const { designs } = JSON.parse(text) as { designs: Partial<DesignDraft>[] };
+    return designs.flatMap(({ name, changes }) =>
+      typeof name === "string" && typeof changes === "string" ? { name, changes } : [],
+    );
+  } catch {
+    return [];
+  }
+}
+
+/** The queries of the script that have run, each once. */
+export async function scriptQueries(): Promise<string> {
+  const { script, history } = state;
+  const ranges = await workspace().historyRanges(script);
+  const queries = ranges.flatMap((range, at) => {
+    const sql = range && history[at]?.command === "SELECT" ? script.slice(range.from, range.to) : "";
+    // A look at the catalog is no part of a workload, and its answer depends on the design.
+    return sql && !/\b(shardlab_|shard_of|pg_dist_|citus_|create_\w+_table)/i.test(sql) ? sql : [];
+  });
+  return [...new Set(queries)].map((sql) => `-- weight: 1\n${sql.replace(/;$/, "")};\n`).join("\n");
+}

@@ -1,0 +1,258 @@
+/** Designs side by side: how they differ, what the workload cost on each, and each statement's plans. */
+
+import { css, html, LitElement, nothing, type PropertyValues, type TemplateResult } from "lit";
+import { customElement, property, state } from "lit/decorators.js";
+import type { SheetCell, SheetRow, Sheets, StatementSheet, StatementTrial } from "../engine/client.ts";
+import { formatCompact } from "../views/format.ts";
+import { icon } from "../views/parts/icons.ts";
+import { viewStyles } from "../views/parts/styles.ts";
+import { controls } from "../views/theme.ts";
+import { reportStyles } from "./styles.ts";
+
+const RESULT_NOTES = { equal: "", unchecked: "", open_limit: "other rows, by LIMIT", different: "results differ" };
+
+@customElement("shardlab-sheets")
+export class SheetsView extends LitElement {
+  static override styles = [
+    controls,
+    viewStyles,
+    reportStyles,
+    css`
+      .scrolls {
+        position: relative;
+      }
+      table {
+        width: 100%;
+        min-width: calc(8em + var(--designs) * 7.5em);
+        table-layout: fixed;
+      }
+      col.labels {
+        width: 28%;
+      }
+      th,
+      td {
+        padding: 0.45em 1.4em 0.45em 0;
+        vertical-align: baseline;
+        overflow-wrap: anywhere;
+      }
+      td:last-child {
+        padding-inline-end: 0;
+      }
+      thead th {
+        border-color: var(--sl-line-strong);
+        color: var(--sl-ink);
+        font-size: var(--sl-text-md);
+        font-weight: 620;
+      }
+      tbody th {
+        font-weight: 400;
+      }
+      .lead :is(th, td) {
+        color: var(--sl-ink);
+        font-weight: 620;
+      }
+      .figure {
+        display: flex;
+        flex-wrap: wrap;
+        gap: 0.1em 0.7em;
+        align-items: center;
+      }
+      .value {
+        min-width: 5.2em;
+        white-space: nowrap;
+      }
+      .track {
+        flex: 1 0 4em;
+      }
+      .bar {
+        height: 0.55em;
+        border-radius: 2px;
+        background: var(--sl-line-strong);
+        print-color-adjust: exact;
+      }
+      .best {
+        color: var(--sl-good);
+        font-weight: 620;
+      }
+      .best .bar {
+        background: var(--sl-good);
+      }
+      th button.quiet {
+        justify-content: start;
+        width: 100%;
+        min-height: 24px;
+        padding: 0;
+        color: var(--sl-ink);
+        font-weight: 400;
+      }
+      .sql {
+        overflow: hidden;
+        text-overflow: ellipsis;
+        white-space: nowrap;
+      }
+      .weight {
+        margin-inline-start: auto;
+        white-space: nowrap;
+      }
+      .statement :is(th, td) {
+        vertical-align: middle;
+      }
+      .detail :is(th, td) {
+        padding-block: 0.15em;
+        border: none;
+      }
+      .detail th {
+        padding-inline-start: 22px;
+      }
+      .plans :is(th, td) {
+        padding-block: 0.8em 1.2em;
+        vertical-align: top;
+      }
+      .plans pre {
+        max-height: 24em;
+        white-space: pre-wrap;
+      }
+      ol {
+        margin: 0;
+        padding: 0;
+        font-size: var(--sl-text-xs);
+        line-height: 1.4;
+        list-style: none;
+      }
+      li {
+        display: flex;
+        gap: 0.6em;
+        justify-content: space-between;
+        padding: 0.2em 0.4em 0.2em calc(0.5em + min(var(--depth), 8) * 0.55em);
+        color: var(--sl-muted);
+      }
+      li b {
+        color: var(--sl-ink);
+        font-weight: 560;
+      }
+      li .number {
+        flex: none;
+      }
+      li.differs {
+        background: var(--sl-warn-soft);
+        box-shadow: inset 3px 0 var(--sl-warn);
+        color: var(--sl-ink);
+      }
+      .badge {
+        background: var(--sl-warn-soft);
+        color: var(--sl-warn);
+      }
+    `,
+  ];
+
+  @property({ attribute: false }) sheets?: Sheets;
+  /** The statements whose figures and plans are unfolded. */
+  @state() private unfolded = new Set<number>();
+
+  override willUpdate(changed: PropertyValues<this>): void {
+    if (!changed.has("sheets")) return;
+    const gaps = this.sheets?.statements.map(weightedGap) ?? [];
+    this.unfolded = new Set(gaps.length <= 3 ? [gaps.indexOf(Math.max(...gaps))] : []);
+  }
+
+  protected override render(): TemplateResult | typeof nothing {
+    if (!this.sheets) return nothing;
+    const { summary, layout, totals, statements, check } = this.sheets;
+    const differs = statements.some(({ results }) => results === "different");
+    const totalRows = totals.map((each, at) => row(each, at === 0 ? "lead" : ""));
+    return html`
+      <p class="verdict">${summary}</p>
+      <slot></slot>
+      ${this.#table("Whole workload", [layout.map((each) => row(each)), totalRows])}
+      ${this.#table(
+        "Each statement, once",
+        statements.map((sheet, at) => this.#statement(sheet, at)),
+      )}
+      <p class=${differs ? "callout bad" : "small muted"}>
+        ${check} Rows and bytes were counted. Times come from a model, not from a clock.
+      </p>
+    `;
+  }
+
+  #table(heading: string, rows: unknown): TemplateResult {
+    const names = this.sheets?.names ?? [];
+    return html`<div class="scrolls" role="group" aria-label=${heading} tabindex="0">
+      <table .style=${`--designs: ${names.length}`}>
+        <colgroup>
+          <col class="labels" />
+        </colgroup>
+        <thead>
+          <tr>
+            ${[heading, ...names].map((name) => html`<th scope="col">${name}</th>`)}
+          </tr>
+        </thead>
+        <tbody>
+          ${rows}
+        </tbody>
+      </table>
+    </div>`;
+  }
+
+  #statement({ sql, weight, results, rows: [time, ...others], trials }: StatementSheet, at: number): unknown {
+    const isOpen = this.unfolded.has(at);
+    const toggle = () => {
+      if (!this.unfolded.delete(at)) this.unfolded.add(at);
+      this.requestUpdate();
+    };
+    const heading = html`<tr class="statement ${isOpen ? "lead" : ""}">
+      <th scope="row">
+        <button class="quiet" aria-expanded=${isOpen} @click=${toggle}>
+          ${icon(isOpen ? "down" : "next")} <span class="sql">${at + 1}. ${sql.slice(0, 200)}</span>
+          ${weight === 1 ? nothing : html`<span class="weight muted">×${weight.toLocaleString("en")}</span>`}
+        </button>
+        ${RESULT_NOTES[results] ? html`<span class="badge">${RESULT_NOTES[results]}</span>` : nothing}
+      </th>
+      ${time?.cells.map(cell)}
+    </tr>`;
+    if (!isOpen) return heading;
+    const plans = html`<tr class="plans">
+      <td><pre tabindex="0" role="group" aria-label="Statement ${at + 1}">${sql}</pre></td>
+      ${trials.map((trial) => html`<td>${plan(trial)}</td>`)}
+    </tr>`;
+    return [heading, others.map((each) => row(each, "detail")), plans];
+  }
+}
+
+/** How far apart the designs' times are, by weight. */
+function weightedGap({ weight, trials }: StatementSheet): number {
+  const times = trials.map((trial) => (trial.extrapolated ?? trial).modelled_ms);
+  return weight * (Math.max(...times) - Math.min(...times));
+}
+
+function row({ label, cells }: SheetRow, className = ""): TemplateResult {
+  return html`<tr class=${className}>
+    <th scope="row">${label}</th>
+    ${cells.map(cell)}
+  </tr>`;
+}
+
+function cell({ text, share, best }: SheetCell): TemplateResult {
+  if (share === null) return html`<td>${text}</td>`;
+  const width = share > 0 ? `max(2px, ${100 * share}%)` : "0";
+  return html`<td>
+    <div class="figure ${best ? "best" : ""}">
+      <span class="value">${text}${best ? html`<span class="visually-hidden"> (best)</span>` : nothing}</span>
+      <div class="track"><div class="bar" .style=${`width: ${width}`}></div></div>
+    </div>
+  </td>`;
+}
+
+function plan({ plan, error }: StatementTrial): TemplateResult {
+  if (error) return html`<p class="callout bad">${error.message} ${error.hint}</p>`;
+  return html`<ol aria-label="Plan, with the rows of each step">
+    ${plan.map(
+      ({ depth, operator, detail, rows, differs }) =>
+        html`<li class=${differs ? "differs" : ""} .style=${`--depth: ${depth}`}>
+          <span>
+            ${differs ? html`<span class="visually-hidden">Differs:</span>` : nothing} <b>${operator}</b> ${detail}
+          </span>
+          <span class="number">${formatCompact(rows)}</span>
+        </li>`,
+    )}
+  </ol>`;
+}
