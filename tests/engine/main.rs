@@ -2,6 +2,7 @@
 
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used, dead_code)]
 
+mod advisor;
 mod corpus;
 mod expressions;
 mod faces;

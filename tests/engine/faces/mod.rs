@@ -11,30 +11,30 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-struct Output {
-    code: i32,
-    stdout: String,
-    stderr: String,
+pub struct Output {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
 }
 
 impl Output {
     /// One value for each line.
-    fn json(&self) -> Vec<Value> {
+    pub fn json(&self) -> Vec<Value> {
         self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
     #[track_caller]
-    fn succeeded(self) -> Self {
+    pub fn succeeded(self) -> Self {
         assert_eq!(self.code, 0, "{}{}", self.stdout, self.stderr);
         self
     }
 }
 
 /// An empty folder for the running test, which is also the command's working directory.
-struct Folder(PathBuf);
+pub struct Folder(PathBuf);
 
 impl Folder {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let test = std::thread::current().name().unwrap().replace("::", "-");
         let path = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(test);
         let _ = std::fs::remove_dir_all(&path);
@@ -42,7 +42,7 @@ impl Folder {
         Self(path)
     }
 
-    fn with(self, name: &str, content: impl AsRef<[u8]>) -> Self {
+    pub fn with(self, name: &str, content: impl AsRef<[u8]>) -> Self {
         let path = self.0.join(name);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, content).unwrap();
@@ -56,7 +56,7 @@ impl Folder {
         command
     }
 
-    fn shardlab(&self, arguments: &str, input: &str) -> Output {
+    pub fn shardlab(&self, arguments: &str, input: &str) -> Output {
         let mut child = self.command(arguments).spawn().unwrap();
         // A wrong call may end before it reads anything.
         let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
@@ -75,6 +75,6 @@ fn shardlab(arguments: &str, input: &str) -> Output {
 }
 
 #[track_caller]
-fn assert_says(text: &str, part: &str) {
+pub fn assert_says(text: &str, part: &str) {
     assert!(text.contains(part), "no {part:?} in:\n{text}");
 }
