@@ -6,15 +6,22 @@ use crate::cluster::{Cluster, Invocation};
 use crate::database::Database;
 use crate::error::{Error, Result};
 use crate::monitor::Monitor;
+use crate::router::{Scheme, ShardMap};
 use crate::sql::{Splitter, quote_identifier, quote_table};
 use crate::workspace::STATEMENT_COST;
+use std::sync::Arc;
 
 /// A change to one table.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Change {
     Key(Vec<usize>),
     Replicate,
-    AddIndex { column: usize, covering: Vec<usize> },
+    /// Deals the rows out in turn.
+    Spread,
+    AddIndex {
+        column: usize,
+        covering: Vec<usize>,
+    },
     DropIndex(String),
 }
 
@@ -30,7 +37,8 @@ impl Change {
                 .join(", ")
         };
         match self {
-            Self::Key(key) => database.colocation_ddl(table, key, None),
+            Self::Key(key) => key_ddl(table, key, database),
+            Self::Spread => vec![format!("ALTER TABLE {name} SET DISTRIBUTED RANDOMLY")],
             Self::Replicate => vec![format!("ALTER TABLE {name} SET DISTRIBUTED REPLICATED")],
             Self::AddIndex { column, covering } => {
                 let index = quote_identifier(&index_name(table, *column, database));
@@ -43,6 +51,28 @@ impl Change {
             }
             Self::DropIndex(index) => vec![format!("DROP INDEX {}", quote_table(index))],
         }
+    }
+}
+
+/// Every new key takes the hash family and the shard count of the largest table, so that tables which are
+/// keyed alike are co-located, and that table need not move.
+fn key_ddl(table: &Table, key: &[usize], database: &Database) -> Vec<String> {
+    let can_lead = |map: &ShardMap| {
+        matches!(map.scheme, Scheme::Hash | Scheme::RowHash | Scheme::Drds(_) | Scheme::Murmur(_))
+            && map.nodes.len() >= database.catalog.node_count()
+    };
+    let leaders =
+        database.catalog.tables().filter(|table| table.placement.map().is_some_and(|map| can_lead(map)));
+    let largest = leaders.max_by_key(|table| database.storage.table_rows(table));
+    let follower = |leader: &Arc<Table>| Table { placement: leader.placement.clone(), ..table.clone() };
+    let usual = database.sharded(table, database.default_scheme(), key.to_vec(), database.default_shards());
+    match largest.and_then(|leader| database.placement_for(&follower(leader), key).ok()) {
+        Some(placement) if placement != usual => {
+            let clause =
+                Table { placement, partition_names: Arc::default(), ..table.clone() }.placement_clause();
+            vec![format!("ALTER TABLE {} SET {clause}", quote_table(&table.name))]
+        }
+        _ => database.colocation_ddl(table, key, None),
     }
 }
 

@@ -3,8 +3,9 @@
 use super::digest::{Digest, MAX_COMPARED_ROWS};
 use super::footprint::Footprint;
 use super::{Design, Figures, StatementTrial, TableDesign, plans, words};
-use crate::catalog::Table;
+use crate::catalog::{Placement, Table};
 use crate::cluster::{Cluster, Invocation};
+use crate::database::Database;
 use crate::error::{Error, Result};
 use crate::import::excerpt;
 use crate::monitor::Monitor;
@@ -96,18 +97,29 @@ fn describe(name: &str, cluster: &Cluster) -> Design {
         extrapolated_storage_bytes: has_sample.then(|| declared.bytes.above.round()),
         failed_statements: 0,
         tables: tables()
-            .map(|table| TableDesign { name: table.name.clone(), placement: placement(table) })
+            .map(|table| TableDesign { name: table.name.clone(), placement: placement(table, database) })
             .collect(),
         statements: Vec::new(),
     }
 }
 
-fn placement(table: &Table) -> String {
+fn placement(table: &Table, database: &Database) -> String {
+    let rows = match &table.placement {
+        Placement::Local => "on the coordinator".into(),
+        Placement::Replicated => "replicated".into(),
+        Placement::Sharded { map, key } if key.is_empty() => map.describe(),
+        Placement::Sharded { map, key } => {
+            let is_usual =
+                map.scheme == database.default_scheme() && map.nodes.len() == database.default_shards();
+            let shards = if is_usual { String::new() } else { format!(", {}", map.describe()) };
+            format!("by {}{shards}", words::key(&table.column_names(key)))
+        }
+    };
     let on = |kind, columns: &[usize]| format!("{kind} on {}", words::key(&table.column_names(columns)));
     let global =
         table.global_indexes.iter().map(|index| on("global index", &index.columns[..index.key_length]));
     let local = table.indexes.iter().filter(|index| !index.columns.is_empty());
-    let parts = std::iter::once(table.describe_placement()).chain(global);
+    let parts = std::iter::once(rows).chain(global);
     parts.chain(local.map(|index| on("index", &index.columns))).collect::<Vec<_>>().join("; ")
 }
 

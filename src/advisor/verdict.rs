@@ -5,7 +5,7 @@ use super::{Agreement, Design, WeightedStatement};
 use crate::text::count;
 
 /// Times that differ by less than this share are called equal.
-const SAME_TIME: f64 = 0.02;
+pub const SAME_TIME: f64 = 0.02;
 /// Other figures have to differ by this factor to be worth a mention,
 const NOTABLE: f64 = 1.1;
 /// and skew factors by this much.
@@ -54,7 +54,7 @@ pub fn trade_off(subject: &str, design: &Design, other: &Design, object: &str) -
     }
     gains.truncate(3);
     let ending = match (&prices[..], gains.len() > 1 || is_faster(design, other)) {
-        ([], true) if refused.is_empty() => ", and gives up nothing that was measured".into(),
+        ([], true) if refused.is_empty() => ", at no measured cost".into(),
         ([], _) => String::new(),
         _ => format!(". In return it {}", listed(&prices)),
     };
@@ -70,7 +70,7 @@ fn differences(design: &Design, other: &Design, same_statements: bool) -> Vec<(b
             found.push((own < others, clause(own, others)));
         }
     };
-    let rows = |rows: f64| count(rows.round() as u64, "row");
+    let rows = |rows: f64| if rows < 0.5 { "no rows".into() } else { count(rows.round() as u64, "row") };
     if same_statements {
         note(|design| design.total.effort().rows_moved, 1.0, &|own, others| {
             format!("moves {} instead of {}", rows(own), brief(others))

@@ -59,10 +59,15 @@ export class AdviceView extends LitElement {
     if (!this.report) return nothing;
     const { advice, sheets } = this.report;
     const offers = advice.empty_tables.map(
-      (table) => html`<button @click=${() => this.#emit("advice-generate", table)}>Generate rows for ${table}…</button>`,
+      (table) =>
+        html`<button @click=${() => this.#emit("advice-generate", table)}>
+          Generate rows for ${table}…
+        </button>`,
     );
     const offer = offers.length > 0 ? html`<div class="row">${offers}</div>` : nothing;
-    if (advice.designs.length < 2) return html`<p class="verdict">${advice.summary}</p> ${offer}`;
+    if (advice.designs.length < 2)
+      return html`<p class="verdict">${advice.summary}</p>
+        ${offer}`;
     return html`
       <shardlab-sheets .sheets=${sheets}>
         ${offer}
@@ -82,7 +87,8 @@ export class AdviceView extends LitElement {
     const { name, reasons, ddl, charged_ms: charged } = design;
     return html`<details class="design" ?open=${isBest}>
       <summary>
-        <b>${name}</b> ${formatMs(charged)} with charges ${isBest ? html`<span class="badge">Advised</span>` : nothing}
+        <b>${name}</b> ${formatMs(charged)} with charges
+        ${isBest ? html`<span class="badge">Advised</span>` : nothing}
       </summary>
       <div class="case">
         ${list(reasons)}

@@ -34,8 +34,10 @@ export type Question = keyof typeof TABS;
 
 const ACTIONS = { compare: "Run the comparison", advise: "Find a design", scale: "Draw the curve" };
 const INVITATIONS = {
-  compare: "Change keys, placements, indexes or the number of nodes. The workload runs on a copy of each design.",
-  advise: "The advisor searches keys, replication and global indexes for all tables at once, then runs its finalists.",
+  compare:
+    "Change keys, placements, indexes or the number of nodes. The workload runs on a copy of each design.",
+  advise:
+    "The advisor searches keys, replication and global indexes for all tables at once, then runs its finalists.",
   scale: "The workload runs on 2 to 256 nodes, to show where more of them stop helping.",
 };
 
@@ -112,7 +114,9 @@ export class DesignsDialog extends Dialog {
     return html`<section class="stack close" aria-label="Workload">
       <div class="between">
         <h3>Workload</h3>
-        <button type="button" class="quiet" @click=${() => attempt(fromScript())}>Use the script's queries</button>
+        <button type="button" class="quiet" @click=${() => attempt(fromScript())}>
+          Use the script's queries
+        </button>
       </div>
       <shardlab-editor
         .value=${this.workload}
@@ -121,8 +125,8 @@ export class DesignsDialog extends Dialog {
         @editor-run=${() => this.renderRoot.querySelector("form")?.requestSubmit()}
       ></shardlab-editor>
       <p class="muted">
-        Reads and writes. <code>-- weight: 100</code> counts one that often, and <code>$1</code> draws a value from
-        the data.
+        Reads and writes. <code>-- weight: 100</code> counts one that often, and <code>$1</code> draws a value
+        from the data.
       </p>
     </section>`;
   }
@@ -164,9 +168,14 @@ export class DesignsDialog extends Dialog {
 
   protected override buttons(): unknown {
     const { question, reports } = this;
-    const button = (label: string, click: () => unknown) => html`<button type="button" @click=${click}>${label}</button>`;
-    const present = button(this.presenting ? "Stop presenting" : "Present", () => (this.presenting = !this.presenting));
-    const markdown = { compare: reports.compare, advise: reports.advise?.sheets, scale: undefined }[question]?.markdown;
+    const button = (label: string, click: () => unknown) =>
+      html`<button type="button" @click=${click}>${label}</button>`;
+    const present = button(
+      this.presenting ? "Stop presenting" : "Present",
+      () => (this.presenting = !this.presenting),
+    );
+    const markdown = { compare: reports.compare, advise: reports.advise?.sheets, scale: undefined }[question]
+      ?.markdown;
     const ways = [
       markdown ? button("Copy as Markdown", () => this.act(() => this.#copy("Markdown", markdown))) : nothing,
       button("Copy link", () => this.act(async () => this.#copy("Link", await this.#link()))),
@@ -174,7 +183,9 @@ export class DesignsDialog extends Dialog {
     return html`
       <span class="small muted" role="status">${this.notice}</span>
       ${reports[question] ? [this.presenting ? nothing : ways, present] : nothing}
-      <button class="primary" ?hidden=${this.presenting} aria-disabled=${this.working}>${ACTIONS[question]}</button>
+      <button class="primary" ?hidden=${this.presenting} aria-disabled=${this.working}>
+        ${ACTIONS[question]}
+      </button>
     `;
   }
 

@@ -13,7 +13,9 @@ export function realSizes(declare: (sql: string) => void): TemplateResult | type
     const change = (event: Event) => {
       const input = event.target as HTMLInputElement;
       if (!input.reportValidity()) return;
-      declare(`ALTER TABLE ${sqlName} ${input.value ? `SET SAMPLE OF ${input.valueAsNumber}` : "RESET SAMPLE"};`);
+      declare(
+        `ALTER TABLE ${sqlName} ${input.value ? `SET SAMPLE OF ${input.valueAsNumber}` : "RESET SAMPLE"};`,
+      );
     };
     return html`<tr>
       <th scope="row">${name}</th>
@@ -32,7 +34,9 @@ export function realSizes(declare: (sql: string) => void): TemplateResult | type
   });
   return html`<section class="stack close">
     <h3>Real sizes</h3>
-    <p class="muted">If the rows here are a sample, plans, sizes and times are extrapolated to the real count.</p>
+    <p class="muted">
+      If the rows here are a sample, plans, sizes and times are extrapolated to the real count.
+    </p>
     ${grid("Real sizes", ["Table", "Rows here", "Real rows"], rows)}
   </section>`;
 }

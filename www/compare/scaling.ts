@@ -49,7 +49,9 @@ export class ScalingView extends View {
     const numbers = () =>
       sheet(
         ["Nodes", `${time} (ms)`, "Without skew (ms)", "Rows moved"],
-        points.map((point) => [point.nodes, point.modelled_ms, point.even_ms, point.rows_moved].map(Math.round)),
+        points.map((point) =>
+          [point.nodes, point.modelled_ms, point.even_ms, point.rows_moved].map(Math.round),
+        ),
       );
     return html`
       <p class="verdict">${summary}</p>

@@ -9,7 +9,12 @@ import { viewStyles } from "../views/parts/styles.ts";
 import { controls } from "../views/theme.ts";
 import { reportStyles } from "./styles.ts";
 
-const RESULT_NOTES = { equal: "", unchecked: "", open_limit: "other rows, by LIMIT", different: "results differ" };
+const RESULT_NOTES = {
+  equal: "",
+  unchecked: "",
+  open_limit: "other rows, by LIMIT",
+  different: "results differ",
+};
 
 @customElement("shardlab-sheets")
 export class SheetsView extends LitElement {
@@ -249,7 +254,8 @@ function plan({ plan, error }: StatementTrial): TemplateResult {
       ({ depth, operator, detail, rows, differs }) =>
         html`<li class=${differs ? "differs" : ""} .style=${`--depth: ${depth}`}>
           <span>
-            ${differs ? html`<span class="visually-hidden">Differs:</span>` : nothing} <b>${operator}</b> ${detail}
+            ${differs ? html`<span class="visually-hidden">Differs:</span>` : nothing}
+            <b>${operator}</b> ${detail}
           </span>
           <span class="number">${formatCompact(rows)}</span>
         </li>`,

@@ -77,18 +77,28 @@ pub async fn advise(cluster: &Cluster, workload: &str, monitor: &Monitor) -> Res
     })
 }
 
-/// The current design and the best others, still in order, each with its final name.
-fn worth_showing(mut finalists: Vec<Finalist>) -> Vec<Finalist> {
-    let soundest = finalists.first().map(|best| (best.score.failed, best.score.faults));
-    let mut others = 0;
-    finalists.retain_mut(|Finalist { ddl, design, score, .. }| {
-        let is_shown =
-            ddl.is_empty() || (others < DESIGNS_SHOWN && Some((score.failed, score.faults)) == soundest);
-        others += usize::from(is_shown && !ddl.is_empty());
-        design.name = if ddl.is_empty() { "Current".into() } else { format!("Option {others}") };
-        is_shown
-    });
-    finalists
+/// The current design and the best others, still in order, each with its final name. One that only adds
+/// changes to a better one, and gains no time by them, is no alternative.
+fn worth_showing(finalists: Vec<Finalist>) -> Vec<Finalist> {
+    let soundness = |finalist: &Finalist| (finalist.score.failed, finalist.score.faults);
+    let (mut shown, mut options) = (Vec::<Finalist>::new(), 0);
+    for mut finalist in finalists {
+        let adds_nothing_to = |better: &Finalist| {
+            better.ddl.iter().all(|statement| finalist.ddl.contains(statement))
+                && finalist.design.modelled_ms() > (1.0 - verdict::SAME_TIME) * better.design.modelled_ms()
+        };
+        let is_sound = shown.first().is_none_or(|best| soundness(best) == soundness(&finalist));
+        if finalist.ddl.is_empty() {
+            finalist.design.name = "Current".into();
+        } else if options < DESIGNS_SHOWN && is_sound && !shown.iter().any(adds_nothing_to) {
+            options += 1;
+            finalist.design.name = format!("Option {options}");
+        } else {
+            continue;
+        }
+        shown.push(finalist);
+    }
+    shown
 }
 
 fn summary(designs: &[AdvisedDesign], empty_tables: &[String], nothing_to_judge: bool) -> String {

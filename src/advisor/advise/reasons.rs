@@ -1,6 +1,6 @@
 //! Why each change of an advised design is there.
 
-use super::space::{Layout, Space, Subject};
+use super::space::{Choice, Layout, Space, Subject};
 use super::usage::{Columns, Usage};
 use crate::advisor::change::Change;
 use crate::advisor::words::{self, duration, listed};
@@ -34,6 +34,7 @@ impl Reasons<'_> {
                     listed(&uses)
                 )
             }
+            Change::Spread => format!("Deal the rows of {name} out in turn, since no key would spread them."),
             Change::Replicate => {
                 let rows = self.database.storage.table_rows(table) as f64 * self.database.growth_of(table);
                 let is_joined = self.usage.joins.keys().flatten().any(|key| key.table == table.id);
@@ -57,7 +58,7 @@ impl Reasons<'_> {
     fn uses_of(&self, key: &Columns, layout: &Layout) -> Vec<String> {
         let class =
             self.usage.join_classes().into_iter().find(|class| class.contains(key)).unwrap_or_default();
-        let is_beside = |(subject, choice): &(&Subject, &super::space::Choice)| {
+        let is_beside = |(subject, choice): &(&Subject, &Choice)| {
             let own = Columns { table: subject.table.id, positions: subject.key(**choice).to_vec() };
             own.table != key.table && class.contains(&own)
         };

@@ -15,7 +15,7 @@ use crate::error::Result;
 use std::collections::BTreeSet;
 
 /// No further start is tried once planning has taken this much of the model's effort.
-const PLANNING_BUDGET: usize = 20_000;
+const PLANNING_BUDGET: usize = 30_000;
 /// Beyond the first few, no design is run once runs have handled this many rows.
 const RUNNING_BUDGET: u64 = 30_000_000;
 const MIN_RUNS: usize = 4;

@@ -18,7 +18,7 @@ use std::sync::Arc;
 const MAX_KEYS: usize = 8;
 const MAX_INDEXES: usize = 4;
 /// A table with fewer rows does no harm on any key.
-const SMALL_ROWS: f64 = 500.0;
+const SMALL_ROWS: f64 = 100.0;
 /// A key needs this many distinct values for each node.
 const VALUES_PER_NODE: u64 = 4;
 /// A value is hot if it has more rows than one node should, within these bounds on its share.
@@ -114,21 +114,28 @@ struct Survey<'a> {
 
 impl Survey<'_> {
     async fn places(&self, ruled_out: &mut Vec<String>) -> Result<Vec<Place>> {
-        let mut places = vec![self.present().await?];
-        let mut offer = |place: Place| match place.fault {
-            Some(fault) => ruled_out.push(fault),
-            None => places.push(place),
+        let (rules, mut places) = (self.database.settings.profile.designs(), vec![self.present().await?]);
+        let mut offer = |change, fault: Option<String>, imbalance| {
+            let is_sound = fault.is_none();
+            ruled_out.extend(fault);
+            places.extend(is_sound.then_some(Place { change: Some(change), fault: None, imbalance }));
+            is_sound
         };
-        if self.database.settings.profile.designs().replicated_tables
-            && self.table.placement != Placement::Replicated
-        {
-            offer(Place { change: Some(Change::Replicate), fault: self.replication_fault(), imbalance: 1.0 });
+        if rules.replicated_tables && self.table.placement != Placement::Replicated {
+            offer(Change::Replicate, self.replication_fault(), 1.0);
         }
+        let mut sound_keys = 0;
         for key in self.keys()? {
             // Some types cannot be hashed, and so are no keys.
             let Ok(report) = self.report(&key).await else { continue };
-            let (fault, imbalance) = (self.key_fault(&report), 100.0 / (100.0 - report.skew_factor));
-            offer(Place { change: Some(Change::Key(key)), fault, imbalance });
+            let imbalance = 100.0 / (100.0 - report.skew_factor);
+            sound_keys += usize::from(offer(Change::Key(key), self.key_fault(&report), imbalance));
+            if sound_keys == MAX_KEYS {
+                break;
+            }
+        }
+        if sound_keys == 0 && rules.keyless_tables {
+            offer(Change::Spread, None, 1.0);
         }
         Ok(places)
     }
@@ -184,7 +191,8 @@ impl Survey<'_> {
             (1..=longest).contains(&key.len()) && key.iter().enumerate().all(is_new_column)
         };
         let mut keys: Vec<Vec<usize>> = Vec::new();
-        for key in used.into_iter().map(|(key, _)| key).filter(fits).take(MAX_KEYS).chain(spare.filter(fits))
+        for key in
+            used.into_iter().map(|(key, _)| key).filter(fits).take(3 * MAX_KEYS).chain(spare.filter(fits))
         {
             if !keys.iter().any(|known| known == key) {
                 keys.push(key.to_vec());

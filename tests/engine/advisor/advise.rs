@@ -1,4 +1,6 @@
-use super::{BY_CUSTOMER, BY_ID, JOIN, advice, assert_close, ddl, modelled_ms, number, shop, study, weighted};
+use super::{
+    BY_CUSTOMER, BY_ID, JOIN, advice, assert_close, ddl, modelled_ms, number, shop, study, weighted,
+};
 use crate::faces::assert_says;
 use serde_json::Value;
 
@@ -10,7 +12,8 @@ fn best_ddl(advice: &Value) -> String {
 
 #[test]
 fn every_designs_ddl_gives_the_figures_reported_for_it() {
-    let (setup, workload) = (shop(BY_ID, BY_ID), [(10, JOIN), (3, "UPDATE orders SET total = 0 WHERE day = 5")]);
+    let (setup, workload) =
+        (shop(BY_ID, BY_ID), [(10, JOIN), (3, "UPDATE orders SET total = 0 WHERE day = 5")]);
     let advice = advice(&setup, &weighted(&workload));
     let designs = advice["designs"].as_array().unwrap();
     assert_eq!(best_ddl(&advice), ORDERS_BY_CUSTOMER);
@@ -42,11 +45,15 @@ fn tables_leave_the_coordinator_even_where_it_answers_sooner() {
 #[test]
 fn a_key_with_few_values_or_a_hot_one_is_ruled_out() {
     let setup = shop(BY_ID, BY_ID) + "UPDATE orders SET customer_id = 1 WHERE id % 2 = 0;";
-    let workload = "SELECT count(*) FROM orders WHERE status = 1; SELECT sum(total) FROM orders WHERE customer_id = 9;";
+    let workload =
+        "SELECT count(*) FROM orders WHERE status = 1; SELECT sum(total) FROM orders WHERE customer_id = 9;";
     let advice = advice(&setup, workload);
     assert_eq!(best_ddl(&advice), "");
     assert_says(&advice["ruled_out"].to_string(), "orders by status has only 3 distinct keys");
-    assert_says(&advice["ruled_out"].to_string(), "orders by customer_id has a hot key, with 50% of the rows");
+    assert_says(
+        &advice["ruled_out"].to_string(),
+        "orders by customer_id has a hot key, with 50% of the rows",
+    );
 }
 
 #[test]
@@ -76,7 +83,11 @@ fn a_small_table_is_replicated_unless_it_is_written_often() {
            INSERT INTO days SELECT n, 0 FROM generate_series(0, 364) n;";
     let with_writes = |weight| {
         let write = "UPDATE days SET visits = visits + 1 WHERE day = 9";
-        weighted(&[(10, JOIN), (10, "SELECT sum(total * visits) FROM orders JOIN days USING (day)"), (weight, write)])
+        weighted(&[
+            (10, JOIN),
+            (10, "SELECT sum(total * visits) FROM orders JOIN days USING (day)"),
+            (weight, write),
+        ])
     };
     assert_eq!(best_ddl(&advice(&setup, &with_writes(1))), "ALTER TABLE days SET DISTRIBUTED REPLICATED");
     assert_eq!(best_ddl(&advice(&setup, &with_writes(500))), "");
@@ -87,7 +98,10 @@ fn a_second_way_in_gets_a_global_index_rather_than_a_copy_of_the_large_table() {
     let setup = shop(BY_ID, BY_CUSTOMER);
     let reads = [(100, JOIN), (100, "SELECT total FROM orders WHERE id = 77")];
     let advice_for_reads = advice(&setup, &weighted(&reads));
-    assert_eq!(best_ddl(&advice_for_reads), "CREATE GLOBAL INDEX orders_by_id ON orders (id) COVERING (total)");
+    assert_eq!(
+        best_ddl(&advice_for_reads),
+        "CREATE GLOBAL INDEX orders_by_id ON orders (id) COVERING (total)"
+    );
     assert_says(&advice_for_reads["ruled_out"].to_string(), "orders is too large to replicate");
 
     let writes = weighted(&reads) + &weighted(&[(1000, "INSERT INTO orders VALUES (0, 1, 1, 1, 1)")]);
@@ -104,7 +118,10 @@ fn under_citus_the_advised_design_runs_the_join_that_is_refused_today() {
 
 #[test]
 fn under_citus_no_key_is_advised_that_the_primary_key_lacks() {
-    let setup = format!("SET shardlab.profile = citus; {} ALTER TABLE orders ADD PRIMARY KEY (id);", shop(BY_ID, BY_ID));
+    let setup = format!(
+        "SET shardlab.profile = citus; {} ALTER TABLE orders ADD PRIMARY KEY (id);",
+        shop(BY_ID, BY_ID)
+    );
     let advice = advice(&setup, &format!("{JOIN} SELECT * FROM orders WHERE customer_id = 5"));
     assert_eq!(best_ddl(&advice), "ALTER TABLE customers SET DISTRIBUTED REPLICATED");
 }
@@ -123,4 +140,25 @@ fn empty_tables_get_an_offer_to_generate_rows_and_no_advice() {
     assert_eq!(advice["designs"].as_array().unwrap().len(), 1);
     assert_eq!(advice["empty_tables"], serde_json::json!(["customers", "orders"]));
     assert_says(&output.stderr, "shardlab fill");
+}
+
+#[test]
+fn a_new_key_keeps_to_the_hash_family_that_the_tables_have() {
+    for clause in [
+        "dbpartition by hash(id) tbpartition by hash(id) tbpartitions 2",
+        "PARTITION BY KEY (id) PARTITIONS 8",
+    ] {
+        let advice = advice(&format!("SET shardlab.profile = polardbx; {}", shop(clause, clause)), JOIN);
+        assert_eq!(ddl(&advice["designs"][0]).len(), 1);
+        assert_says(&best_ddl(&advice).to_lowercase(), "partition by");
+        assert_eq!(number(&advice["designs"][0]["rows_moved"]), 0.0);
+    }
+}
+
+#[test]
+fn a_table_without_any_sound_key_is_dealt_out_in_turn() {
+    let setup =
+        "CREATE TABLE votes (yes int); INSERT INTO votes SELECT n % 2 FROM generate_series(1, 8000) n";
+    let advice = advice(setup, "SELECT yes, count(*) FROM votes GROUP BY yes");
+    assert_eq!(best_ddl(&advice), "ALTER TABLE votes SET DISTRIBUTED RANDOMLY");
 }

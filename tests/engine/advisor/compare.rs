@@ -57,7 +57,8 @@ fn a_key_with_three_values_is_skewed_at_rest_and_in_flight() {
 fn only_the_lines_in_which_plans_differ_are_marked() {
     let report = comparison([&shop(BY_ID, BY_ID), &shop(BY_ID, BY_CUSTOMER)], JOIN);
     let plan = report["designs"][0]["statements"][0]["plan"].as_array().unwrap();
-    let differs = |operator: &str| plan.iter().any(|line| line["operator"] == operator && line["differs"] == true);
+    let differs =
+        |operator: &str| plan.iter().any(|line| line["operator"] == operator && line["differs"] == true);
     assert!(differs("Hash Join") && (differs("Repartition") || differs("Broadcast")));
     assert!(!differs("Scan"));
 }
@@ -79,12 +80,16 @@ fn designs_see_the_same_clock_and_the_same_values_for_placeholders() {
     let workload = "SELECT at, now() FROM log; SELECT * FROM orders WHERE customer_id = $1;";
     let report = comparison([&stamped(BY_ID), &stamped(BY_CUSTOMER)], workload);
     assert_eq!(report["results_equal"], true);
-    assert_eq!([0, 1].map(|at| number(&report["designs"][at]["statements"][1]["shards_touched"])), [32.0, 1.0]);
+    assert_eq!(
+        [0, 1].map(|at| number(&report["designs"][at]["statements"][1]["shards_touched"])),
+        [32.0, 1.0]
+    );
 }
 
 #[test]
 fn a_design_that_refuses_a_statement_does_not_win_by_skipping_it() {
-    let output = compare("--profile citus --format json", [&shop(BY_ID, BY_ID), &shop(BY_ID, BY_CUSTOMER)], JOIN);
+    let output =
+        compare("--profile citus --format json", [&shop(BY_ID, BY_ID), &shop(BY_ID, BY_CUSTOMER)], JOIN);
     assert_eq!(output.code, 1);
     assert_says(&output.stderr, "statement 1 of the workload failed on a.sql");
     assert_says(output.json()[0]["summary"].as_str().unwrap(), "b.sql runs statement 1, which a.sql cannot");
@@ -94,7 +99,10 @@ fn a_design_that_refuses_a_statement_does_not_win_by_skipping_it() {
 fn markdown_keeps_sql_as_text_within_its_cell() {
     let designs = [&*shop(BY_ID, BY_ID), &shop(BY_ID, BY_CUSTOMER)];
     let output = compare("--markdown", designs, "SELECT '<b>' || max(id) FROM orders").succeeded();
-    assert_says(&output.stdout, "| Weighted totals | a.sql | b.sql |\n| --- | ---: | ---: |\n| Modelled time |");
+    assert_says(
+        &output.stdout,
+        "| Weighted totals | a.sql | b.sql |\n| --- | ---: | ---: |\n| Modelled time |",
+    );
     assert_says(&output.stdout, r"SELECT '\<b>' \|\| max(id)");
 }
 

@@ -45,7 +45,8 @@ fn times_of_all(base: &Cluster, tables: &[(&str, &[&str])]) -> Vec<[f64; 6]> {
 fn advice_is_within_five_percent_of_the_best_of_all_designs() {
     let times = times_of_all(&cluster(SETUP), &PLACEMENTS);
     for weights in [[1, 1, 1, 1, 1, 1], [50, 1, 1, 1, 1, 20], [1, 20, 5, 1, 30, 1], [1, 1, 30, 200, 1, 100]] {
-        let total = |times: &[f64; 6]| times.iter().zip(weights).map(|(ms, weight)| ms * f64::from(weight)).sum();
+        let total =
+            |times: &[f64; 6]| times.iter().zip(weights).map(|(ms, weight)| ms * f64::from(weight)).sum();
         let best = times.iter().map(total).fold(f64::INFINITY, f64::min);
         let workload: Vec<_> = weights.into_iter().zip(STATEMENTS).collect();
         let advised = number(&advice(SETUP, &weighted(&workload))["designs"][0]["modelled_ms"]);

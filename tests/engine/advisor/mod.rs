@@ -21,7 +21,8 @@ fn shop(customers: &str, orders: &str) -> String {
 
 const BY_ID: &str = "DISTRIBUTED BY (id)";
 const BY_CUSTOMER: &str = "DISTRIBUTED BY (customer_id)";
-const JOIN: &str = "SELECT city, sum(total) FROM orders o JOIN customers c ON c.id = o.customer_id GROUP BY city;";
+const JOIN: &str =
+    "SELECT city, sum(total) FROM orders o JOIN customers c ON c.id = o.customer_id GROUP BY city;";
 
 /// Runs `advise` or `scale`.
 fn study(command: &str, setup: &str, workload: &str) -> Output {
@@ -49,7 +50,10 @@ fn modelled_ms(setup: &str, workload: &[(u32, &str)]) -> f64 {
 }
 
 fn weighted(workload: &[(u32, &str)]) -> String {
-    workload.iter().map(|(weight, sql)| format!("-- weight: {weight}\n{};\n", sql.trim_end_matches(';'))).collect()
+    workload
+        .iter()
+        .map(|(weight, sql)| format!("-- weight: {weight}\n{};\n", sql.trim_end_matches(';')))
+        .collect()
 }
 
 #[track_caller]

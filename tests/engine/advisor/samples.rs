@@ -25,7 +25,8 @@ fn extrapolation_from_a_tenth_foretells_what_the_whole_table_costs() {
         "SELECT count(*) FROM payments WHERE account = 7",
         "UPDATE payments SET amount = 0 WHERE amount < 10",
     ] {
-        let (foretold, counted) = (run(&mut sample, sql).trace.extrapolated.unwrap(), run(&mut whole, sql).trace);
+        let (foretold, counted) =
+            (run(&mut sample, sql).trace.extrapolated.unwrap(), run(&mut whole, sql).trace);
         // A small sample is more uneven by chance, and that is extrapolated too.
         assert_close(foretold.modelled_ms, counted.modelled_ms, 0.15);
         assert_close(foretold.rows_moved, counted.rows_moved as f64, 0.1);
@@ -53,14 +54,19 @@ fn plans_and_advice_follow_the_declared_size() {
     let declared = setup.clone() + "ALTER TABLE customers SET SAMPLE OF 300000000;";
     assert!(broadcasts(&setup) && !broadcasts(&declared));
     let advice = advice(&declared, JOIN);
-    assert_says(&advice["ruled_out"].to_string(), "customers is too large to replicate, with 300,000,000 rows");
+    assert_says(
+        &advice["ruled_out"].to_string(),
+        "customers is too large to replicate, with 300,000,000 rows",
+    );
     assert!(!ddl(&advice["designs"][0]).concat().contains("customers SET DISTRIBUTED REPLICATED"));
 }
 
 #[test]
 fn a_hot_key_stops_the_scaling_that_an_even_key_keeps_up() {
     let scale = |change: &str| {
-        let setup = shop(BY_ID, BY_CUSTOMER) + change + "DROP TABLE customers; ALTER TABLE orders SET SAMPLE OF 300000000";
+        let setup = shop(BY_ID, BY_CUSTOMER)
+            + change
+            + "DROP TABLE customers; ALTER TABLE orders SET SAMPLE OF 300000000";
         study("scale --format json", &setup, "SELECT sum(total) FROM orders").succeeded().json().remove(0)
     };
     let (even, hot) = (scale(""), scale("UPDATE orders SET customer_id = 1 WHERE id % 5 = 0;"));

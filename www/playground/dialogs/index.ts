@@ -6,7 +6,8 @@ export const dialogs = {
   csv: async (file: File | string) => new (await import("./csv.ts")).CsvDialog(file).open(),
   data: async (table: string) => new (await import("./data.ts")).DataDialog(table).open(),
   database: async () => new (await import("./database/dialog.ts")).DatabaseDialog().open(),
-  designs: async (question: Question) => new (await import("../../compare/dialog.ts")).DesignsDialog(question).open(),
+  designs: async (question: Question) =>
+    new (await import("../../compare/dialog.ts")).DesignsDialog(question).open(),
   grow: async () => new (await import("./grow.ts")).GrowDialog().open(),
   share: async () => new (await import("./share.ts")).ShareDialog().open(),
   table: async () => new (await import("./table.ts")).TableDialog().open(),

@@ -1,0 +1,122 @@
+import AxeBuilder from "@axe-core/playwright";
+import { expect, test } from "./playground.js";
+
+const SHOP = `CREATE TABLE customers (id int, city int) DISTRIBUTED BY (id);
+CREATE TABLE orders (id int, customer_id int, total int) DISTRIBUTED BY (id);
+INSERT INTO customers SELECT n, n % 20 FROM generate_series(1, 20000) AS n;
+INSERT INTO orders SELECT n, random(1, 20000), n % 90 FROM generate_series(1, 30000) AS n;
+SELECT city, sum(total) FROM orders o JOIN customers c ON c.id = o.customer_id GROUP BY city;`;
+
+test.use({ permissions: ["clipboard-read", "clipboard-write"] });
+
+const report = (lab) => lab.dialog.getByRole("region", { name: "Report" });
+const cells = (lab, label) => report(lab).getByRole("row", { name: label }).first().getByRole("cell");
+
+async function copied(lab, button) {
+  await lab.button(button).click();
+  await expect(lab.dialog.getByText("copied.")).toBeVisible();
+  return lab.page.evaluate(() => navigator.clipboard.readText());
+}
+
+async function expectAccessible(lab) {
+  expect((await new AxeBuilder({ page: lab.page }).analyze()).violations).toEqual([]);
+}
+
+test("Compare opens on the script's query and its fix, with the plans' differences marked", async ({
+  lab,
+}) => {
+  await lab.start(SHOP);
+  await lab.button("Compare").click();
+  await expect(report(lab)).toContainText(/Alternative takes \d+% less modelled time than Current/);
+  await expect(cells(lab, /^orders/)).toHaveText(["by id", "by customer_id"]);
+  await expect(cells(lab, /^Rows moved/)).toHaveText([/\d\d,\d{3}/, /^\s*\d{1,3} \(best\)/]);
+  await expect(report(lab).getByRole("listitem").filter({ hasText: "Differs" })).toContainText([
+    "Repartition",
+  ]);
+  await expect(report(lab)).toContainText("Every statement returned the same result");
+  await expectAccessible(lab);
+});
+
+test("a design made with the form travels in a link and in Markdown, and is presented large", async ({
+  lab,
+}) => {
+  await lab.start(SHOP);
+  await lab.button("Compare").click();
+  await lab.button("Add a design").click();
+  const third = lab.page.locator("shardlab-draft").last();
+  await third.getByLabel("Name of the design").fill("<b>Copies</b>");
+  await third.getByLabel("Change", { exact: true }).selectOption("Replicate to every node");
+  await third.getByRole("button", { name: /^Add/ }).click();
+  await lab.press("Run the comparison");
+  await expect(cells(lab, /^customers/)).toHaveText(["by id", "by id", "replicated"]);
+  expect(await copied(lab, "Copy as Markdown")).toContain("| Current | Alternative | \\<b>Copies\\</b> |");
+
+  const link = await copied(lab, "Copy link");
+  await lab.page.goto("about:blank");
+  await lab.page.goto(link);
+  const name = report(lab).getByRole("columnheader", { name: "<b>Copies</b>" }).first();
+  const size = () => name.evaluate((element) => parseFloat(getComputedStyle(element).fontSize));
+  const usual = await size();
+  await lab.button("Present").click();
+  await expect.poll(size).toBeGreaterThan(1.3 * usual);
+  await lab.page.keyboard.press("Escape");
+  await expect(lab.button("Present")).toBeVisible();
+});
+
+test("a mistake in a design is reported with the design's name", async ({ lab }) => {
+  await lab.start(SHOP);
+  await lab.button("Compare").click();
+  await expect(report(lab)).toContainText("Whole workload");
+  await lab.dialog
+    .getByLabel("Changes of Alternative")
+    .fill("ALTER TABLE orders SET DISTRIBUTED BY (custmer_id)");
+  await expect(report(lab)).not.toContainText("Whole workload");
+  await lab.press("Run the comparison");
+  await expect(lab.dialog.getByRole("alert")).toContainText(/Alternative, line 1: .*custmer_id/);
+});
+
+test("one click applies the advice, after which there is none", async ({ lab }) => {
+  await lab.start(SHOP);
+  await lab.button("Advise").click();
+  await expect(report(lab)).toContainText("co-located with customers");
+  await expectAccessible(lab);
+  await lab.finish("Apply Option 1");
+  expect(await lab.script()).toContain("ALTER TABLE orders SET DISTRIBUTED BY (customer_id);");
+  await lab.button("Advise").click();
+  await expect(report(lab)).toContainText("Keep the current design");
+});
+
+test("an empty table gets an offer to generate rows", async ({ lab }) => {
+  await lab.start("CREATE TABLE t (id int) DISTRIBUTED BY (id); SELECT count(*) FROM t;");
+  await lab.button("Advise").click();
+  await lab.button("Generate rows for t…").click();
+  await expect(lab.dialog).toContainText("INSERT INTO t");
+});
+
+test("advice on TPC-H shows progress, can be cancelled, and then runs to its end", async ({ lab }) => {
+  await lab.open("#example=tpch");
+  await lab.button("Advise").click();
+  await expect(lab.dialog.getByRole("progressbar")).toBeVisible();
+  await lab.dialog.getByRole("button", { name: "Cancel" }).click();
+  await lab.idle();
+  await expect(report(lab)).not.toContainText("Current");
+  await lab.press("Find a design");
+  await expect(report(lab)).toContainText("lineitem is too large to replicate");
+});
+
+test("at its real size, a table with a hot key stops scaling, and the chart names the key", async ({
+  lab,
+}) => {
+  await lab.start(`CREATE TABLE events (tenant int) DISTRIBUTED BY (tenant);
+    INSERT INTO events SELECT CASE WHEN n % 5 = 0 THEN 0 ELSE n END FROM generate_series(1, 20000) AS n;
+    SELECT count(*) FROM events;`);
+  await lab.button("Compare").click();
+  await lab.showTab("Scale");
+  await lab.dialog.getByLabel("Real rows of events").fill("300000000");
+  await lab.page.keyboard.press("Tab");
+  await expect.poll(() => lab.script()).toContain("SET SAMPLE OF 300000000");
+  await lab.press("Draw the curve");
+  await expect(report(lab).getByRole("img")).toHaveAccessibleName(/because of skew.*tenant = 0 has 20%/);
+  await expect(report(lab)).toContainText("Extrapolated time");
+  await expectAccessible(lab);
+});
