@@ -83,26 +83,28 @@ fn point(trial: &Design) -> ScalePoint {
 
 async fn explain(points: &[ScalePoint], knee: usize, cluster: &Cluster, monitor: &Monitor) -> Result<String> {
     let (first, knee, last) = (&points[0], &points[knee], &points[points.len() - 1]);
-    if knee.nodes == last.nodes {
-        let (from, to) = (duration(first.modelled_ms), duration(last.modelled_ms));
-        return Ok(format!(
-            "The workload scales all the way: from {from} on {} nodes to {to} on {}.",
-            first.nodes, last.nodes
-        ));
-    }
-    let stop = format!("Scaling stops at about {} nodes", knee.nodes);
-    let waiting = 1.0 - last.even_ms / last.modelled_ms;
+    let (stops, waiting) = (knee.nodes < last.nodes, 1.0 - last.even_ms / last.modelled_ms);
+    let course = if stops {
+        format!("Scaling stops at about {} nodes", knee.nodes)
+    } else {
+        let [from, to] =
+            [first, last].map(|point| format!("{} on {} nodes", duration(point.modelled_ms), point.nodes));
+        format!("The workload keeps scaling, from {from} to {to}")
+    };
     Ok(if waiting >= SKEW_BOUND {
         let key = hottest_key(cluster, last.nodes, monitor).await?.unwrap_or_default();
+        let link = if stops { "because of skew" } else { "but skew holds it back" };
         let (nodes, share) = (last.nodes, percent(waiting));
         format!(
-            "{stop}, because of skew: on {nodes} nodes, {share} of the time is spent waiting for the busiest one.{key}"
+            "{course}, {link}: on {nodes} nodes, {share} of the time goes to waiting for the busiest.{key}"
         )
+    } else if !stops {
+        format!("{course}.")
     } else if last.rows_moved > 4.0 * knee.rows_moved {
-        format!("{stop}, and not because of skew: broadcasts and copies grow with every node that is added.")
+        format!("{course}, and not because of skew: more rows cross the network with every node.")
     } else {
         format!(
-            "{stop}, and not because of skew: what is left is fixed costs, and work that nodes cannot share."
+            "{course}, and not because of skew: the rest is fixed costs, or work that nodes cannot share."
         )
     })
 }

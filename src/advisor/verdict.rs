@@ -22,7 +22,7 @@ pub fn summary(designs: &[Design]) -> String {
         return "No statement of the workload ran on any design.".into();
     }
     let lead = if designs.len() > 2 && is_faster(best, second) && best.failures() == second.failures() {
-        format!("{} is the fastest of the {}. It", best.name, designs.len())
+        format!("{} is the fastest. It", best.name)
     } else {
         best.name.clone()
     };

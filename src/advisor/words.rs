@@ -13,22 +13,19 @@ pub fn brief(value: f64) -> String {
 }
 
 pub fn duration(ms: f64) -> String {
-    in_units(ms, &[("ms", 1000.0), ("s", 120.0), ("min", 120.0), ("h", f64::INFINITY)], &[1000.0, 60.0, 60.0])
+    in_units(ms, &["ms", "s"], 1000.0)
 }
 
 pub fn size(bytes: f64) -> String {
-    let units = [("B", 1000.0), ("KiB", 1000.0), ("MiB", 1000.0), ("GiB", 1000.0), ("TiB", f64::INFINITY)];
-    in_units(bytes, &units, &[1024.0; 4])
+    in_units(bytes, &["B", "KiB", "MiB", "GiB", "TiB"], 1024.0)
 }
 
-/// Each unit serves for values below its limit, and `steps` lead from each to the next.
-fn in_units(mut value: f64, units: &[(&str, f64)], steps: &[f64]) -> String {
-    let mut at = 0;
-    while at < steps.len() && value >= units[at].1 {
-        value /= steps[at];
-        at += 1;
+/// Each of `units` is `step` times the one before.
+fn in_units(value: f64, units: &[&str], step: f64) -> String {
+    match units {
+        [_, larger @ ..] if value >= step && !larger.is_empty() => in_units(value / step, larger, step),
+        _ => format!("{} {}", brief(value), units[0]),
     }
-    format!("{} {}", brief(value), units[at].0)
 }
 
 /// 0.316 is "32%". Only the whole is "100%".

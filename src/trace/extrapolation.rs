@@ -89,37 +89,43 @@ impl<'a> Growth<'a> {
     /// `sender` is the exchange that takes the rows of the stage that ends in `root`.
     pub fn of_stage(&self, root: &Node, stage: &Stage, sender: Option<&Node>) -> StageGrowth {
         let operators = root.stage_operators();
-        let works = |node: &&&Node| {
-            matches!(
-                node.operator,
-                Operator::Join(_) | Operator::Aggregate(_) | Operator::Sort { .. } | Operator::Window(_)
-            )
-        };
-        let inputs = operators.iter().filter(works).flat_map(|node| &node.inputs).map(|input| &**input);
+        let mut processed = Vec::new();
+        for &node in &operators {
+            let inputs = node.inputs.iter().map(|input| self.load(input));
+            match node.operator {
+                Operator::Join(_) => processed.extend(inputs.chain([self.load(node)])),
+                Operator::Aggregate(_) | Operator::Sort { .. } | Operator::Window(_) => {
+                    processed.extend(inputs)
+                }
+                _ => {}
+            }
+        }
         let exchanges = operators.iter().copied().filter(|node| node.starts_stage()).chain(sender);
         // The rows that a scan passes over grow with the table. An index look-up passes over none.
         let mut reads = Vec::new();
         for access in &stage.tables {
-            let mut passed_over = access.rows;
+            let mut passed_over = access.rows as f64;
             let mut table_growth = 1.0;
             for node in &operators {
                 if let Some(scan) = node.operator.scan().filter(|scan| scan.table.name == access.table) {
-                    passed_over = passed_over.saturating_sub(self.actual_rows[node.id]);
+                    passed_over = (passed_over - self.load(node).1).max(0.0);
                     table_growth = self.database.growth_of(&scan.table);
-                    reads.push(self.weighted(node));
+                    reads.push(self.load(node));
                 }
             }
-            reads.push((table_growth, passed_over as f64));
+            reads.push((table_growth, passed_over));
         }
         StageGrowth {
             read: weighted_mean(reads),
-            processed: weighted_mean(inputs.map(|node| self.weighted(node)).collect()),
-            exchanged: weighted_mean(exchanges.map(|node| self.weighted(node)).collect()),
+            processed: weighted_mean(processed),
+            exchanged: weighted_mean(exchanges.map(|node| self.load(node)).collect()),
         }
     }
 
-    fn weighted(&self, node: &Node) -> (f64, f64) {
-        (self.rows[node.id], self.actual_rows[node.id] as f64)
+    /// An operator's growth, and the rows that it yielded on all nodes together.
+    fn load(&self, node: &Node) -> (f64, f64) {
+        let copies = if node.distribution.is_replicated() { self.database.catalog.node_count() } else { 1 };
+        (self.rows[node.id], self.actual_rows[node.id] as f64 * copies as f64)
     }
 
     fn learn_columns(&mut self, scan: &Scan) -> Result<()> {
@@ -135,7 +141,7 @@ impl<'a> Growth<'a> {
     }
 
     fn of_operator(&mut self, node: &Node) -> f64 {
-        let input = weighted_mean(node.inputs.iter().map(|input| self.weighted(input)).collect());
+        let input = weighted_mean(node.inputs.iter().map(|input| self.load(input)).collect());
         match &node.operator {
             Operator::Scan { scan, predicates } => {
                 self.filtered(self.database.growth_of(&scan.table), predicates)

@@ -4,7 +4,7 @@ import { css, html, LitElement, nothing, type TemplateResult } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import type { AdviceSheets, AdvisedDesign } from "../engine/client.ts";
 import { asScript } from "../playground/state/running.ts";
-import { formatMs } from "../views/format.ts";
+import { formatMs, plural } from "../views/format.ts";
 import { viewStyles } from "../views/parts/styles.ts";
 import { codeBlock } from "../views/parts/widgets.ts";
 import { controls } from "../views/theme.ts";
@@ -87,7 +87,7 @@ export class AdviceView extends LitElement {
     const { name, reasons, ddl, charged_ms: charged } = design;
     return html`<details class="design" ?open=${isBest}>
       <summary>
-        <b>${name}</b> ${formatMs(charged)} with charges
+        <b>${name}</b> ${plural(ddl.length, "change")}, ${formatMs(charged)} with charges
         ${isBest ? html`<span class="badge">Advised</span>` : nothing}
       </summary>
       <div class="case">

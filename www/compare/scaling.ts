@@ -77,7 +77,7 @@ export class ScalingView extends View {
       points.map(({ nodes }) => nodes),
       [left + em, right],
     );
-    const y = scaleLog([Math.min(...times) / 1.6, Math.max(...times) * 1.1], [floor, top]);
+    const y = scaleLog([Math.min(...times), Math.max(...times) * 1.1], [floor - 2 * em, top]);
     const across = ({ nodes }: ScalePoint) => x(nodes) ?? 0;
     const up = (key: "modelled_ms" | "even_ms") => (point: ScalePoint) => y(point[key]);
 
@@ -90,7 +90,7 @@ export class ScalingView extends View {
     const stride = labelStride(x.step(), 4 * em);
     const marks = points.map((point, at) => {
       const [cx, cy] = [across(point), y(point.modelled_ms)];
-      const label = svg`<text class="middle halo strong" x=${cx} y=${cy - 0.9 * em}>${formatMs(point.modelled_ms)}</text>`;
+      const label = svg`<text class="middle halo strong" x=${cx} dx=${at === points.length - 1 ? 0 : em / 2} y=${cy - 0.9 * em}>${formatMs(point.modelled_ms)}</text>`;
       return svg`<circle cx=${cx} cy=${cy} r=${em / 3.6} /> ${(points.length - 1 - at) % stride === 0 ? label : nothing}
         <text class="middle" x=${cx} y=${floor + 1.2 * em}>${point.nodes}</text>`;
     });
@@ -100,7 +100,7 @@ export class ScalingView extends View {
       last && last.modelled_ms > VISIBLE_GAP * last.even_ms
         ? svg`<path class="line dashed even" d=${line(across, up("even_ms"))(points) ?? ""} />
             <text class="quiet end halo" x=${right} y=${y(last.even_ms) + 1.3 * em}>without skew: ${formatMs(last.even_ms)}</text>
-            ${y(last.even_ms) - y(last.modelled_ms) > 3 * em ? svg`<text class="alert end" x=${right - em / 2} y=${y(last.modelled_ms) + 1.7 * em}>lost to skew</text>` : nothing}`
+            ${y(last.even_ms) - y(last.modelled_ms) > 3 * em && x.step() > 5 * em ? svg`<text class="alert end" x=${right - em / 2} y=${y(last.modelled_ms) + 1.7 * em}>lost to skew</text>` : nothing}`
         : nothing;
     const stop =
       knee === null

@@ -4,6 +4,7 @@ import { css, html, LitElement, nothing, type PropertyValues, type TemplateResul
 import { customElement, property, state } from "lit/decorators.js";
 import type { SheetCell, SheetRow, Sheets, StatementSheet, StatementTrial } from "../engine/client.ts";
 import { formatCompact } from "../views/format.ts";
+import { largest } from "../views/parts/drawing.ts";
 import { icon } from "../views/parts/icons.ts";
 import { viewStyles } from "../views/parts/styles.ts";
 import { controls } from "../views/theme.ts";
@@ -28,7 +29,7 @@ export class SheetsView extends LitElement {
       }
       table {
         width: 100%;
-        min-width: calc(8em + var(--designs) * 7.5em);
+        min-width: calc(6em + var(--designs) * 6.4em);
         table-layout: fixed;
       }
       col.labels {
@@ -40,8 +41,14 @@ export class SheetsView extends LitElement {
         vertical-align: baseline;
         overflow-wrap: anywhere;
       }
-      td:last-child {
-        padding-inline-end: 0;
+      .same {
+        color: var(--sl-muted);
+      }
+      .changed {
+        font-weight: 620;
+      }
+      .tie .bar {
+        background: var(--sl-line);
       }
       thead th {
         border-color: var(--sl-line-strong);
@@ -63,7 +70,7 @@ export class SheetsView extends LitElement {
         align-items: center;
       }
       .value {
-        min-width: 5.2em;
+        min-width: var(--value-width);
         white-space: nowrap;
       }
       .track {
@@ -147,6 +154,18 @@ export class SheetsView extends LitElement {
         background: var(--sl-warn-soft);
         color: var(--sl-warn);
       }
+      @media (width < 640px) {
+        thead th {
+          font-size: var(--sl-text-sm);
+        }
+        th,
+        td {
+          padding-inline-end: 0.6em;
+        }
+        .track {
+          flex-basis: 100%;
+        }
+      }
     `,
   ];
 
@@ -168,21 +187,23 @@ export class SheetsView extends LitElement {
     return html`
       <p class="verdict">${summary}</p>
       <slot></slot>
-      ${this.#table("Whole workload", [layout.map((each) => row(each)), totalRows])}
+      ${this.#table("Whole workload", [layout.map(layoutRow), totalRows])}
       ${this.#table(
         "Each statement, once",
         statements.map((sheet, at) => this.#statement(sheet, at)),
       )}
       <p class=${differs ? "callout bad" : "small muted"}>
-        ${check} Rows and bytes were counted. Times come from a model, not from a clock.
+        ${check} Times come from a model, not from a clock.
       </p>
     `;
   }
 
   #table(heading: string, rows: unknown): TemplateResult {
-    const names = this.sheets?.names ?? [];
+    const { names = [], totals = [] } = this.sheets ?? {};
+    // Bars can be compared only if they all start after the same room for their values.
+    const longest = largest(totals.flatMap(({ cells }) => cells.map(({ text }) => text.length)));
     return html`<div class="scrolls" role="group" aria-label=${heading} tabindex="0">
-      <table .style=${`--designs: ${names.length}`}>
+      <table .style=${`--designs: ${names.length}; --value-width: ${longest * 0.6}em`}>
         <colgroup>
           <col class="labels" />
         </colgroup>
@@ -229,6 +250,14 @@ function weightedGap({ weight, trials }: StatementSheet): number {
   return weight * (Math.max(...times) - Math.min(...times));
 }
 
+/** What differs from the first design stands out. */
+function layoutRow({ label, cells }: SheetRow): TemplateResult {
+  return html`<tr>
+    <th scope="row">${label}</th>
+    ${cells.map(({ text }) => html`<td class=${text === cells[0]?.text ? "same" : "changed"}>${text}</td>`)}
+  </tr>`;
+}
+
 function row({ label, cells }: SheetRow, className = ""): TemplateResult {
   return html`<tr class=${className}>
     <th scope="row">${label}</th>
@@ -236,11 +265,11 @@ function row({ label, cells }: SheetRow, className = ""): TemplateResult {
   </tr>`;
 }
 
-function cell({ text, share, best }: SheetCell): TemplateResult {
+function cell({ text, share, best }: SheetCell, _at: number, all: SheetCell[]): TemplateResult {
   if (share === null) return html`<td>${text}</td>`;
   const width = share > 0 ? `max(2px, ${100 * share}%)` : "0";
   return html`<td>
-    <div class="figure ${best ? "best" : ""}">
+    <div class="figure ${best ? "best" : ""} ${all.some((other) => other.best) ? "" : "tie"}">
       <span class="value">${text}${best ? html`<span class="visually-hidden"> (best)</span>` : nothing}</span>
       <div class="track"><div class="bar" .style=${`width: ${width}`}></div></div>
     </div>

@@ -85,6 +85,18 @@ export const designsDialogStyles = css`
   .foot [role="status"] {
     flex: 1;
   }
+  @media (width < 640px) {
+    .foot {
+      gap: 6px;
+      padding-block: 8px;
+    }
+    .foot button {
+      flex: auto;
+    }
+    .foot [role="status"]:empty {
+      position: absolute;
+    }
+  }
   @media (width >= 900px) {
     #panel {
       grid-template: minmax(0, 1fr) / clamp(320px, 28%, 420px) minmax(0, 1fr);
@@ -117,8 +129,8 @@ export const designsDialogStyles = css`
   :host([presenting]) .report {
     padding: 3.5vh 5vw;
     --sl-text-xs: max(13px, 1.1vw);
-    --sl-text-sm: max(15px, 1.4vw);
+    --sl-text-sm: max(15px, 1.35vw);
     --sl-text-md: max(17px, 1.55vw);
-    --sl-text-lg: max(21px, 2.1vw);
+    --sl-text-lg: max(21px, 2vw);
   }
 `;

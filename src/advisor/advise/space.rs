@@ -19,7 +19,8 @@ const MAX_KEYS: usize = 8;
 const MAX_INDEXES: usize = 4;
 /// A table with fewer rows does no harm on any key.
 const SMALL_ROWS: f64 = 100.0;
-/// A key needs this many distinct values for each node.
+/// A key needs this many distinct values, and this many for each node.
+const LEAST_VALUES: u64 = 32;
 const VALUES_PER_NODE: u64 = 4;
 /// A value is hot if it has more rows than one node should, within these bounds on its share.
 const HOT_SHARE: (f64, f64) = (0.1, 0.25);
@@ -206,9 +207,9 @@ impl Survey<'_> {
         let share = report.heaviest.first().filter(|_| self.rows() >= SMALL_ROWS && nodes > 1)?.rows as f64
             / report.rows as f64;
         let subject = format!("{} by {}", self.table.name, words::key(&report.key));
-        if report.distinct_keys < (VALUES_PER_NODE * nodes as u64).min(report.rows / 2) {
+        if report.distinct_keys < (VALUES_PER_NODE * nodes as u64).max(LEAST_VALUES).min(report.rows / 2) {
             Some(format!(
-                "{subject} has only {} for {nodes} nodes.",
+                "{subject} has only {}, too few to spread evenly.",
                 count(report.distinct_keys, "distinct key")
             ))
         } else if share > (1.0 / nodes as f64).clamp(HOT_SHARE.0, HOT_SHARE.1) {

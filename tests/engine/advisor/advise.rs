@@ -151,7 +151,7 @@ fn a_new_key_keeps_to_the_hash_family_that_the_tables_have() {
         let advice = advice(&format!("SET shardlab.profile = polardbx; {}", shop(clause, clause)), JOIN);
         assert_eq!(ddl(&advice["designs"][0]).len(), 1);
         assert_says(&best_ddl(&advice).to_lowercase(), "partition by");
-        assert_eq!(number(&advice["designs"][0]["rows_moved"]), 0.0);
+        assert_says(&advice["designs"][0]["statements"][0]["plan"].to_string(), "[co-located]");
     }
 }
 

@@ -34,6 +34,22 @@ fn extrapolation_from_a_tenth_foretells_what_the_whole_table_costs() {
 }
 
 #[test]
+fn a_table_that_is_no_sample_does_not_grow_on_the_many_nodes_that_hold_copies() {
+    let setup = |orders: u32| {
+        format!(
+            "SET shardlab.nodes = 32;
+             CREATE TABLE customers (id int, city int) DISTRIBUTED REPLICATED;
+             CREATE TABLE orders (id int, customer_id int, total int) DISTRIBUTED RANDOMLY;
+             INSERT INTO customers SELECT n, n % 5 FROM generate_series(1, 2000) n;
+             INSERT INTO orders SELECT n, 1 + n % 2000, 1 FROM generate_series(1, {orders}) n;"
+        )
+    };
+    let sample = setup(4000) + "ALTER TABLE orders SET SAMPLE OF 100000";
+    let foretold = run(&mut cluster(&sample), JOIN).trace.extrapolated.unwrap();
+    assert_close(foretold.modelled_ms, run(&mut cluster(&setup(100_000)), JOIN).trace.modelled_ms, 0.05);
+}
+
+#[test]
 fn counted_figures_stay_counted_and_the_others_are_labelled() {
     let mut cluster = cluster(&shop(BY_ID, BY_ID));
     let plain = run(&mut cluster, "SELECT * FROM orders");
