@@ -68,9 +68,7 @@ fn key_ddl(table: &Table, key: &[usize], database: &Database) -> Vec<String> {
     let usual = database.sharded(table, database.default_scheme(), key.to_vec(), database.default_shards());
     match largest.and_then(|leader| database.placement_for(&follower(leader), key).ok()) {
         Some(placement) if placement != usual => {
-            let clause =
-                Table { placement, partition_names: Arc::default(), ..table.clone() }.placement_clause();
-            vec![format!("ALTER TABLE {} SET {clause}", quote_table(&table.name))]
+            vec![Table { placement, partition_names: Arc::default(), ..table.clone() }.placing_statement()]
         }
         _ => database.colocation_ddl(table, key, None),
     }

@@ -6,6 +6,7 @@ mod names;
 mod partition;
 mod physical;
 mod placing;
+mod placing_sql;
 mod sequence;
 pub mod statistics;
 pub mod system;
