@@ -4,7 +4,8 @@ import { expect, JOIN, lab, lastResult, resultCells, shop, test } from "./embed-
 
 const COUNTER = "CREATE TABLE t (n int) DISTRIBUTED BY (n); INSERT INTO t VALUES (1), (2)";
 const ADD_AND_COUNT = "INSERT INTO t VALUES (3); SELECT count(*) FROM t";
-const ENDLESS = "SELECT count(*) FROM generate_series(1, 1000000000000) AS i WHERE i % 7 = 1";
+const ENDLESS =
+  "SELECT count(*) FROM generate_series(1, 1000000) AS a, generate_series(1, 1000000) AS b WHERE a + b = 7";
 const SPACER = "<br>".repeat(200);
 
 const button = (scope, name) => scope.getByRole("button", { name, exact: true });

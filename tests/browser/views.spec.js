@@ -223,13 +223,13 @@ test("the plan is linked to EXPLAIN and to the steps, and shows how it was chose
 });
 
 test("the pipeline steps a write through each phase's output", async ({ page, visit }) => {
-  const { pipeline, physical, strategy } = await show(
+  const { pipeline, physical, strategy, commit } = await show(
     { page, visit },
     "pipeline",
     "INSERT INTO customers VALUES (5001, 1), (5002, 2)",
   );
   const view = page.locator("shardlab-pipeline");
-  await expect(view.getByRole("definition").last()).toHaveText(strategy);
+  await expect(view.getByRole("definition")).toHaveText(["miss", strategy, commit.protocol]);
   for (const [index, { name, summary, output }] of pipeline.entries()) {
     if (index > 0) await button(page, "Next phase").click();
     await expect(view.getByRole("status")).toContainText(summary);

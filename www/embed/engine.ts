@@ -28,13 +28,18 @@ function open(options: Options): Promise<Workspace> {
   return (engine ??= new Engine()).open(options);
 }
 
+/** Closing fails only if the worker has ended meanwhile, which has released the workspace too. */
+export function discard(workspace?: Workspace): void {
+  workspace?.close().catch(() => undefined);
+}
+
 export interface Script {
   options: Options;
   setup: string[];
   sql: string;
 }
 
-/** A finished run. Its owner closes the workspace. */
+/** A finished run. Its owner discards the workspace. */
 export interface Outcome {
   script: Script;
   workspace: Workspace;
@@ -61,7 +66,7 @@ export async function runScript(
     job.signal?.throwIfAborted();
     return { script, workspace, report, results, overview };
   } catch (error) {
-    void workspace.close();
+    discard(workspace);
     throw error;
   }
 }
@@ -81,6 +86,6 @@ export async function playgroundLink(playground: URL, options: Options, scripts:
     });
     return new URL(`#workspace=${await encodeLink(saved)}`, playground).href;
   } finally {
-    void workspace.close();
+    discard(workspace);
   }
 }

@@ -1,6 +1,6 @@
 import type { ReactiveController, ReactiveControllerHost } from "lit";
 import type { Progress } from "../engine/client.ts";
-import { holdEngine, runScript, type Outcome, type Script } from "./engine.ts";
+import { discard, holdEngine, runScript, type Outcome, type Script } from "./engine.ts";
 import type { ShardLab } from "./loader.ts";
 import { clusterOf, clusterOptions, clusterUpTo, setupSql, visibleSql } from "./source.ts";
 
@@ -123,7 +123,7 @@ export class Runner implements ReactiveController {
   }
 
   private settle(outcome: Outcome | undefined, lineage = ""): void {
-    void this.outcome?.workspace.close();
+    discard(this.outcome?.workspace);
     this.outcome = outcome;
     this.lineage = lineage;
     this.failure = undefined;

@@ -67,6 +67,6 @@ export const exampleStyles = css`
     width: 100%;
   }
   .brief {
-    --sl-grid-height: 169px;
+    --sl-grid-height: 184px;
   }
 `;

@@ -44,11 +44,15 @@ export function standaloneSvg(picture: SVGSVGElement, background: string): Blob 
   for (const [name, value] of Object.entries(frame)) paper.setAttribute(name, String(value));
   paper.setAttribute("fill", background);
   copy.prepend(paper);
+  copy.removeAttribute("class");
   copy.setAttribute("viewBox", Object.values(frame).join(" "));
   copy.setAttribute("width", String(width));
   copy.setAttribute("height", String(height));
 
-  // Users' data can hold control characters, which XML cannot.
-  const text = new XMLSerializer().serializeToString(copy).replace(/\p{Cc}/gu, " ");
+  // The comments are Lit's markers. Users' data can hold control characters, which XML cannot.
+  const text = new XMLSerializer()
+    .serializeToString(copy)
+    .replace(/<!--.*?-->/g, "")
+    .replace(/\p{Cc}/gu, " ");
   return new Blob([text], { type: "image/svg+xml" });
 }

@@ -24,7 +24,8 @@ export class ResultView extends View {
       .row {
         justify-content: space-between;
       }
-      .callout {
+      p.callout,
+      .callout p {
         white-space: pre-line;
       }
       .callout p + p {

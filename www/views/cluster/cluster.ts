@@ -11,7 +11,7 @@ import { emptyState, facts } from "../parts/widgets.ts";
 import { View } from "../view.ts";
 import { Geometry, type Bar, type Lane } from "./geometry.ts";
 import "./key-finder.ts";
-import { drawGroups, drawLane, drawLoad, drawNodes, drawOutline, drawTooltip } from "./nodes.ts";
+import { drawGroups, drawLane, drawLegend, drawLoad, drawNodes, drawOutline, drawTooltip } from "./nodes.ts";
 import "./player.ts";
 import { laneTables, restingScene, sceneNumbers, stepScene, type Scene } from "./scene.ts";
 import "./shard-detail.ts";
@@ -122,7 +122,7 @@ export class ClusterView extends View {
       ${geometry.lanes.map((lane) => this.lane(lane, scene))} ${drawGroups(geometry)}
       ${drawLoad(geometry, scene.load)}
       ${panel?.kind === "shard" ? geometry.find(panel.table, panel.shard).map(drawOutline) : nothing}
-      ${traffic ? svg`<text class="quiet" x="0" y="19">${traffic.legend}</text>` : nothing}
+      ${drawLegend(geometry, traffic?.legend)}
       ${traffic ? animated(take, (seconds) => traffic.drawDots(color, seconds)) : nothing}
       ${parcels.length > 0 ? animated(take, (seconds) => drawParcels(parcels, geometry, seconds)) : nothing}
       ${hovered ? [drawOutline(hovered), drawTooltip(hovered, geometry)] : nothing}
@@ -149,7 +149,7 @@ export class ClusterView extends View {
       aria-valuetext="shard ${current} on ${nodeName(node, this.cluster?.workers.length ?? 0)}, ${plural(rows, "row")}"
       @keydown=${onSlide(current, count, open)}
       @click=${(event: MouseEvent) => open(nearest(event)?.fullest.index ?? 0)}>
-      ${table.name === this.table ? rectangle({ ...box, x: 17, width: box.x - 17 }, "highlight", 6) : nothing}
+      ${rectangle({ ...box, x: 17, width: box.x - 17 }, table.name === this.table ? "highlight" : "target", 6)}
       ${drawLane(lane, this.color(table.name), touched && (touched.get(table.name) ?? new Set()))}
       <g @pointermove=${(event: PointerEvent) => (this.hovered = nearest(event))} @pointerleave=${() => (this.hovered = undefined)}>
         ${rectangle(box, "target")}
@@ -222,7 +222,7 @@ export class ClusterView extends View {
     };
     return html`<div class="panel" @keydown=${(event: KeyboardEvent) => event.key === "Escape" && close()}>
       ${content}
-      <button class="quiet" @click=${close}>${icon("close")} Close</button>
+      <button class="quiet" aria-label="Close" title="Close" @click=${close}>${icon("close")}</button>
     </div>`;
   }
 

@@ -13,7 +13,10 @@ export class KeyFinder extends View {
     View.styles,
     css`
       input {
-        width: 15ch;
+        width: 13ch;
+      }
+      div.row {
+        padding-inline-end: 36px;
       }
       ol {
         gap: 6px 0;

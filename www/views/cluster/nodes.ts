@@ -53,9 +53,11 @@ export function drawLane(
   touched?: Set<number>,
 ): SVGTemplateResult {
   const lit = (bar: Bar) => !touched || bar.shards.some(({ index }) => touched.has(index));
+  const shape = ({ filled }: Bar) => boxPath(filled);
   // An empty shard is still a shard, so it keeps a foot.
-  const shape = ({ slot, filled }: Bar) =>
-    boxPath(filled.height > 0 ? filled : { ...slot, y: filled.y - 1, height: 1 });
+  const feet = bars.flatMap(({ filled }) =>
+    filled.height > 0 ? [] : boxPath({ ...filled, y: filled.y - 1, height: 1 }),
+  );
   const copies = table.kind === "replicated";
   const middle = box.y + box.height / 2;
   const room = box.x - INDENT - 2;
@@ -64,6 +66,7 @@ export function drawLane(
     <rect x=${INDENT} y=${middle - 11} width="9" height="9" rx="2.5" fill=${color} />
     <text class="strong" font-size=${room < 90 ? 11 : 13} x=${INDENT + 13} y=${middle - 2}>${fit(table.name, room - 13, room < 90 ? 10.5 : 13)}</text>
     <text class="quiet" x=${INDENT} y=${middle + 13}>${subtitle(table, room)}</text>
+    <path class="neutral" d=${feet.join("")} />
     <path d=${bars.filter(lit).map(shape).join("")} fill=${color} fill-opacity=${copies ? 0.42 : 1} />
     <path d=${bars
       .filter((bar) => !lit(bar))
@@ -75,8 +78,8 @@ export function drawLane(
 
 function subtitle({ kind, key, rows }: TableOverview, room: number): string {
   const placement = kind === "keyed" ? `by ${key.join(", ")}` : kind;
-  const full = `${placement} · ${formatCompact(rows)}`;
-  return textWidth(full, 11) <= room ? full : fit(placement, room, 10.5);
+  const full = `${placement} · ${formatCompact(rows)} ${rows === 1 ? "row" : "rows"}`;
+  return textWidth(full, 10) <= room ? full : fit(placement, room, 10);
 }
 
 /** A bracket beside each run of lanes whose tables are co-located. */
@@ -117,6 +120,14 @@ export function drawLoad(geometry: Geometry, { label, rows, straggler }: Load): 
     <text class="quiet" x=${INDENT} y=${floor - 10}>${caption}</text>
     ${roomy ? nothing : svg`<text class="quiet" x=${INDENT} y=${floor + 4}>max ${formatCompact(largest(rows.slice(0, workers)))}</text>`}
     ${meters}`;
+}
+
+export function drawLegend({ lanes }: Geometry, dots?: string): SVGTemplateResult[] {
+  const perBar = largest(lanes.flatMap(({ bars }) => bars.map(({ shards }) => shards.length)));
+  const bars = perBar > 1 ? `1 bar = fullest of ${perBar}` : "1 bar = 1 shard";
+  return [perBar > 0 ? bars : undefined, dots]
+    .filter(Boolean)
+    .map((text, line) => svg`<text class="quiet" y=${19 + 15 * line}>${text}</text>`);
 }
 
 export function drawOutline({ slot }: Bar): SVGTemplateResult {

@@ -2,7 +2,7 @@
 
 import type { Exchange, Overview, RoutedRow, Step, TableOverview, Trace } from "../../engine/client.ts";
 import { nodeName } from "../format.ts";
-import { range, sum } from "../parts/drawing.ts";
+import { largest, range, sum } from "../parts/drawing.ts";
 import { sheet, type Sheet } from "../parts/grid.ts";
 import type { Load } from "./nodes.ts";
 
@@ -25,16 +25,23 @@ export function stepScene(trace: Trace, step: Step): Scene {
   for (const { table, shards } of stage?.tables ?? []) {
     touched.set(table, new Set([...(touched.get(table) ?? []), ...shards]));
   }
-  if (exchange) return { touched, exchange, load: exchangeLoad(exchange, trace.nodes), routed: [] };
+  if (exchange)
+    return {
+      touched,
+      exchange,
+      load: exchangeLoad(exchange, trace.nodes, step.warning !== null),
+      routed: [],
+    };
   const writes = step.kind === "write";
   const rows = stage?.node_rows.slice(0, trace.nodes) ?? [];
   const load = { label: writes ? "rows written" : "rows handled", rows, straggler: stage?.straggler };
   return { touched, load, routed: writes ? trace.routed : [] };
 }
 
-function exchangeLoad({ kind, matrix }: Exchange, workers: number): Load {
+function exchangeLoad({ kind, matrix }: Exchange, workers: number, skewed: boolean): Load {
   if (kind === "gather") return { label: "rows sent", rows: matrix.slice(0, workers).map(sum) };
-  return { label: "rows received", rows: range(workers).map((to) => sum(matrix.map((row) => row[to] ?? 0))) };
+  const rows = range(workers).map((to) => sum(matrix.map((row) => row[to] ?? 0)));
+  return { label: "rows received", rows, straggler: skewed ? rows.indexOf(largest(rows)) : null };
 }
 
 /** At most `limit` tables, those in `wanted` before any other, with co-located ones next to each other. */

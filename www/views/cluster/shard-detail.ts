@@ -1,5 +1,5 @@
 import { Task } from "@lit/task";
-import { html, nothing, type PropertyValues } from "lit";
+import { css, html, nothing, type PropertyValues } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import type { ShardDetail } from "../../engine/client.ts";
 import { formatCount, nodeName, plural } from "../format.ts";
@@ -13,6 +13,18 @@ const PAGE = 100;
 /** One shard's range and rows. */
 @customElement("shardlab-shard-detail")
 export class ShardDetailView extends View {
+  static override styles = [
+    View.styles,
+    css`
+      .prose {
+        padding-inline-end: 36px;
+      }
+      shardlab-grid {
+        max-height: 184px;
+      }
+    `,
+  ];
+
   @property() table = "";
   @property({ type: Number }) shard = 0;
   @state() private offset = 0;
@@ -44,7 +56,7 @@ export class ShardDetailView extends View {
         <h3>${swatch(this.color(table))} Shard ${index} of ${table}</h3>
         <p class="small"><code>${name}</code> on ${home} holds ${plural(count, "row")}: ${range}.</p>
       </div>
-      ${count > 0 ? html`<shardlab-grid label="Rows of the shard" .sheet=${detail} .style=${"max-height: 169px"}></shardlab-grid>` : nothing}
+      ${count > 0 ? html`<shardlab-grid label="Rows of the shard" .sheet=${detail}></shardlab-grid>` : nothing}
       ${count > PAGE ? this.pager(count) : nothing}
     </div>`;
   }

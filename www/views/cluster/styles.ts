@@ -26,12 +26,11 @@ export const clusterStyles = css`
     overflow-wrap: anywhere;
   }
   .panel {
-    display: flex;
-    align-items: start;
-    gap: 8px;
+    position: relative;
   }
-  .panel > :first-child {
-    flex: 1;
+  .panel > button {
+    position: absolute;
+    inset: 0 0 auto auto;
   }
   [slot="tools"] {
     font-size: var(--sl-text-xs);

@@ -164,18 +164,23 @@ export function drawParcels(
 ): SVGTemplateResult {
   const origin = { x: coordinator.x + coordinator.width / 2, y: coordinator.y + coordinator.height };
   const interval = Math.min(0.45, (ANIMATION_SECONDS - 1.2) / parcels.length);
-  const resting: { at: Point; width: number }[] = [];
+  const resting: (Point & { width: number })[] = [];
   const drawn = parcels.map(({ label, bar: { slot }, color }, index) => {
-    const goal = { x: slot.x + slot.width / 2, y: slot.y + slot.height / 2 };
-    const curve: Curve = [origin, { x: origin.x, y: origin.y + 60 }, { x: goal.x, y: origin.y }, goal];
-    const progress = clamp((seconds - index * interval) / 1.1, 0, 1);
     const text = fit(label, 84, 11);
     const width = textWidth(text, 11) + 12;
-    // A label that would hide another shrinks to a dot as it lands.
-    const hides = resting.some(
-      (other) => other.at.y === goal.y && Math.abs(other.at.x - goal.x) < (other.width + width) / 2,
+    const centre = { x: slot.x + slot.width / 2, y: slot.y + slot.height / 2 };
+    const spots = (slot.height >= 36 ? [0, -19, 19] : [0]).map((down) => ({ ...centre, y: centre.y + down }));
+    const free = spots.find(({ x, y }) =>
+      resting.every(
+        (other) => Math.abs(other.y - y) >= 18 || Math.abs(other.x - x) >= (other.width + width) / 2,
+      ),
     );
-    if (!hides) resting.push({ at: goal, width });
+    // A label that would hide another shrinks to a dot as it lands.
+    const hides = !free;
+    const goal = free ?? centre;
+    if (free) resting.push({ ...free, width });
+    const curve: Curve = [origin, { x: origin.x, y: origin.y + 60 }, { x: goal.x, y: origin.y }, goal];
+    const progress = clamp((seconds - index * interval) / 1.1, 0, 1);
     if (progress === 0) return {};
     const { x, y } = along(curve, 1 - (1 - progress) ** 2);
     return {

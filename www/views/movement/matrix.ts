@@ -10,6 +10,7 @@ import {
   range,
   rectangle,
   sum,
+  textWidth,
   type Box,
   type Point,
 } from "../parts/drawing.ts";
@@ -28,13 +29,14 @@ const MAX_PATCHES = 64;
 
 export class Matrix {
   /** The nodes that have a row or a column: the workers, the coordinator, or both. */
-  readonly senders: number[];
-  readonly receivers: number[];
-  readonly sent: number[];
-  readonly received: number[];
+  private readonly senders: number[];
+  private readonly receivers: number[];
+  private readonly sent: number[];
+  private readonly received: number[];
   readonly width: number;
   readonly height: number;
   private readonly workers: number;
+  private readonly mostReceived: number;
   private readonly cellWidth: number;
   private readonly cellHeight: number;
 
@@ -45,6 +47,7 @@ export class Matrix {
     this.workers = counts.length - 1;
     this.sent = counts.map(sum);
     this.received = counts.map((_, to) => sum(counts.map((row) => row[to] ?? 0)));
+    this.mostReceived = largest(this.received) || 1;
     this.senders = participants(this.sent);
     this.receivers = participants(this.received);
     this.cellWidth = Math.min(96, (room - LEFT - TOTALS) / this.receivers.length);
@@ -137,7 +140,9 @@ export class Matrix {
   }
 
   private count(rows: number): string {
-    return this.cellWidth >= 76 ? formatCount(rows) : formatCompact(rows);
+    return textWidth(formatCount(this.mostReceived), 13) + 6 <= this.cellWidth
+      ? formatCount(rows)
+      : formatCompact(rows);
   }
 
   private cellCounts(): SVGTemplateResult[] {
@@ -159,7 +164,7 @@ export class Matrix {
   private axes(color: string): SVGTemplateResult {
     const all = this.box(0, 0, Infinity);
     const [right, bottom] = [all.x + all.width + 8, all.y + all.height + 6];
-    const [mostSent, mostReceived] = [largest(this.sent) || 1, largest(this.received) || 1];
+    const mostSent = largest(this.sent) || 1;
     const rows = this.senders.map((node, row) => {
       const { y, height } = this.box(row, 0);
       const total = this.sent[node] ?? 0;
@@ -181,7 +186,7 @@ export class Matrix {
         ${
           this.roomy
             ? svg`<text class="strong middle" x=${x + width / 2} y=${bottom + 14}>${this.count(total)}</text>`
-            : svg`<path fill=${color} d=${boxPath({ x, y: bottom, width, height: (30 * total) / mostReceived })} />`
+            : svg`<path fill=${color} d=${boxPath({ x, y: bottom, width, height: (30 * total) / this.mostReceived })} />`
         }`;
     });
     return svg`

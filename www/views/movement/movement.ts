@@ -131,7 +131,7 @@ function samples(exchange: Exchange, { from, to }: MatrixCell, rows: number) {
   const shown = sample.length > 0 && exchange.columns.length > 0;
   let note = "";
   if (rows > 0 && !shown) note = "No sample was kept for this cell.";
-  else if (sample.length < rows) note = `The first ${formatCount(sample.length)}:`;
+  else if (sample.length < rows) note = "A sample:";
   return html`<div>
     <p class="small" role="status">
       <strong>${route}: ${plural(rows, "row")}</strong>

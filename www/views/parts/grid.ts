@@ -58,6 +58,7 @@ export class Grid extends LitElement {
         white-space: pre;
       }
       th {
+        white-space: nowrap;
         position: sticky;
         top: 0;
         z-index: 1;
@@ -67,7 +68,7 @@ export class Grid extends LitElement {
         font-weight: 620;
       }
       th small {
-        margin-inline-start: 6px;
+        margin-inline-start: 3px;
         color: var(--sl-muted);
         font-size: 11px;
         font-weight: 400;
@@ -137,9 +138,9 @@ export class Grid extends LitElement {
 
   private heading({ name, type }: Sheet["columns"][number], index: number) {
     const { width = 0, numeric = false } = this.layout[index] ?? {};
-    const note = type ? html`<small>${type}</small>` : nothing;
+    const note = type ? html` <small>${type}</small>` : nothing;
     return html`<th scope="col" class=${numeric ? "number" : ""} .style=${`width: ${width}px`} title=${name}>
-      ${[name, note]}
+      ${name}${note}
     </th>`;
   }
 

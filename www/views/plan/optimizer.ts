@@ -36,13 +36,20 @@ export function snapshots(
   show: (rule: number) => void,
 ): TemplateResult {
   const before = rules[shown - 1]?.plan.map((line) => line.trim());
-  const lines = rules[shown]?.plan.map((line) =>
-    before && !before.includes(line.trim()) ? html`<mark>${line}</mark>` : html`<span>${line}</span>`,
-  );
+  const lines = rules[shown]?.plan.map((line) => planLine(line, before?.includes(line.trim()) === false));
   return html`<div class="stack">
     <div class="row" role="group" aria-label="Rules">
       ${rules.map(({ rule }, index) => html`<button aria-pressed=${index === shown} @click=${() => show(index)}><span class="muted">${index + 1}</span> ${rule}</button>`)}
     </div>
     ${codeBlock("The plan after this rule", lines)}
   </div>`;
+}
+
+/** One line of a plan's text. Its indentation becomes padding, so that it can wrap. */
+export function planLine(line: string, marked: boolean, select?: () => void): TemplateResult {
+  const text = line.trim() || " ";
+  const depth = `--depth: ${line.length - line.trimStart().length}ch`;
+  return marked
+    ? html`<mark .style=${depth} .textContent=${text}></mark>`
+    : html`<span .style=${depth} .textContent=${text} @click=${select}></span>`;
 }

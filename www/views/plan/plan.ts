@@ -8,7 +8,10 @@ import { codeBlock, emptyState } from "../parts/widgets.ts";
 import { View } from "../view.ts";
 import { planPicture } from "./graph.ts";
 import { layOutPlan, type PlanLayout } from "./layout.ts";
-import { decision, snapshots } from "./optimizer.ts";
+import { decision, planLine, snapshots } from "./optimizer.ts";
+
+/** With this much room left, EXPLAIN goes beside the graph, where both can be seen at once. */
+const NARROWEST_TEXT = 400;
 
 /** The plan as a graph and as text, and how the optimizer chose it. */
 @customElement("shardlab-plan")
@@ -19,12 +22,25 @@ export class PlanView extends View {
       .picture {
         margin-inline: auto;
       }
+      .beside {
+        display: grid;
+        grid-template-columns: auto minmax(0, 1fr);
+        align-items: start;
+        gap: 24px;
+      }
+      .beside .text {
+        position: sticky;
+        top: 8px;
+      }
       pre > * {
         display: block;
-        width: max-content;
-        min-width: 100%;
+        /* A long line wraps to its own depth in the plan. */
+        padding-inline-start: min(var(--depth) + 2ch, 40%);
+        text-indent: -2ch;
+        white-space: pre-wrap;
+        overflow-wrap: anywhere;
       }
-      .explain span {
+      .explain pre {
         cursor: pointer;
       }
       mark {
@@ -86,15 +102,16 @@ export class PlanView extends View {
       color: (node) => this.nodeColor(trace, node),
       select: (id) => this.select(trace, id),
     });
+    const beside = this.width - this.layout.width >= NARROWEST_TEXT;
     return html`<div class="stack loose">
-      <div class="stack">
+      <div class=${beside ? "beside" : "stack"}>
         <shardlab-figure name="Plan" .numbers=${() => numbers(trace)}>
           <p slot="heading" class="muted small">
-            ${plural(this.layout.cards.length, "stage")}. Rows change node only between them.
+            ${plural(this.layout.cards.length, "stage")}, cut where rows travel
           </p>
           <div class="scrolls">${picture}</div>
         </shardlab-figure>
-        ${node ? describe(node) : nothing} ${this.explain(trace, node)}
+        <div class="stack text">${node ? describe(node) : nothing} ${this.explain(trace, selected)}</div>
       </div>
       ${
         trace.decisions.length > 0
@@ -137,15 +154,12 @@ export class PlanView extends View {
   }
 
   /** A line belongs to the last operator that starts on or before it. */
-  private explain(trace: Trace, selected?: PlanNode) {
+  private explain(trace: Trace, selected: number) {
     const starts = trace.plan.map(({ explain_line: line }) => line);
     let owner = -1;
     const lines = trace.explain.map((text, line) => {
       const id = (owner = starts.includes(line) ? starts.indexOf(line) : owner);
-      const select = () => this.select(trace, id);
-      return selected && trace.plan[id] === selected
-        ? html`<mark>${text}</mark>`
-        : html`<span @click=${select}>${text || " "}</span>`;
+      return planLine(text, id >= 0 && id === selected, () => this.select(trace, id));
     });
     return html`<div class="explain">${codeBlock("EXPLAIN", lines)}</div>`;
   }

@@ -44,11 +44,12 @@ export class SkewView extends View {
       <shardlab-figure name="Timeline" .numbers=${() => timelineNumbers(trace)}>
         <div slot="heading">
           <h3>While the statement runs</h3>
-          <p class="muted small">Modelled time, not a clock's. Each stage waits for its slowest node.</p>
+          <p class="muted small">Modelled time. Each stage waits for its slowest node.</p>
         </div>
         ${picture}
       </shardlab-figure>
-      ${[...warnings].map((warning) => html`<p class="callout warn prose">${warning}</p>`)} ${hotKeys(trace)}
+      ${warnings.size > 0 ? html`<p class="callout warn prose">${[...warnings].join(" ")}</p>` : nothing}
+      ${hotKeys(trace)}
     </div>`;
   }
 }

@@ -121,7 +121,9 @@ export class StoredSkew extends View {
 
   private describe(report: SkewReport) {
     const { warning, summary, key, heaviest } = report;
-    const beside = this.width >= 800 && heaviest.length > 0;
+    // Where every key is unique, none is heavier than another.
+    const heavy = heaviest.some(({ rows }) => rows > 1);
+    const beside = this.width >= 800 && heavy;
     const width = beside ? this.width - KEYS_WIDTH - GAP : this.width;
     const figures: [string, string][] = [[report.skew_factor.toFixed(1), "skew factor (0 is even)"]];
     if (key.length > 0)
@@ -136,7 +138,7 @@ export class StoredSkew extends View {
           <div slot="heading">${facts(figures)}</div>
           ${spreadPicture(report, width, this.color(report.table))}
         </shardlab-figure>
-        ${heaviest.length > 0 ? heaviestKeys(report) : nothing}
+        ${heavy ? heaviestKeys(report) : nothing}
       </div>
     `;
   }

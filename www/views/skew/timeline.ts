@@ -20,6 +20,8 @@ import { onActivate } from "../parts/keys.ts";
 const LEFT = 74;
 const TOP = 24;
 const COORDINATOR_HEIGHT = 20;
+/** A stage that is thinner than this delays nothing that one could see, so its straggler is not marked. */
+const NARROWEST_NOTED = 12;
 
 export interface TimelineOptions {
   width: number;
@@ -62,7 +64,7 @@ export function timelinePicture(
       <path class="hairline" d=${path`M${left} 0V${bottom}`} />
       <text class=${index === current ? "strong" : "quiet"} x=${left + 5} y="15">${span.width >= 58 ? stageName(index) : span.width >= 18 ? index + 1 : ""}</text>
       <path class="neutral" d=${bars.map(boxPath).join("")} fill-opacity=${index === current ? 1 : 0.6} />
-      ${slowest ? straggler(slowest, stage, width) : nothing}
+      ${slowest && span.width >= NARROWEST_NOTED ? straggler(slowest, stage, width) : nothing}
     </g>`;
   });
 
