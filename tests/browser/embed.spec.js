@@ -135,6 +135,22 @@ test("client-side navigation releases the cluster, and the next page starts afre
   await expect(resultCells(page)).toHaveText(["3"]);
 });
 
+test("the compare view weighs the named designs, or else the offered fix", async ({ page, visit }) => {
+  const design = "-- design Copies: ALTER TABLE customers SET DISTRIBUTED REPLICATED";
+  await visit(lab('view="compare" autorun', `${shop(200)}\n${design}\n${JOIN}`));
+  const names = page.getByRole("group", { name: "Whole workload" }).getByRole("columnheader");
+  await expect(names).toContainText(["Current", "Copies"]);
+  const { trace } = await lastResult(page);
+  await expect(page.getByRole("row", { name: "Rows moved" }).first().getByRole("cell")).toHaveText([
+    String(trace.rows_moved),
+    /^\s*0/,
+  ]);
+
+  await page.getByRole("textbox").fill(shop(200) + JOIN);
+  await button(page, "Run").click();
+  await expect(names).toContainText(["Current", trace.steps.find(({ fix }) => fix).fix.label]);
+});
+
 test("the theme follows the page's, also when it changes", async ({ page, visit }) => {
   await visit(lab("", "SELECT 1"));
   const frame = page.getByRole("group", { name: "Runnable SQL example" });

@@ -3,6 +3,7 @@
 import {
   encodeLink,
   Engine,
+  type HistoryEntry,
   type JobOptions,
   type Options,
   type Overview,
@@ -46,6 +47,11 @@ export interface Outcome {
   report: RunReport;
   results: StatementResult[];
   overview: Overview;
+}
+
+/** The example's own statements, one for each of its results. */
+export function statements({ report }: Outcome): HistoryEntry[] {
+  return report.history.slice(report.first);
 }
 
 /** Runs on a copy of `base`, or on an empty cluster, so that running again starts from the same place. */

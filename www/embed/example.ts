@@ -3,13 +3,14 @@ import { html, LitElement, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
-import type { Fix, HistoryEntry } from "../engine/client.ts";
+import type { Fix } from "../engine/client.ts";
 import "../playground/editor/sql-editor.ts";
 import { formatList, plural } from "../views/format.ts";
 import { icon } from "../views/parts/icons.ts";
 import { failure } from "../views/parts/widgets.ts";
 import { controls, tokens } from "../views/theme.ts";
-import { playgroundLink, type Outcome } from "./engine.ts";
+import { namesDesigns } from "./comparison.ts";
+import { playgroundLink, statements, type Outcome } from "./engine.ts";
 import type { ShardLab } from "./loader.ts";
 import { pageTheme } from "./page-theme.ts";
 import { PICTURES } from "./pictures.ts";
@@ -102,6 +103,7 @@ export class Example extends LitElement {
     const result = outcome.results[statement];
     if (!result) return nothing;
     const picture = PICTURES[this.view]?.render({
+      outcome,
       cluster: outcome.overview,
       inspector: outcome.workspace,
       result,
@@ -114,7 +116,7 @@ export class Example extends LitElement {
         <shardlab-result class=${picture ? "brief" : ""} .result=${result}></shardlab-result>
         ${picture || this.view === "result" ? nothing : failure(`There is no view called "${this.view}". The views are ${views}.`)}
       </section>
-      ${result.error ? nothing : html`${this.viewChooser()} ${picture ? html`<section>${picture}</section>` : nothing}`}
+      ${result.error ? nothing : html`${this.viewChooser(outcome)} ${picture ? html`<section>${picture}</section>` : nothing}`}
     `;
   }
 
@@ -126,9 +128,11 @@ export class Example extends LitElement {
     </select>`;
   }
 
-  private viewChooser() {
+  private viewChooser({ script }: Outcome) {
+    const compares = this.lab.getAttribute("view") === "compare" || namesDesigns(script.sql);
+    const offered = Object.entries(PICTURES).filter(([name]) => name !== "compare" || compares);
     return html`<div class="bar views" role="group" aria-label="Views">
-      ${Object.entries(PICTURES).map(
+      ${offered.map(
         ([name, picture]) =>
           html`<button
             class="quiet"
@@ -170,10 +174,6 @@ export class Example extends LitElement {
         : sql.slice(0, at) + ddl + sql.slice(at);
     void runner.run();
   }
-}
-
-function statements({ report }: Outcome): HistoryEntry[] {
-  return report.history.slice(report.first);
 }
 
 function problems(outcome?: Outcome) {

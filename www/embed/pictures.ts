@@ -3,8 +3,11 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Overview, StatementResult, Workspace } from "../engine/client.ts";
 import "../views/index.ts";
+import "./comparison.ts";
+import type { Outcome } from "./engine.ts";
 
 export interface Shown {
+  outcome: Outcome;
   cluster: Overview;
   result: StatementResult;
   inspector: Workspace;
@@ -59,5 +62,9 @@ export const PICTURES: Record<string, { label: string; render: (shown: Shown) =>
   pipeline: {
     label: "Pipeline",
     render: ({ result }) => html`<shardlab-pipeline .result=${result}></shardlab-pipeline>`,
+  },
+  compare: {
+    label: "Compare",
+    render: ({ outcome }) => html`<shardlab-comparison .outcome=${outcome}></shardlab-comparison>`,
   },
 };

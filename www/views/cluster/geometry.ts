@@ -42,7 +42,7 @@ export class Geometry {
     readonly workers: number,
     tables: TableOverview[],
   ) {
-    this.gutter = clamp(Math.round(width * 0.16), 96, 190);
+    this.gutter = clamp(Math.round(60 + width / 10), 96, 200);
     this.pitch = (width - this.gutter) / workers;
     this.gap = this.pitch < 4 ? 0 : clamp(this.pitch / 14, 1, 14);
     this.coordinator = { x: (width + this.gutter) / 2 - 56, y: 1, width: 112, height: 28 };

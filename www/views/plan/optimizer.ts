@@ -45,11 +45,6 @@ export function snapshots(
   </div>`;
 }
 
-/** One line of a plan's text. Its indentation becomes padding, so that it can wrap. */
 export function planLine(line: string, marked: boolean, select?: () => void): TemplateResult {
-  const text = line.trim() || " ";
-  const depth = `--depth: ${line.length - line.trimStart().length}ch`;
-  return marked
-    ? html`<mark .style=${depth} .textContent=${text}></mark>`
-    : html`<span .style=${depth} .textContent=${text} @click=${select}></span>`;
+  return marked ? html`<mark>${line}</mark>` : html`<span @click=${select}>${line || " "}</span>`;
 }

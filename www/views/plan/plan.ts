@@ -32,13 +32,20 @@ export class PlanView extends View {
         position: sticky;
         top: 8px;
       }
+      pre {
+        position: relative;
+        max-height: min(70vh, 460px);
+      }
       pre > * {
         display: block;
-        /* A long line wraps to its own depth in the plan. */
-        padding-inline-start: min(var(--depth) + 2ch, 40%);
-        text-indent: -2ch;
-        white-space: pre-wrap;
-        overflow-wrap: anywhere;
+        width: max-content;
+        min-width: 100%;
+      }
+      summary {
+        margin-bottom: 10px;
+        color: inherit;
+        font-size: inherit;
+        font-weight: 620;
       }
       .explain pre {
         cursor: pointer;
@@ -102,6 +109,7 @@ export class PlanView extends View {
       color: (node) => this.nodeColor(trace, node),
       select: (id) => this.select(trace, id),
     });
+    const rule = this.rule ?? trace.rules.length - 1;
     const beside = this.width - this.layout.width >= NARROWEST_TEXT;
     return html`<div class="stack loose">
       <div class=${beside ? "beside" : "stack"}>
@@ -113,23 +121,34 @@ export class PlanView extends View {
         </shardlab-figure>
         <div class="stack text">${node ? describe(node) : nothing} ${this.explain(trace, selected)}</div>
       </div>
-      ${
-        trace.decisions.length > 0
-          ? html`<div class="stack">
-              <h3>What the optimizer weighed</h3>
-              ${trace.decisions.map(decision)}
-            </div>`
-          : nothing
-      }
+      ${trace.decisions.length > 0 ? this.section("What the optimizer weighed", trace.decisions.map(decision)) : nothing}
       ${
         trace.rules.length > 0
-          ? html`<div class="stack">
-              <h3>The plan after each rule</h3>
-              ${snapshots(trace.rules, this.rule ?? trace.rules.length - 1, (rule) => (this.rule = rule))}
-            </div>`
+          ? this.section(
+              "The plan after each rule",
+              snapshots(trace.rules, rule, (rule) => (this.rule = rule)),
+            )
           : nothing
       }
     </div>`;
+  }
+
+  /** Scrolls EXPLAIN, and not the page, to the chosen operator. */
+  override updated(): void {
+    const line = this.renderRoot.querySelector<HTMLElement>(".explain mark");
+    const text = line?.parentElement;
+    if (!line || !text) return;
+    const offset = line.offsetTop - text.scrollTop;
+    if (offset < 0 || offset > text.clientHeight - 60)
+      text.scrollTop = line.offsetTop - text.clientHeight / 3;
+  }
+
+  /** In a narrow column it starts folded. */
+  private section(heading: string, content: unknown) {
+    return html`<details ?open=${this.width >= 640}>
+      <summary>${heading}</summary>
+      <div class="stack">${content}</div>
+    </details>`;
   }
 
   private selected({ plan, steps }: Trace): number {
