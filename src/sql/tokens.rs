@@ -42,6 +42,10 @@ pub(super) fn tokenize(text: &str, lexing: Lexing, start: Location) -> Result<Ve
         token.span = in_script(token.span.start).span_to(in_script(token.span.end));
     }
     tokens.dedup_by(join_operator);
+    if lexing.mysql_comments {
+        tokens.dedup_by(join_introducer);
+        tokens.iter_mut().for_each(|token| quote_bits(&mut token.token));
+    }
     read_question_marks(&mut tokens);
     Ok(tokens)
 }
@@ -74,6 +78,26 @@ fn join_operator(second: &mut TokenWithSpan, first: &mut TokenWithSpan) -> bool 
     };
     *first = TokenWithSpan::new(joined, first.span.union(&second.span));
     true
+}
+
+/// MySQL's dumps put a character set before a string, as in `_utf8mb4'a'`, and `_binary` before bytes.
+fn join_introducer(second: &mut TokenWithSpan, first: &mut TokenWithSpan) -> bool {
+    let (Token::Word(introducer), Token::SingleQuotedString(text)) = (&first.token, &second.token) else { return false };
+    first.token = Token::SingleQuotedString(match introducer.value.as_str() {
+        "_binary" => text.bytes().fold("\\x".into(), |hex, byte| hex + &format!("{byte:02x}")),
+        "_ascii" | "_latin1" | "_utf8" | "_utf8mb3" | "_utf8mb4" => text.clone(),
+        _ => return false,
+    });
+    true
+}
+
+/// MySQL's `0x00FF` and `b'101'` become the text that a column of bytes or of bits takes.
+fn quote_bits(token: &mut Token) {
+    *token = Token::SingleQuotedString(match token {
+        Token::HexStringLiteral(digits) => format!("\\x{digits}"),
+        Token::SingleQuotedByteStringLiteral(bits) => std::mem::take(bits),
+        _ => return,
+    });
 }
 
 /// A `?` between two operands is jsonb's operator, and any other is a placeholder.

@@ -5,7 +5,6 @@ use crate::sql::definition::{Alteration, Ddl, Elements, IfExists, ObjectKind, Se
 use crate::sql::reader::Reader;
 use crate::sql::Name;
 use sqlparser::ast::Ident;
-use sqlparser::parser::Parser;
 
 /// Statements that say nothing about rows or where they live.
 const SKIPPED_STATEMENTS: &[&str] = &[
@@ -41,7 +40,7 @@ const SKIPPED_OBJECTS: &[&str] = &[
     "event trigger",
     "event",
     "extension",
-    "external table",
+    "external",
     "foreign data wrapper",
     "foreign table",
     "function",
@@ -56,6 +55,7 @@ const SKIPPED_OBJECTS: &[&str] = &[
     "procedural language",
     "procedure",
     "publication",
+    "readable external",
     "role",
     "routine",
     "rule",
@@ -70,6 +70,7 @@ const SKIPPED_OBJECTS: &[&str] = &[
     "text search",
     "trigger",
     "user",
+    "writable external",
 ];
 
 impl Reader {
@@ -156,7 +157,7 @@ impl Reader {
         }
         self.expect("as")?;
         self.takes("locking row for access");
-        let query = self.with(Parser::parse_query)?;
+        let query = self.defining_query()?;
         self.takes_any(&["with check option", "with _ check option", "with no schema binding", "with no data", "with data"]);
         Ok(Ddl::CreateView { name, columns, query, existing, materialized })
     }

@@ -167,21 +167,24 @@ impl Reader {
             table.elements.like = Some(Like { table: (&source).into(), everything: true, placement: true });
             return Ok(());
         }
-        // Read to its end, the query would take DISTRIBUTED or WITH DATA for an alias or a hint.
-        let mut tokens = Vec::new();
-        let mut depth = 0_usize;
-        while !(self.at_end() || depth == 0 && self.sees_end_of_table_query()) {
+        table.query = Some(self.defining_query()?);
+        Ok(())
+    }
+
+    /// The query of a table or view. Read to the statement's end, it would take DISTRIBUTED for an alias.
+    pub(super) fn defining_query(&mut self) -> Result<Box<sqlparser::ast::Query>> {
+        let (mut tokens, mut depth) = (Vec::new(), 0_usize);
+        while !(self.at_end() || depth == 0 && self.sees_end_of_query()) {
             depth = (depth + usize::from(self.sees("("))).saturating_sub(self.sees(")").into());
             tokens.push(self.next());
         }
         if tokens.is_empty() {
             return Err(self.expected("a query"));
         }
-        table.query = Some(Self::read_all(tokens, |reader| reader.with(Parser::parse_query))?);
-        Ok(())
+        Self::read_all(tokens, |reader| reader.with(Parser::parse_query))
     }
 
-    fn sees_end_of_table_query(&self) -> bool {
+    fn sees_end_of_query(&self) -> bool {
         self.sees_any(&[
             "distributed by",
             "distributed replicated",
@@ -192,7 +195,9 @@ impl Reader {
             "unique primary index",
             "no primary index",
             "with data",
-            "with no data",
+            "with no",
+            "with check option",
+            "with _ check option",
             "sample of",
         ])
     }

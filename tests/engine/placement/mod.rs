@@ -1,1 +1,32 @@
-//! placement
+//! Where rows go, and the statements that decide it.
+
+mod citus;
+mod definitions;
+mod dumps;
+mod export;
+mod polardbx;
+mod pruning;
+mod syntax;
+mod teradata;
+
+use crate::support::rows;
+use shardlab::Cluster;
+
+/// The one row of a query's result.
+#[track_caller]
+fn one(cluster: &mut Cluster, sql: &str) -> String {
+    let mut rows = rows(cluster, sql);
+    assert_eq!(rows.len(), 1, "rows of: {sql}");
+    rows.remove(0)
+}
+
+/// The records of a CSV file with a header.
+fn records(text: &str) -> Vec<Vec<String>> {
+    let mut reader = csv::Reader::from_reader(text.as_bytes());
+    reader.records().map(|record| record.unwrap().iter().map(str::to_owned).collect()).collect()
+}
+
+/// Each table with the columns that place it.
+fn keys(cluster: &mut Cluster) -> Vec<String> {
+    rows(cluster, "SELECT table_name || '(' || shard_key || ')' FROM shardlab_tables ORDER BY 1")
+}
