@@ -143,9 +143,9 @@ fn no_mangled_statement_panics_or_breaks_the_cluster() {
             let at = place.index(words.len());
             match edit {
                 0 if words.len() > 1 => drop(words.remove(at)),
-                1 => words.insert(at, word.get(&vocabulary)),
+                1 => words.insert(at, vocabulary[word.index(vocabulary.len())]),
                 2 => words.truncate(at + 1),
-                _ => words[at] = word.get(&vocabulary),
+                _ => words[at] = vocabulary[word.index(vocabulary.len())],
             }
         }
         let (mut cluster, sql) = (base.get(&bases).clone(), words.join(" "));
