@@ -24,10 +24,13 @@ pub struct Database {
 impl Database {
     pub fn new(options: &Options) -> Result<Self> {
         let mut settings = Settings::new(options.profile.unwrap_or_default());
-        settings.shards = within("shardlab.shards", options.shards.unwrap_or(settings.shards) as i128, MAX_SHARDS)?;
-        settings.nodes = options.nodes.map(|nodes| within("shardlab.nodes", nodes as i128, MAX_NODES)).transpose()?;
+        settings.shards =
+            within("shardlab.shards", options.shards.unwrap_or(settings.shards) as i128, MAX_SHARDS)?;
+        settings.nodes =
+            options.nodes.map(|nodes| within("shardlab.nodes", nodes as i128, MAX_NODES)).transpose()?;
         let mut catalog = Catalog::default();
-        catalog.set_nodes(catalog.resized_nodes(settings.nodes.unwrap_or(settings.profile.placement().nodes)));
+        catalog
+            .set_nodes(catalog.resized_nodes(settings.nodes.unwrap_or(settings.profile.placement().nodes)));
         let (storage, statistics) = (Storage::default(), Statistics::default());
         Ok(Self { catalog, storage, initial_settings: Arc::new(settings.clone()), settings, statistics })
     }
@@ -52,7 +55,8 @@ impl Database {
     pub fn relation(&self, name: &ast::ObjectName) -> Result<Relation> {
         let name = Name::from(name);
         let Some(found) = self.resolve(&name) else {
-            return system::view(self, &name).map_or_else(|| self.sharded_thing(&name).map(Relation::Table), Ok);
+            return system::view(self, &name)
+                .map_or_else(|| self.sharded_thing(&name).map(Relation::Table), Ok);
         };
         if let Some(view) = self.catalog.view(&found) {
             Ok(Relation::View(view.clone()))
@@ -70,7 +74,9 @@ impl Database {
 
     /// The table that INSERT or COPY names. A partition's rows are kept in the table that it is part of.
     pub fn insert_target(&self, name: &ast::ObjectName) -> Result<Arc<Table>> {
-        let root = self.resolve(&name.into()).and_then(|found| self.catalog.table(self.catalog.root(&found)).ok().cloned());
+        let root = self
+            .resolve(&name.into())
+            .and_then(|found| self.catalog.table(self.catalog.root(&found)).ok().cloned());
         root.map_or_else(|| self.table(name), Ok)
     }
 
@@ -85,7 +91,9 @@ impl Database {
             let error = Error::new(format!("\"{name}\" is not a table")).at(name.span);
             match self.catalog.root(&found) {
                 root if root == found => error,
-                root => error.with_hint(format!("It is a partition, whose rows are kept in \"{root}\". Name that instead.")),
+                root => error.with_hint(format!(
+                    "It is a partition, whose rows are kept in \"{root}\". Name that instead."
+                )),
             }
         })
     }

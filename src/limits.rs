@@ -21,3 +21,5 @@ pub const MAX_PLAN_DEPTH: usize = 200;
 /// Expressions, queries and views within one another, once views are expanded.
 pub const MAX_QUERY_NESTING: usize = 200;
 pub const MAX_GROUPING_SETS: usize = 4096;
+/// Rows for which one SELECT calls a function such as `nextval` or `create_distributed_table`.
+pub const MAX_CALLS: usize = 100_000;

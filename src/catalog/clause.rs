@@ -2,7 +2,7 @@
 
 use super::{Placement, ShardNaming, Table};
 use crate::router::{DatePart, Drds, DrdsLevel, Scheme, ShardMap};
-use crate::sql::quote_identifier;
+use crate::sql::{quote_identifier, quote_table};
 
 impl Table {
     /// The columns at `positions`, as SQL lists them.
@@ -36,7 +36,9 @@ impl Table {
         };
         let names: Vec<_> = key.iter().map(|&at| quote(&self.columns[at].name)).collect();
         let (columns, shards) = (names.join(", "), map.nodes.len());
-        let each = |shards: usize, text: &dyn Fn(usize) -> String| (0..shards).map(text).collect::<Vec<_>>().join(", ");
+        let each = |shards: usize, text: &dyn Fn(usize) -> String| {
+            (0..shards).map(text).collect::<Vec<_>>().join(", ")
+        };
         match &map.scheme {
             Scheme::Hash | Scheme::HashRanges(_) => format!("DISTRIBUTED BY ({columns}) SHARDS {shards}"),
             Scheme::Modulo => format!("DISTRIBUTED BY MODULO ({columns}) SHARDS {shards}"),
@@ -46,14 +48,29 @@ impl Table {
             Scheme::RowHash => format!("PRIMARY INDEX ({columns})"),
             Scheme::Drds(drds) => drds_clause(drds, &names),
             Scheme::Range(ranges) if self.shard_naming != ShardNaming::Auto => {
-                format!("DISTRIBUTED BY RANGE ({columns}) SPLIT AT ({})", each(shards - 1, &|shard| ranges.bound(shard)))
+                format!(
+                    "DISTRIBUTED BY RANGE ({columns}) SPLIT AT ({})",
+                    each(shards - 1, &|shard| ranges.bound(shard))
+                )
             }
             Scheme::List(lists) if self.shard_naming != ShardNaming::Auto => {
-                let list = |shard| lists.values(shard).map_or("DEFAULT".into(), |values| format!("({values})"));
+                let list =
+                    |shard| lists.values(shard).map_or("DEFAULT".into(), |values| format!("({values})"));
                 format!("DISTRIBUTED BY LIST ({columns}) ({})", each(shards, &list))
             }
             Scheme::Murmur(_) | Scheme::Range(_) | Scheme::List(_) => self.partition_clause(map, &names),
         }
+    }
+
+    /// The ALTER TABLE that places a table of this name as this one is.
+    pub fn placing_statement(&self) -> String {
+        let clause = self.placement_clause();
+        let verb = match clause.split(' ').next() {
+            Some("DISTRIBUTED") => "SET ",
+            Some("PRIMARY" | "NO") => "MODIFY ",
+            _ => "",
+        };
+        format!("ALTER TABLE {} {verb}{clause}", quote_table(&self.name))
     }
 
     /// `map` as PolarDB-X's `PARTITION BY`, over the key columns `names`. Any hash becomes its own.
@@ -64,8 +81,15 @@ impl Table {
             None => format!("{plain}({columns})"),
         };
         let partitions = |values: &dyn Fn(usize) -> String| {
-            let name = |shard: usize| self.partition_names.get(shard).map_or(format!("p{}", shard + 1), |name| quote_identifier(name));
-            (0..shards).map(|shard| format!("PARTITION {} VALUES {}", name(shard), values(shard))).collect::<Vec<_>>().join(", ")
+            let name = |shard: usize| {
+                self.partition_names
+                    .get(shard)
+                    .map_or(format!("p{}", shard + 1), |name| quote_identifier(name))
+            };
+            (0..shards)
+                .map(|shard| format!("PARTITION {} VALUES {}", name(shard), values(shard)))
+                .collect::<Vec<_>>()
+                .join(", ")
         };
         match &map.scheme {
             Scheme::Range(ranges) => {
@@ -83,14 +107,20 @@ impl Table {
                 format!("PARTITION BY HASH{} PARTITIONS {shards}", key(murmur.function, ""))
             }
             // KEY would route by its first column alone.
-            _ => format!("PARTITION BY {}({columns}) PARTITIONS {shards}", if names.len() == 1 { "KEY" } else { "HASH" }),
+            _ => format!(
+                "PARTITION BY {}({columns}) PARTITIONS {shards}",
+                if names.len() == 1 { "KEY" } else { "HASH" }
+            ),
         }
     }
 }
 
 fn drds_clause(drds: &Drds, names: &[String]) -> String {
-    let call = |level: &DrdsLevel| level.function.call(&level.parts.iter().map(|&part| names[part].clone()).collect::<Vec<_>>());
+    let call = |level: &DrdsLevel| {
+        level.function.call(&level.parts.iter().map(|&part| names[part].clone()).collect::<Vec<_>>())
+    };
     let database = drds.database.iter().map(|level| format!("dbpartition by {}", call(level)));
-    let table = drds.table.iter().map(|level| format!("tbpartition by {} tbpartitions {}", call(level), drds.tables));
+    let table =
+        drds.table.iter().map(|level| format!("tbpartition by {} tbpartitions {}", call(level), drds.tables));
     database.chain(table).collect::<Vec<_>>().join(" ")
 }

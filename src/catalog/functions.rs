@@ -32,10 +32,17 @@ impl Database {
     /// A call of a function that reads the catalog, such as `shard_of`; `None` for any other name.
     pub fn placement_function(&self, name: &str, arguments: &[Expr]) -> Option<Result<Expr>> {
         let call = |kind, arguments: Result<Vec<Expr>>, ty| {
-            Ok(Expr::call(Function::External(Arc::new(PlacementFunction { name: name.into(), kind })), arguments?, ty))
+            Ok(Expr::call(
+                Function::External(Arc::new(PlacementFunction { name: name.into(), kind })),
+                arguments?,
+                ty,
+            ))
         };
         let all_as = |ty: fn(DataType) -> DataType| {
-            arguments.iter().map(|argument| typing::cast(argument.clone(), ty(argument.ty), Coercion::Assignment)).collect()
+            arguments
+                .iter()
+                .map(|argument| typing::cast(argument.clone(), ty(argument.ty), Coercion::Assignment))
+                .collect()
         };
         let known = |ty| if ty == DataType::Unknown { DataType::Text } else { ty };
         let integer = |value: usize| Ok(Expr::literal(Value::Int(value as i64), DataType::Int));
@@ -49,9 +56,11 @@ impl Database {
                     });
                     let numbers: Vec<_> = numbers.collect();
                     match &table.placement {
-                        Placement::Sharded { map, .. } if map.scheme != Scheme::Single => {
-                            call(Kind::Shard(numbers, map.clone()), typed_key(&table, map, key), DataType::BigInt)
-                        }
+                        Placement::Sharded { map, .. } if map.scheme != Scheme::Single => call(
+                            Kind::Shard(numbers, map.clone()),
+                            typed_key(&table, map, key),
+                            DataType::BigInt,
+                        ),
                         _ => Ok(Expr::literal(Value::Int(numbers[0]), DataType::BigInt)),
                     }
                 })
@@ -68,7 +77,9 @@ impl Database {
                 amps.rotate_left(usize::from(name == "hashbakamp"));
                 call(Kind::HashAmp(amps), all_as(|_| DataType::Int), DataType::Int)
             }
-            ("shard_of", []) => Err(Error::new("shard_of needs a table and a key").with_hint("Write shard_of('t', 42).")),
+            ("shard_of", []) => {
+                Err(Error::new("shard_of needs a table and a key").with_hint("Write shard_of('t', 42)."))
+            }
             _ => Err(self.refuse_call(name, arguments)?),
         })
     }
@@ -84,16 +95,20 @@ impl Database {
         }
         let hint = self.catalog.routine_hint(name)?;
         let is_built_in = typing::function(name, arguments.to_vec(), &mut || Ok(Vec::new())).is_ok();
-        (!is_built_in).then(|| Error::unsupported(format!("calling the user-defined function {name}()")).with_hint(hint))
+        (!is_built_in).then(|| {
+            Error::unsupported(format!("calling the user-defined function {name}()")).with_hint(hint)
+        })
     }
 
     /// The table that a function's first argument names.
     pub(super) fn table_argument(&self, function: &str, argument: &Expr) -> Result<Arc<Table>> {
         match argument.as_literal().or_else(|| argument.arguments().first()?.as_literal()) {
-            Some(Value::Text(name)) => {
-                self.sharded_thing(&parse_name(name)).or_else(|error| self.catalog.table(name).cloned().map_err(|_| error))
+            Some(Value::Text(name)) => self
+                .sharded_thing(&parse_name(name))
+                .or_else(|error| self.catalog.table(name).cloned().map_err(|_| error)),
+            _ => {
+                Err(Error::new(format!("the first argument of {function} must be a table's name in quotes")))
             }
-            _ => Err(Error::new(format!("the first argument of {function} must be a table's name in quotes"))),
         }
     }
 }
@@ -101,9 +116,11 @@ impl Database {
 /// The arguments, converted as they would be for storing.
 fn typed_key(table: &Table, map: &ShardMap, given: &[Expr]) -> Result<Vec<Expr>> {
     // PARTITION BY KEY (a, b) routes by `a` alone, but people give both.
-    let spare_parts = if let Scheme::Murmur(_) = map.scheme { given.len().saturating_sub(map.key_types.len()) } else { 0 };
+    let spare_parts =
+        if let Scheme::Murmur(_) = map.scheme { given.len().saturating_sub(map.key_types.len()) } else { 0 };
     table.require_key_parts(given.len() - spare_parts)?;
-    let cast = |(part, ty): (&Expr, &DataType)| typing::cast(part.clone(), ty.unconstrained(), Coercion::Assignment);
+    let cast =
+        |(part, ty): (&Expr, &DataType)| typing::cast(part.clone(), ty.unconstrained(), Coercion::Assignment);
     given.iter().zip(&map.key_types).map(cast).collect()
 }
 
@@ -114,7 +131,9 @@ impl ExternalFunction for PlacementFunction {
 
     fn evaluate(&self, arguments: &[Arc<Column>], rows: usize) -> Result<Column> {
         let first = &arguments[0];
-        let strict = |values: Result<Vec<i32>>| Ok(Column { ty: DataType::Int, data: Data::I32(values?), nulls: first.nulls.clone() });
+        let strict = |values: Result<Vec<i32>>| {
+            Ok(Column { ty: DataType::Int, data: Data::I32(values?), nulls: first.nulls.clone() })
+        };
         match (&self.kind, &first.data) {
             (Kind::Shard(numbers, map), _) => {
                 map.admit(arguments, rows)?;
@@ -123,19 +142,24 @@ impl ExternalFunction for PlacementFunction {
             }
             (Kind::WorkerHash, _) => strict(Ok(postgres::tokens(arguments, rows))),
             (Kind::HashRow, _) => {
-                let hashes = teradata::row_hashes(arguments, rows).into_iter().map(|hash| format!("{hash:08X}"));
+                let hashes =
+                    teradata::row_hashes(arguments, rows).into_iter().map(|hash| format!("{hash:08X}"));
                 Ok(Column::new(DataType::Text, Data::Text(hashes.collect())))
             }
             (Kind::HashBucket, Data::Text(hashes)) => {
                 let bucket = |(row, hash)| match u32::from_str_radix(hash, 16) {
-                    Err(_) if !first.is_null(row) => Err(Error::new(format!("\"{hash}\" is no result of HASHROW"))),
+                    Err(_) if !first.is_null(row) => {
+                        Err(Error::new(format!("\"{hash}\" is no result of HASHROW")))
+                    }
                     parsed => Ok(teradata::bucket(parsed.unwrap_or(0)) as i32),
                 };
                 strict(hashes.iter().enumerate().map(bucket).collect())
             }
             (Kind::HashAmp(nodes), Data::I32(buckets)) => {
                 let amp = |(row, &bucket): (usize, &i32)| match u32::try_from(bucket) {
-                    Ok(bucket @ ..teradata::BUCKETS) => Ok(nodes[teradata::amp(bucket, nodes.len() as u32) as usize] as i32),
+                    Ok(bucket @ ..teradata::BUCKETS) => {
+                        Ok(nodes[teradata::amp(bucket, nodes.len() as u32) as usize] as i32)
+                    }
                     _ if first.is_null(row) => Ok(0),
                     _ => Err(Error::new(format!("{bucket} is no hash bucket"))),
                 };

@@ -6,7 +6,6 @@ mod names;
 mod partition;
 mod physical;
 mod placing;
-mod placing_sql;
 mod sequence;
 pub mod statistics;
 pub mod system;
@@ -16,12 +15,12 @@ mod types;
 pub use names::{DEFAULT_SCHEMA, qualified_name, split_name};
 pub use partition::{Partition, PartitionRows};
 pub use placing::Colocation;
-pub use types::UserType;
 pub use sequence::Sequence;
 pub use table::{
     Check, ColumnDefault, ForeignKey, GlobalIndex, Index, Placement, SequenceUse, ShardNaming, Table,
     TableColumn, TableId, UniqueKey,
 };
+pub use types::UserType;
 
 use crate::column::Batch;
 use crate::error::{Error, Result};
@@ -147,7 +146,10 @@ impl Catalog {
 
     /// The tables with a foreign key that references `parent`.
     pub fn children_of(&self, parent: &str) -> Vec<Arc<Table>> {
-        self.tables().filter(|table| table.foreign_keys.iter().any(|key| key.parent == parent)).cloned().collect()
+        self.tables()
+            .filter(|table| table.foreign_keys.iter().any(|key| key.parent == parent))
+            .cloned()
+            .collect()
     }
 
     /// Adds a table, or replaces the one of the same name.

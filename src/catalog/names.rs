@@ -24,9 +24,11 @@ impl Catalog {
         if let Some(schema) = schema {
             return existing(schema);
         }
-        search_path.iter().find_map(|schema| existing(schema)).or_else(|| existing(DEFAULT_SCHEMA)).or_else(|| {
-            let mut namesakes = self.names().filter(|other| split_name(other).1 == name);
-            namesakes.next().filter(|_| namesakes.next().is_none()).cloned()
-        })
+        search_path.iter().find_map(|schema| existing(schema)).or_else(|| existing(DEFAULT_SCHEMA)).or_else(
+            || {
+                let mut namesakes = self.names().filter(|other| split_name(other).1 == name);
+                namesakes.next().filter(|_| namesakes.next().is_none()).cloned()
+            },
+        )
     }
 }

@@ -49,14 +49,16 @@ impl Catalog {
 
     /// The SQL condition that picks a partition's rows from its root.
     pub fn partition_condition(&self, name: &str) -> Result<String> {
-        let lineage = std::iter::successors(self.partition(name), |partition| self.partition(&partition.parent));
+        let lineage =
+            std::iter::successors(self.partition(name), |partition| self.partition(&partition.parent));
         let conditions = lineage.map(|partition| match &partition.rows {
             PartitionRows::Where(condition) => Ok(format!("({condition})")),
             PartitionRows::Rest => {
-                let siblings = self.partitions_of(&partition.parent).filter_map(|(_, sibling)| match &sibling.rows {
-                    PartitionRows::Where(condition) => Some(format!(" OR ({condition})")),
-                    _ => None,
-                });
+                let siblings =
+                    self.partitions_of(&partition.parent).filter_map(|(_, sibling)| match &sibling.rows {
+                        PartitionRows::Where(condition) => Some(format!(" OR ({condition})")),
+                        _ => None,
+                    });
                 Ok(format!("(false{}) IS NOT TRUE", siblings.collect::<String>()))
             }
             PartitionRows::Hashed => Err(Error::unsupported("picking out the rows of a hash partition")
@@ -66,8 +68,14 @@ impl Catalog {
     }
 
     pub fn partition_view(&self, name: &str) -> Result<Arc<View>> {
-        let sql = format!("SELECT * FROM {} WHERE {}", quote_table(self.root(name)), self.partition_condition(name)?);
-        let Statement::Query(query) = parse_text(&sql)? else { return Err(Error::internal("a partition is no query")) };
+        let sql = format!(
+            "SELECT * FROM {} WHERE {}",
+            quote_table(self.root(name)),
+            self.partition_condition(name)?
+        );
+        let Statement::Query(query) = parse_text(&sql)? else {
+            return Err(Error::internal("a partition is no query"));
+        };
         Ok(Arc::new(View { name: name.to_owned(), column_names: Vec::new(), query: query.into() }))
     }
 }

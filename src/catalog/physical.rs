@@ -46,18 +46,24 @@ impl Table {
     /// The shard's partition in PolarDB-X's AUTO mode.
     pub fn partition_name(&self, shard: usize) -> Option<String> {
         let numbered = || format!("p{}", shard + 1);
-        (self.shard_naming == ShardNaming::Auto).then(|| self.partition_names.get(shard).cloned().unwrap_or_else(numbered))
+        (self.shard_naming == ShardNaming::Auto)
+            .then(|| self.partition_names.get(shard).cloned().unwrap_or_else(numbered))
     }
 
     /// PolarDB-X puts four random characters into a name. These come from the name, so a replay agrees.
     fn name_tag(&self) -> String {
-        let hash = self.name.bytes().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+        let hash = self
+            .name
+            .bytes()
+            .fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
         hash.to_le_bytes().iter().filter_map(|&byte| char::from_digit(u32::from(byte) % 36, 36)).collect()
     }
 
     /// With one key the tables are numbered across databases; with two, each database repeats the names.
     fn drds_suffix(&self, shard: usize) -> String {
-        let Some(Scheme::Drds(drds)) = self.placement.map().map(|map| &map.scheme) else { return String::new() };
+        let Some(Scheme::Drds(drds)) = self.placement.map().map(|map| &map.scheme) else {
+            return String::new();
+        };
         let numbered = if drds.has_one_key() { drds.databases * drds.tables } else { drds.tables } as usize;
         let width = numbered.to_string().len();
         if drds.tables == 1 { String::new() } else { format!("_{:0width$}", shard % numbered) }

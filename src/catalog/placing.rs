@@ -45,7 +45,9 @@ impl Database {
     /// The number of shards that a table keeps when its key changes.
     pub fn kept_shards(&self, table: &Table) -> usize {
         match table.placement.map() {
-            Some(map) if !matches!(map.scheme, Scheme::Range(_) | Scheme::List(_) | Scheme::Single) => map.nodes.len(),
+            Some(map) if !matches!(map.scheme, Scheme::Range(_) | Scheme::List(_) | Scheme::Single) => {
+                map.nodes.len()
+            }
             _ => self.default_shards(),
         }
     }
@@ -55,7 +57,9 @@ impl Database {
         let scheme = match table.placement.map().map(|map| &map.scheme) {
             Some(Scheme::Hash | Scheme::HashRanges(_)) => Scheme::Hash,
             Some(scheme @ (Scheme::Modulo | Scheme::Ring(_) | Scheme::RowHash)) => scheme.clone(),
-            Some(Scheme::Murmur(_)) => Scheme::Murmur(Murmur { function: None, binary: table.binary_collations(key) }),
+            Some(Scheme::Murmur(_)) => {
+                Scheme::Murmur(Murmur { function: None, binary: table.binary_collations(key) })
+            }
             Some(Scheme::Drds(drds)) if key.len() == 1 => {
                 let level = Some(DrdsLevel { function: DrdsFunction::Hash, parts: vec![0] });
                 Scheme::Drds(Drds { table: drds.table.as_ref().and(level.clone()), database: level, ..*drds })
@@ -77,13 +81,20 @@ impl Database {
             *map = Arc::new(ShardMap { key_types: map.key_types.clone(), ..ShardMap::clone(followed) });
         }
         // Citus keeps tables whose keys differ in type in different groups, even if they hash alike.
-        let same_types = |other: &&Table| placement.map().zip(other.placement.map()).is_none_or(|(map, other)| map.has_types(&other.key_types));
+        let same_types = |other: &&Table| {
+            placement
+                .map()
+                .zip(other.placement.map())
+                .is_none_or(|(map, other)| map.has_types(&other.key_types))
+        };
         let peer = match colocation {
             Colocation::Default => self.peers(&placement).map(Arc::as_ref).find(same_types),
             _ => leader.filter(same_types),
         };
-        table.stands_apart = matches!(colocation, Colocation::None) || peer.is_some_and(|peer| peer.stands_apart);
-        (table.colocation_group, table.shard_ids) = match (&placement, peer.map(|peer| peer.colocation_group)) {
+        table.stands_apart =
+            matches!(colocation, Colocation::None) || peer.is_some_and(|peer| peer.stands_apart);
+        (table.colocation_group, table.shard_ids) = match (&placement, peer.map(|peer| peer.colocation_group))
+        {
             (Placement::Local, _) => (0, Arc::default()),
             (_, group) => {
                 let group = group.unwrap_or_else(|| self.catalog.new_colocation_group());
@@ -95,7 +106,9 @@ impl Database {
             Arc::make_mut(map).group = rules.separates_groups.then_some(table.colocation_group);
         }
         table.shard_naming = match (placement.map().map(|map| &map.scheme), rules.naming) {
-            (Some(Scheme::Drds(_)), _) | (None | Some(Scheme::Single), ShardNaming::Auto) => ShardNaming::Drds,
+            (Some(Scheme::Drds(_)), _) | (None | Some(Scheme::Single), ShardNaming::Auto) => {
+                ShardNaming::Drds
+            }
             (Some(Scheme::Murmur(_)), _) => ShardNaming::Auto,
             (_, naming) => naming,
         };
@@ -107,7 +120,8 @@ impl Database {
         let tables = self.catalog.tables().flat_map(Table::with_indexes).filter(|table| !table.stands_apart);
         tables.filter(move |table| match (placement.map(), table.placement.map()) {
             (Some(map), Some(other)) => {
-                (&map.scheme, map.nodes.len()) == (&other.scheme, other.nodes.len()) && map.hashes_like(&other.key_types)
+                (&map.scheme, map.nodes.len()) == (&other.scheme, other.nodes.len())
+                    && map.hashes_like(&other.key_types)
             }
             _ => *placement == table.placement,
         })
@@ -138,8 +152,11 @@ impl Database {
         let is_usual = |scheme: Scheme| {
             let plain = self.sharded(table, scheme, key.to_vec(), shards);
             let dealt = self.peers(&plain).next().map_or(&plain, |peer| &peer.placement);
-            let alike = |(dealt, wanted): (&Arc<ShardMap>, &Arc<ShardMap>)| (&dealt.scheme, &dealt.nodes) == (&wanted.scheme, &wanted.nodes);
-            dealt.map().zip(wanted.map()).is_some_and(alike) && !leader.is_some_and(|leader| leader.stands_apart)
+            let alike = |(dealt, wanted): (&Arc<ShardMap>, &Arc<ShardMap>)| {
+                (&dealt.scheme, &dealt.nodes) == (&wanted.scheme, &wanted.nodes)
+            };
+            dealt.map().zip(wanted.map()).is_some_and(alike)
+                && !leader.is_some_and(|leader| leader.stands_apart)
         };
         let change = match leader {
             _ if is_usual(Scheme::RowHash) => format!("MODIFY PRIMARY INDEX ({columns})"),

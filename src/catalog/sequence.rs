@@ -18,7 +18,12 @@ pub struct Sequence {
 
 impl Sequence {
     pub fn require_in_range(&self, value: i64) -> Result<()> {
-        let refusal = || Error::new(format!("value {value} is out of bounds for the sequence ({}..{})", self.min, self.max));
+        let refusal = || {
+            Error::new(format!(
+                "value {value} is out of bounds for the sequence ({}..{})",
+                self.min, self.max
+            ))
+        };
         (self.min..=self.max).contains(&value).then_some(()).ok_or_else(refusal)
     }
 
@@ -64,8 +69,11 @@ impl Catalog {
         let values = (0..count as i128).map(|nth| first + nth * step);
         if let Some(last) = values.clone().next_back() {
             if !(i128::from(sequence.min)..=i128::from(sequence.max)).contains(&last) {
-                let (end, bound) = if step > 0 { ("maximum", sequence.max) } else { ("minimum", sequence.min) };
-                return Err(Error::new(format!("nextval: reached {end} value of sequence \"{name}\" ({bound})")));
+                let (end, bound) =
+                    if step > 0 { ("maximum", sequence.max) } else { ("minimum", sequence.min) };
+                return Err(Error::new(format!(
+                    "nextval: reached {end} value of sequence \"{name}\" ({bound})"
+                )));
             }
             sequence.last = Some(last as i64);
         }

@@ -59,7 +59,10 @@ pub struct TableColumn {
 #[derive(Clone, Debug, PartialEq)]
 pub enum ColumnDefault {
     Expression(Arc<ast::Expr>),
-    Sequence { name: String, kind: SequenceUse },
+    Sequence {
+        name: String,
+        kind: SequenceUse,
+    },
     /// `GENERATED ALWAYS AS (…)`, computed from the row's other columns at every write.
     Generated(Arc<ast::Expr>),
 }
@@ -213,7 +216,8 @@ impl Table {
             parts if parts != given => format!("has a key of {parts} column(s), not {given}"),
             _ => return Ok(()),
         };
-        Err(Error::new(format!("table \"{}\" {problem}", self.name)).with_detail(format!("It is {}.", self.describe_placement())))
+        Err(Error::new(format!("table \"{}\" {problem}", self.name))
+            .with_detail(format!("It is {}.", self.describe_placement())))
     }
 
     /// Whether rows that agree in `columns` are always in one shard.

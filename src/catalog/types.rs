@@ -36,7 +36,10 @@ impl Database {
     /// The enum or domain called `name`, with its name in the catalog.
     pub fn user_type(&self, name: &Name) -> Option<(&String, &UserType)> {
         let in_any_schema = || self.catalog.user_types().find(|(known, _)| split_name(known).1 == name.name);
-        self.catalog.types.get_key_value(&self.new_name(name)).or_else(|| name.schema.is_none().then(in_any_schema)?)
+        self.catalog
+            .types
+            .get_key_value(&self.new_name(name))
+            .or_else(|| name.schema.is_none().then(in_any_schema)?)
     }
 
     /// The type that a cast names.

@@ -1,10 +1,10 @@
 //! ALTER TABLE.
 
+use super::Outcome;
 use super::create::vacant_name;
 use super::draft::Draft;
 use super::objects::refuse_broken_views;
 use super::placement::retyped;
-use super::Outcome;
 use crate::catalog::{Colocation, ColumnDefault, Partition, qualified_name, split_name};
 use crate::cluster::Execution;
 use crate::error::{Error, Result};
@@ -31,7 +31,10 @@ pub(super) async fn table(
     if found.as_ref().is_some_and(|found| catalog.partition(found).is_some() || catalog.view(found).is_some())
         && alterations.iter().all(only_adds_keys)
     {
-        return Ok(Outcome::skipped(execution, &format!("{command} on {name}, which stores no rows of its own")));
+        return Ok(Outcome::skipped(
+            execution,
+            &format!("{command} on {name}, which stores no rows of its own"),
+        ));
     }
     if found.is_none() && if_exists {
         execution.notices.push(format!("relation \"{name}\" does not exist, skipping"));
@@ -48,7 +51,11 @@ pub(super) async fn table(
         matches!(alteration, DropColumn { .. } | RenameColumn { .. } | Rename(_) | SetType(..) | Redefine(_))
     };
     if alterations.iter().any(takes_away) {
-        refuse_broken_views(execution, &format!("alter table {name}"), "Drop the view, and create it again afterwards.")?;
+        refuse_broken_views(
+            execution,
+            &format!("alter table {name}"),
+            "Drop the view, and create it again afterwards.",
+        )?;
     }
     Ok(Outcome::done(command))
 }
@@ -61,12 +68,19 @@ impl Draft<'_> {
                 Err(error) if *if_exists => self.notice(format!("{}, skipping", error.message)),
                 at => self.drop_column(at?)?,
             },
-            Alteration::RenameColumn { name, new_name } => self.rename_column(self.position(name)?, new_name)?,
+            Alteration::RenameColumn { name, new_name } => {
+                self.rename_column(self.position(name)?, new_name)?
+            }
             Alteration::Redefine(elements) => {
-                elements.columns.iter().try_for_each(|column| self.define_column(self.position(&column.name)?, column))?;
+                elements
+                    .columns
+                    .iter()
+                    .try_for_each(|column| self.define_column(self.position(&column.name)?, column))?;
                 elements.constraints.iter().try_for_each(|constraint| self.add_constraint(constraint))?;
             }
-            Alteration::SetDefault(column, default) => self.set_default(self.position(column)?, default.as_ref())?,
+            Alteration::SetDefault(column, default) => {
+                self.set_default(self.position(column)?, default.as_ref())?
+            }
             Alteration::SetNotNull(column, not_null) => {
                 let at = self.position(column)?;
                 if !not_null && self.table.primary_key.contains(&at) {
@@ -78,7 +92,9 @@ impl Draft<'_> {
                 let at = self.position(column)?;
                 self.table.columns[at].ty = self.column_type(at, ty)?;
             }
-            Alteration::DropConstraint { name, if_exists } => self.drop_constraint(name.as_deref(), *if_exists)?,
+            Alteration::DropConstraint { name, if_exists } => {
+                self.drop_constraint(name.as_deref(), *if_exists)?
+            }
             Alteration::Rename(name) => self.rename(name)?,
             Alteration::Place(clause) => self.place_by(clause)?,
             Alteration::Partition(partitioning) => _ = self.partition(partitioning, true)?,
@@ -119,12 +135,14 @@ impl Draft<'_> {
     /// The table stays in its schema unless the new name has one.
     fn rename(&mut self, name: &Name) -> Result<()> {
         let old = self.table.name.clone();
-        let name = Name { schema: name.schema.clone().or(Some(split_name(&old).0.to_owned())), ..name.clone() };
+        let name =
+            Name { schema: name.schema.clone().or(Some(split_name(&old).0.to_owned())), ..name.clone() };
         vacant_name(self.execution, &name, IfExists::Fail)?;
         let new = qualified_name(name.schema.as_deref().unwrap_or_default(), &name.name);
         self.edit_references(&old, &|key| key.parent.clone_from(&new));
         let catalog = &mut self.execution.database.catalog;
-        let partitions: Vec<_> = catalog.partitions_of(&old).map(|(name, partition)| (name.clone(), partition.clone())).collect();
+        let partitions: Vec<_> =
+            catalog.partitions_of(&old).map(|(name, partition)| (name.clone(), partition.clone())).collect();
         for (name, partition) in partitions {
             catalog.put_partition(name, Partition { parent: new.clone(), ..partition });
         }
@@ -135,10 +153,7 @@ impl Draft<'_> {
 
     fn follow_key_types(&mut self) -> Result<()> {
         let Some(placement) = retyped(&self.table)? else { return Ok(()) };
-        if self.execution.database.settings.profile.placement().refusals.is_some() {
-            return Err(Error::new("cannot execute ALTER TABLE command involving partition column")
-                .with_hint("Call undistribute_table first, and distribute the table again afterwards."));
-        }
+        self.refuse_change_of_key_column()?;
         let (naming, names) = (self.table.shard_naming, self.table.partition_names.clone());
         self.place(placement, Colocation::Default);
         (self.table.shard_naming, self.table.partition_names) = (naming, names);

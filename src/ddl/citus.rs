@@ -21,7 +21,9 @@ pub(super) const MOVE_PARAMETERS: &str =
 /// Most of them return PostgreSQL's `void`, which prints as an empty string.
 pub(super) async fn run(execution: &mut Execution, function: &str, arguments: &Arguments) -> Result<Value> {
     match function.trim_start_matches("citus_").trim_start_matches("master_") {
-        "create_distributed_table" | "create_distributed_table_concurrently" => distribute(execution, arguments, false).await?,
+        "create_distributed_table" | "create_distributed_table_concurrently" => {
+            distribute(execution, arguments, false).await?
+        }
         "create_reference_table" => distribute(execution, arguments, true).await?,
         "alter_distributed_table" => redistribute(execution, arguments).await?,
         "undistribute_table" => {
@@ -42,10 +44,18 @@ pub(super) async fn run(execution: &mut Execution, function: &str, arguments: &A
             grow(execution, &Grow::DrainNode(node)).await?;
         }
         "rebalance_table_shards" | "rebalance_start" => {
-            let only = arguments.optional("relation").map(|name| distributed_table(&execution.database, name)).transpose()?;
+            let only = arguments
+                .optional("relation")
+                .map(|name| distributed_table(&execution.database, name))
+                .transpose()?;
             let holders = execution.database.catalog.shard_holders();
-            let is_wanted = |table: &Table| only.as_ref().is_none_or(|only| only.colocation_group == table.colocation_group);
-            remap(execution, &|table, map| if is_wanted(table) { map.rebalanced(&holders) } else { map.clone() }).await?;
+            let is_wanted = |table: &Table| {
+                only.as_ref().is_none_or(|only| only.colocation_group == table.colocation_group)
+            };
+            remap(execution, &|table, map| {
+                if is_wanted(table) { map.rebalanced(&holders) } else { map.clone() }
+            })
+            .await?;
         }
         "move_shard_placement" => move_shard(execution, arguments).await?,
         "isolate_tenant_to_new_shard" => return isolate(execution, arguments).await,
@@ -63,7 +73,8 @@ fn table_called(database: &Database, name: &str) -> Result<Arc<Table>> {
 fn distributed_table(database: &Database, name: &str) -> Result<Arc<Table>> {
     let table = table_called(database, name)?;
     if table.placement == Placement::Local {
-        return Err(Error::new(format!("table \"{}\" is not distributed", table.name)).with_hint("Call create_distributed_table first."));
+        return Err(Error::new(format!("table \"{}\" is not distributed", table.name))
+            .with_hint("Call create_distributed_table first."));
     }
     Ok(table)
 }
@@ -72,25 +83,34 @@ async fn distribute(execution: &mut Execution, arguments: &Arguments, as_referen
     let database = &execution.database;
     let table = table_called(database, arguments.text("table_name")?)?;
     let name = &table.name;
-    if table.is_distributed_by_call() || (table.placement != Placement::Local && places_only_by_choice(database)) {
-        return Err(Error::new(format!("table \"{name}\" is already distributed"))
-            .with_hint("To change its key, call alter_distributed_table or use ALTER TABLE … SET DISTRIBUTED."));
+    if table.is_distributed_by_call()
+        || (table.placement != Placement::Local && places_only_by_choice(database))
+    {
+        return Err(Error::new(format!("table \"{name}\" is already distributed")).with_hint(
+            "To change its key, call alter_distributed_table or use ALTER TABLE … SET DISTRIBUTED.",
+        ));
     }
     let refusals = database.settings.profile.placement().refusals.as_ref();
-    if refusals.is_some_and(|refusals| !refusals.distributes_rows) && database.storage.table_rows(&table) > 0 {
+    if refusals.is_some_and(|refusals| !refusals.distributes_rows) && database.storage.table_rows(&table) > 0
+    {
         return Err(Error::new(format!("cannot distribute relation \"{name}\""))
             .with_detail(format!("Relation \"{name}\" contains data."))
             .with_hint("Empty your table before distributing it."));
     }
     if let Some(method) = arguments.optional("distribution_type").filter(|method| *method != "hash") {
-        return Err(Error::unsupported(format!("distribution type \"{method}\"")).with_hint("Use DISTRIBUTED BY RANGE (column) SPLIT AT (…)."));
+        return Err(Error::unsupported(format!("distribution type \"{method}\""))
+            .with_hint("Use DISTRIBUTED BY RANGE (column) SPLIT AT (…)."));
     }
     let shards = database.default_shards();
     let mut draft = Draft::of(execution, table);
     match arguments.optional("distribution_column") {
         _ if as_reference => draft.place(Placement::Replicated, Colocation::Default),
-        Some(column) => key_column(&draft.table, column).and_then(|key| place(&mut draft, vec![key], shards, arguments))?,
-        None => draft.place(draft.execution.database.sharded(&draft.table, Scheme::Single, Vec::new(), 1), Colocation::Default),
+        Some(column) => key_column(&draft.table, column)
+            .and_then(|key| place(&mut draft, vec![key], shards, arguments))?,
+        None => draft.place(
+            draft.execution.database.sharded(&draft.table, Scheme::Single, Vec::new(), 1),
+            Colocation::Default,
+        ),
     }
     draft.table.shard_naming = ShardNaming::ShardId;
     draft.commit().await.map(|_| ())
@@ -113,24 +133,38 @@ fn key_column(table: &Table, name: &str) -> Result<usize> {
 
 /// Places the draft by `key`, as `colocate_with` and `shard_count` ask.
 fn place(draft: &mut Draft, key: Vec<usize>, default_shards: usize, arguments: &Arguments) -> Result<()> {
-    let given = arguments.optional("shard_count").map(|_| within("shard_count", arguments.number("shard_count")?, MAX_SHARDS)).transpose()?;
+    let given = arguments
+        .optional("shard_count")
+        .map(|_| within("shard_count", arguments.number("shard_count")?, MAX_SHARDS))
+        .transpose()?;
     let colocation = match arguments.optional("colocate_with") {
         None | Some("default") => Colocation::Default,
         Some("none") => Colocation::None,
-        Some(_) if given.is_some() => return Err(Error::new("Cannot use colocate_with with a table and shard_count at the same time")),
-        Some(leader) => return draft.place_with(&*distributed_table(&draft.execution.database, leader)?, key),
+        Some(_) if given.is_some() => {
+            return Err(Error::new("Cannot use colocate_with with a table and shard_count at the same time"));
+        }
+        Some(leader) => {
+            return draft.place_with(&*distributed_table(&draft.execution.database, leader)?, key);
+        }
     };
-    let placement = draft.execution.database.sharded(&draft.table, Scheme::Hash, key, given.unwrap_or(default_shards));
+    let placement =
+        draft.execution.database.sharded(&draft.table, Scheme::Hash, key, given.unwrap_or(default_shards));
     draft.place(placement, colocation);
     Ok(())
 }
 
 async fn redistribute(execution: &mut Execution, arguments: &Arguments) -> Result<()> {
     let table = distributed_table(&execution.database, arguments.text("table_name")?)?;
-    if ["distribution_column", "shard_count", "colocate_with"].iter().all(|change| arguments.optional(change).is_none()) {
-        return Err(Error::new("you have to specify at least one of the distribution_column, shard_count or colocate_with parameters"));
+    if ["distribution_column", "shard_count", "colocate_with"]
+        .iter()
+        .all(|change| arguments.optional(change).is_none())
+    {
+        return Err(Error::new(
+            "you have to specify at least one of the distribution_column, shard_count or colocate_with parameters",
+        ));
     }
-    let key = arguments.optional("distribution_column").map(|column| key_column(&table, column)).transpose()?;
+    let key =
+        arguments.optional("distribution_column").map(|column| key_column(&table, column)).transpose()?;
     let cascades = key.is_none() && arguments.switch("cascade_to_colocated") == Some(true);
     for table in if cascades { colocated(&execution.database, &table) } else { vec![table] } {
         let key = key.map_or(table.placement.key().to_vec(), |column| vec![column]);
@@ -152,7 +186,8 @@ fn address(arguments: &Arguments, host: &str, port: &str) -> Result<Node> {
 
 fn find_node(database: &Database, node: &Node) -> Result<NodeId> {
     database.catalog.nodes().iter().position(|known| known == node).ok_or_else(|| {
-        Error::new(format!("node at \"{}:{}\" does not exist", node.host, node.port)).with_hint("SELECT * FROM pg_dist_node lists the nodes.")
+        Error::new(format!("node at \"{}:{}\" does not exist", node.host, node.port))
+            .with_hint("SELECT * FROM pg_dist_node lists the nodes.")
     })
 }
 
@@ -174,25 +209,36 @@ async fn move_shard(execution: &mut Execution, arguments: &Arguments) -> Result<
     let (database, id): (_, u64) = (&execution.database, arguments.number("shard_id")?);
     let from = find_node(database, &address(arguments, "source_node_name", "source_node_port")?)?;
     let to = find_node(database, &address(arguments, "target_node_name", "target_node_port")?)?;
-    let found = database.catalog.tables().flat_map(Table::with_indexes).find_map(|table| Some((table.clone(), table.shard_ids.iter().position(|&known| known == id)?)));
-    let (owner, shard) = found.ok_or_else(|| Error::new(format!("could not find valid entry for shard {id}")))?;
+    let found = database
+        .catalog
+        .tables()
+        .flat_map(Table::with_indexes)
+        .find_map(|table| Some((table.clone(), table.shard_ids.iter().position(|&known| known == id)?)));
+    let (owner, shard) =
+        found.ok_or_else(|| Error::new(format!("could not find valid entry for shard {id}")))?;
     if !owner.placement.copies(shard, database.catalog.node_count()).contains(&from) {
-        return Err(Error::new(format!("shard {id} is not on the source node")).with_hint("citus_shards shows where it is."));
+        return Err(Error::new(format!("shard {id} is not on the source node"))
+            .with_hint("citus_shards shows where it is."));
     }
     shards::move_to(execution, &owner, shard, to).await
 }
 
 /// Returns the number of the key's new shard.
 async fn isolate(execution: &mut Execution, arguments: &Arguments) -> Result<Value> {
-    let (table, tenant) = (distributed_table(&execution.database, arguments.text("table_name")?)?, arguments.text("tenant_id")?);
-    let cascades = arguments.optional("cascade_option").is_some_and(|option| option.eq_ignore_ascii_case("cascade"));
+    let (table, tenant) = (
+        distributed_table(&execution.database, arguments.text("table_name")?)?,
+        arguments.text("tenant_id")?,
+    );
+    let cascades =
+        arguments.optional("cascade_option").is_some_and(|option| option.eq_ignore_ascii_case("cascade"));
     if !cascades && colocated(&execution.database, &table).len() > 1 {
         return Err(Error::new(format!("cannot isolate tenant because \"{}\" has colocated tables", table.name)).with_hint(format!(
             "Use CASCADE option to isolate tenants for the colocated tables too. Example usage: isolate_tenant_to_new_shard('{}', '{tenant}', 'CASCADE')",
             table.name
         )));
     }
-    let key = table.column_types(table.placement.key()).first().map(|&ty| Value::parse(tenant, ty)).transpose()?;
+    let key =
+        table.column_types(table.placement.key()).first().map(|&ty| Value::parse(tenant, ty)).transpose()?;
     let shard = shards::isolate(execution, &table, key.as_slice()).await?;
     Ok(Value::Int(execution.database.catalog.table(&table.name)?.shard_id(shard) as i64))
 }

@@ -8,8 +8,10 @@ use crate::error::{Error, Result};
 use crate::expr::typing::{self, Coercion};
 use crate::expr::{Expr, FieldFactory};
 use crate::limits::MAX_COLUMNS;
-use crate::sql::definition::{ColumnDefinition, Constraint, ConstraintKind, DefaultDefinition, SequenceOptions};
-use crate::sql::{name_of, sequence_call, with_column_renamed};
+use crate::sql::definition::{
+    ColumnDefinition, Constraint, ConstraintKind, DefaultDefinition, SequenceOptions,
+};
+use crate::sql::{name_of, parse_expression, sequence_call, with_column_renamed};
 use crate::types::DataType;
 use sqlparser::ast;
 use std::sync::Arc;
@@ -18,7 +20,9 @@ impl Draft<'_> {
     pub fn push_column(&mut self, column: TableColumn) -> Result<()> {
         if self.table.column(&column.name).is_ok() {
             return Err(Error::new(match self.stored {
-                Some(_) => format!("column \"{}\" of relation \"{}\" already exists", column.name, self.table.name),
+                Some(_) => {
+                    format!("column \"{}\" of relation \"{}\" already exists", column.name, self.table.name)
+                }
                 None => format!("column \"{}\" specified more than once", column.name),
             }));
         }
@@ -31,8 +35,11 @@ impl Draft<'_> {
     }
 
     pub fn add_column(&mut self, definition: &ColumnDefinition, binary_collation: bool) -> Result<()> {
-        let column = TableColumn { binary_collation, ..TableColumn::new(name_of(&definition.name), DataType::Text) };
-        let added = self.push_column(column).and_then(|()| self.define_column(self.table.columns.len() - 1, definition));
+        let column =
+            TableColumn { binary_collation, ..TableColumn::new(name_of(&definition.name), DataType::Text) };
+        let added = self
+            .push_column(column)
+            .and_then(|()| self.define_column(self.table.columns.len() - 1, definition));
         added.map_err(|error| error.at(definition.name.span))
     }
 
@@ -54,7 +61,10 @@ impl Draft<'_> {
         let ty = self.execution.database.column_type(name)?;
         if let DataType::Opaque(opaque) | DataType::Array(&DataType::Opaque(opaque)) = ty {
             let column = &self.table.columns[at].name;
-            self.notice(format!("column \"{column}\" of \"{}\" has type {opaque}, which is kept as opaque text", self.table.name));
+            self.notice(format!(
+                "column \"{column}\" of \"{}\" has type {opaque}, which is kept as opaque text",
+                self.table.name
+            ));
         }
         Ok(ty)
     }
@@ -69,7 +79,12 @@ impl Draft<'_> {
                 && let Some(check) = with_column_renamed(check, "value", &self.table.columns[at].name)?
             {
                 let name = self.vacant_constraint_name(&[at], "check");
-                self.add_constraint(&Constraint::new(Some(name), Vec::new(), ConstraintKind::Check(check.into()), constraint.span))?;
+                self.add_constraint(&Constraint::new(
+                    Some(name),
+                    Vec::new(),
+                    ConstraintKind::Check(check.into()),
+                    constraint.span,
+                ))?;
             }
         }
         self.table.columns[at].not_null |= domain.columns.iter().any(|value| value.not_null);
@@ -80,11 +95,14 @@ impl Draft<'_> {
         self.table.columns[at].default = match default {
             None => None,
             Some(DefaultDefinition::Identity(kind, options)) => return self.own_sequence(at, *kind, options),
-            Some(DefaultDefinition::Generated(expr)) => Some(ColumnDefault::Generated(Arc::new(expr.clone()))),
+            Some(DefaultDefinition::Generated(expr)) => {
+                Some(ColumnDefault::Generated(Arc::new(expr.clone())))
+            }
             Some(DefaultDefinition::Expression(expr)) => match sequence_call(expr) {
-                Some(sequence) => {
-                    Some(ColumnDefault::Sequence { name: self.execution.database.existing(&sequence)?, kind: SequenceUse::Default })
-                }
+                Some(sequence) => Some(ColumnDefault::Sequence {
+                    name: self.execution.database.existing(&sequence)?,
+                    kind: SequenceUse::Default,
+                }),
                 None => self.usable_default(at, expr)?,
             },
         };
@@ -97,12 +115,19 @@ impl Draft<'_> {
         let row = [(fields.create("", DataType::BigInt), String::new())];
         let bound = binder(self.execution, &fields).scalar(expr, &row);
         let text = expr.to_string();
+        if column.ty == DataType::Boolean && ["0", "1"].contains(&text.as_str()) {
+            // MySQL's booleans are integers.
+            return self.usable_default(at, &parse_expression(&(text == "1").to_string())?);
+        }
         match bound.and_then(|bound| typing::cast(bound, column.ty, Coercion::Assignment)) {
             Ok(_) if text == "NULL" => Ok(None),
             Ok(_) => Ok(Some(ColumnDefault::Expression(Arc::new(expr.clone())))),
             // MySQL's zero date is no date.
             Err(error) if is_beyond_the_engine(&error) || text.starts_with("'0000-00-00") => {
-                self.notice(format!("skipped the default of \"{}\".\"{}\": {}", self.table.name, column.name, error.message));
+                self.notice(format!(
+                    "skipped the default of \"{}\".\"{}\": {}",
+                    self.table.name, column.name, error.message
+                ));
                 Ok(None)
             }
             Err(error) => Err(error),
@@ -113,13 +138,22 @@ impl Draft<'_> {
     pub fn own_sequence(&mut self, at: usize, kind: SequenceUse, options: &SequenceOptions) -> Result<()> {
         let (database, column) = (&mut self.execution.database, &mut self.table.columns[at]);
         if !column.ty.is_number() {
-            return Err(Error::new(format!("column \"{}\" cannot count: it is of type {}", column.name, column.ty)));
+            return Err(Error::new(format!(
+                "column \"{}\" cannot count: it is of type {}",
+                column.name, column.ty
+            )));
         }
-        let own = |name: &String| database.catalog.sequence(name).is_some_and(|sequence| sequence.owner == Some(self.table.id));
-        if matches!(&column.default, Some(ColumnDefault::Sequence { name, kind: had }) if *had == kind && own(name)) {
+        let own = |name: &String| {
+            database.catalog.sequence(name).is_some_and(|sequence| sequence.owner == Some(self.table.id))
+        };
+        if matches!(&column.default, Some(ColumnDefault::Sequence { name, kind: had }) if *had == kind && own(name))
+        {
             return Ok(());
         }
-        let wanted = options.name.as_ref().map_or(format!("{}_{}_seq", self.table.name, column.name), |name| database.new_name(name));
+        let wanted = options
+            .name
+            .as_ref()
+            .map_or(format!("{}_{}_seq", self.table.name, column.name), |name| database.new_name(name));
         let name = vacant(&wanted, |name| database.catalog.contains(name));
         let mut sequence = new_sequence(options)?;
         sequence.owner = Some(self.table.id);
@@ -138,7 +172,8 @@ impl Draft<'_> {
     pub fn bind(&self, expr: &ast::Expr) -> Result<Expr> {
         let fields = FieldFactory::default();
         let named = |column: &TableColumn| (fields.create(&*column.name, column.ty), column.name.clone());
-        binder(self.execution, &fields).scalar(expr, &self.table.columns.iter().map(named).collect::<Vec<_>>())
+        binder(self.execution, &fields)
+            .scalar(expr, &self.table.columns.iter().map(named).collect::<Vec<_>>())
     }
 
     /// Generated columns may read columns that come after them, so they are checked last.
@@ -154,7 +189,10 @@ impl Draft<'_> {
     pub fn rename_column(&mut self, at: usize, new_name: &str) -> Result<()> {
         let old_name = self.table.columns[at].name.clone();
         if old_name != new_name && self.table.column(new_name).is_ok() {
-            return Err(Error::new(format!("column \"{new_name}\" of relation \"{}\" already exists", self.table.name)));
+            return Err(Error::new(format!(
+                "column \"{new_name}\" of relation \"{}\" already exists",
+                self.table.name
+            )));
         }
         self.refuse_if_partitioned_by(&old_name)?;
         new_name.clone_into(&mut self.table.columns[at].name);
@@ -169,7 +207,10 @@ impl Draft<'_> {
         }
         let name = self.table.name.clone();
         self.edit_references(&name, &|key| {
-            key.parent_columns.iter_mut().filter(|column| **column == old_name).for_each(|column| new_name.clone_into(column));
+            key.parent_columns
+                .iter_mut()
+                .filter(|column| **column == old_name)
+                .for_each(|column| new_name.clone_into(column));
         });
         Ok(())
     }
@@ -178,11 +219,15 @@ impl Draft<'_> {
     pub fn drop_column(&mut self, at: usize) -> Result<()> {
         let name = self.table.columns[at].name.clone();
         self.refuse_if_partitioned_by(&name)?;
-        let table = &mut self.table;
-        if table.placement.key().contains(&at) {
-            return Err(Error::new(format!("cannot drop column \"{name}\": the rows of \"{}\" are placed by it", table.name))
-                .with_hint("Choose another key first, with ALTER TABLE … SET DISTRIBUTED BY (…)."));
+        if self.table.placement.key().contains(&at) {
+            self.refuse_change_of_key_column()?;
+            return Err(Error::new(format!(
+                "cannot drop column \"{name}\": the rows of \"{}\" are placed by it",
+                self.table.name
+            ))
+            .with_hint("Choose another key first, with ALTER TABLE … SET DISTRIBUTED BY (…)."));
         }
+        let table = &mut self.table;
         if table.columns.len() == 1 {
             return Err(Error::unsupported("a table with no columns").with_hint("Use DROP TABLE."));
         }
@@ -205,25 +250,30 @@ impl Draft<'_> {
         table.foreign_keys.retain_mut(|key| survives(&mut key.columns));
         table.indexes.retain_mut(|index| survives(&mut index.columns));
         table.collected_statistics.retain_mut(survives);
-        table.checks.retain(|check| !reads(&check.expr, &name));
         table.global_indexes.retain_mut(|index| {
             index.columns.truncate(index.key_length);
             survives(&mut index.covering);
             survives(&mut index.columns)
         });
+        let checks = std::mem::take(&mut table.checks);
+        self.table.checks = checks.into_iter().filter(|check| self.bind(&check.expr).is_ok()).collect();
         Ok(())
     }
 
     fn refuse_if_partitioned_by(&self, column: &str) -> Result<()> {
-        if self.table.partition_key.iter().any(|part| reads(part, column)) {
-            return Err(Error::new(format!("column \"{column}\" is part of the partition key of \"{}\"", self.table.name)));
+        if self
+            .table
+            .partition_key
+            .iter()
+            .any(|part| matches!(with_column_renamed(part, column, column), Ok(Some(_))))
+        {
+            return Err(Error::new(format!(
+                "column \"{column}\" is part of the partition key of \"{}\"",
+                self.table.name
+            )));
         }
         Ok(())
     }
-}
-
-fn reads(expr: &ast::Expr, column: &str) -> bool {
-    matches!(with_column_renamed(expr, column, column), Ok(Some(_)))
 }
 
 /// `wanted`, with the first number after it that makes it free.
@@ -236,7 +286,8 @@ pub(super) fn vacant(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
 pub(super) fn is_beyond_the_engine(error: &Error) -> bool {
     let message = &error.message;
     message.ends_with("is not supported")
-        || message.contains("does not exist") && ["function", "type", "operator"].iter().any(|kind| message.starts_with(kind))
+        || message.contains("does not exist")
+            && ["function", "type", "operator"].iter().any(|kind| message.starts_with(kind))
 }
 
 fn serial_type(name: &ast::DataType) -> Option<DataType> {

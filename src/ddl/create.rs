@@ -18,7 +18,9 @@ pub(super) async fn table(execution: &mut Execution, definition: &CreateTable) -
     let fields = FieldFactory::default();
     let query = definition.query.as_ref().map(|query| binder(execution, &fields).query(query)).transpose()?;
     if definition.existing == IfExists::Replace {
-        return Err(Error::unsupported("CREATE OR REPLACE TABLE").with_hint("Run DROP TABLE IF EXISTS first."));
+        return Err(
+            Error::unsupported("CREATE OR REPLACE TABLE").with_hint("Run DROP TABLE IF EXISTS first.")
+        );
     }
     let Some(name) = vacant_name(execution, &definition.name, definition.existing)? else {
         return Ok(Outcome::done("CREATE TABLE"));
@@ -28,14 +30,20 @@ pub(super) async fn table(execution: &mut Execution, definition: &CreateTable) -
     draft.define(definition, query.as_ref()).map_err(at_name)?;
     let table = draft.commit().await.map_err(at_name)?;
     let affected = match query {
-        Some(query) if definition.with_data => Some(write::insert_query(execution, &table, query, &fields).await?),
+        Some(query) if definition.with_data => {
+            Some(write::insert_query(execution, &table, query, &fields).await?)
+        }
         _ => None,
     };
     Ok(Outcome { affected, ..Outcome::done("CREATE TABLE") })
 }
 
 /// The catalog's name for a new relation; `None` if it is taken and the statement allows for that.
-pub(super) fn vacant_name(execution: &mut Execution, name: &Name, existing: IfExists) -> Result<Option<String>> {
+pub(super) fn vacant_name(
+    execution: &mut Execution,
+    name: &Name,
+    existing: IfExists,
+) -> Result<Option<String>> {
     let new_name = execution.database.new_name(name);
     if !execution.database.catalog.contains(&new_name) {
         return Ok(Some(new_name));
@@ -61,9 +69,13 @@ impl Draft<'_> {
             self.add_result_columns(query, &definition.column_names)?;
         }
         let is_global = |kind: &ConstraintKind| matches!(kind, ConstraintKind::GlobalIndex { .. });
-        let (global, local): (Vec<_>, Vec<_>) = elements.constraints.iter().partition(|each| is_global(&each.kind));
+        let (global, local): (Vec<_>, Vec<_>) =
+            elements.constraints.iter().partition(|each| is_global(&each.kind));
         local.into_iter().try_for_each(|constraint| self.add_constraint(constraint))?;
-        self.place_new_table(definition, model.filter(|_| elements.like.as_ref().is_some_and(|like| like.placement)))?;
+        self.place_new_table(
+            definition,
+            model.filter(|_| elements.like.as_ref().is_some_and(|like| like.placement)),
+        )?;
         global.into_iter().try_for_each(|constraint| self.add_constraint(constraint))?;
         self.start_auto_increment(definition.auto_increment)?;
         self.note_skipped(&elements.skipped);
@@ -72,8 +84,11 @@ impl Draft<'_> {
 
     fn place_new_table(&mut self, definition: &CreateTable, model: Option<Arc<Table>>) -> Result<()> {
         let clause = definition.elements.placement.as_ref();
-        if definition.distinct_rows && clause.is_some_and(|clause| matches!(clause.rule, Rule::NoPrimaryIndex)) {
-            return Err(Error::new("a table with NO PRIMARY INDEX cannot be a SET table").with_hint("Make it MULTISET."));
+        if definition.distinct_rows
+            && clause.is_some_and(|clause| matches!(clause.rule, Rule::NoPrimaryIndex))
+        {
+            return Err(Error::new("a table with NO PRIMARY INDEX cannot be a SET table")
+                .with_hint("Make it MULTISET."));
         }
         let partitioned = match &definition.partitioning {
             Some(partitioning) => self.partition(partitioning, clause.is_none())?,
@@ -92,14 +107,21 @@ impl Draft<'_> {
     fn copy_columns(&mut self, like: &Like) -> Result<Arc<Table>> {
         let model = self.execution.database.table_named(&like.table)?;
         for (at, column) in model.columns.iter().enumerate() {
-            self.push_column(TableColumn { default: column.default.clone().filter(|_| like.everything), ..column.clone() })?;
+            self.push_column(TableColumn {
+                default: column.default.clone().filter(|_| like.everything),
+                ..column.clone()
+            })?;
             if let Some(ColumnDefault::Sequence { kind, .. }) = self.table.columns[at].default {
                 self.own_sequence(at, kind, &SequenceOptions::default())?;
             }
         }
         if like.everything {
             self.table.checks.clone_from(&model.checks);
-            let global = model.global_indexes.iter().filter(|index| index.unique).map(|index| &index.columns[..index.key_length]);
+            let global = model
+                .global_indexes
+                .iter()
+                .filter(|index| index.unique)
+                .map(|index| &index.columns[..index.key_length]);
             for columns in model.unique_keys.iter().map(|key| key.columns.as_slice()).chain(global) {
                 let is_primary = self.table.primary_key.is_empty() && columns == model.primary_key;
                 self.add_key(None, columns.to_vec(), is_primary)?;

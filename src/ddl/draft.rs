@@ -54,7 +54,8 @@ impl<'a> Draft<'a> {
         for column in columns {
             let position = self.position(column)?;
             if positions.contains(&position) {
-                return Err(Error::new(format!("column \"{}\" appears twice in the key", name_of(column))).at(column.span));
+                return Err(Error::new(format!("column \"{}\" appears twice in the key", name_of(column)))
+                    .at(column.span));
             }
             positions.push(position);
         }

@@ -12,7 +12,13 @@ use crate::sql::definition::ObjectKind;
 use crate::types::DataType;
 use std::sync::Arc;
 
-pub(super) async fn objects(execution: &mut Execution, kind: ObjectKind, names: &[Name], if_exists: bool, cascade: bool) -> Result<Outcome> {
+pub(super) async fn objects(
+    execution: &mut Execution,
+    kind: ObjectKind,
+    names: &[Name],
+    if_exists: bool,
+    cascade: bool,
+) -> Result<Outcome> {
     let (noun, command) = match kind {
         ObjectKind::Table => ("table", "DROP TABLE"),
         ObjectKind::View => ("view", "DROP VIEW"),
@@ -32,12 +38,20 @@ pub(super) async fn objects(execution: &mut Execution, kind: ObjectKind, names: 
         match existed.map_err(|error| error.at(name.span))? {
             true => {}
             false if if_exists => execution.notices.push(format!("{message}, skipping")),
-            false => return Err(Error::new(message).suggesting(&name.name, execution.database.catalog.names()).at(name.span)),
+            false => {
+                return Err(Error::new(message)
+                    .suggesting(&name.name, execution.database.catalog.names())
+                    .at(name.span));
+            }
         }
     }
     if !cascade {
         let listed = names.iter().map(Name::to_string).collect::<Vec<_>>().join(", ");
-        refuse_broken_views(execution, &format!("drop {noun} {listed}"), "Use DROP ... CASCADE to drop the dependent objects too.")?;
+        refuse_broken_views(
+            execution,
+            &format!("drop {noun} {listed}"),
+            "Use DROP ... CASCADE to drop the dependent objects too.",
+        )?;
     }
     for view in if cascade { broken_views(execution) } else { Vec::new() } {
         execution.notices.push(format!("drop cascades to view {view}"));
@@ -57,7 +71,8 @@ async fn drop_relation(execution: &mut Execution, name: &Name, noun: &str, casca
         () => "table",
     };
     if actual != noun {
-        return Err(Error::new(format!("\"{name}\" is not a {noun}")).with_hint(format!("Use DROP {} to remove a {actual}.", actual.to_uppercase())));
+        return Err(Error::new(format!("\"{name}\" is not a {noun}"))
+            .with_hint(format!("Use DROP {} to remove a {actual}.", actual.to_uppercase())));
     }
     if catalog.partition(&found).is_some() {
         partitions::empty(execution, &found).await?;
@@ -91,9 +106,11 @@ fn release_dependents(database: &mut Database, name: &str, cascade: bool) -> Res
     let mut dependents: Vec<_> = users.cloned().collect();
     match dependents.first() {
         Some(user) if !cascade => {
-            return Err(Error::new(format!("cannot drop sequence {name} because other objects depend on it"))
-                .with_detail(format!("A default of table {} draws from it.", user.name))
-                .with_hint("Use DROP ... CASCADE to drop the dependent objects too."));
+            return Err(Error::new(format!(
+                "cannot drop sequence {name} because other objects depend on it"
+            ))
+            .with_detail(format!("A default of table {} draws from it.", user.name))
+            .with_hint("Use DROP ... CASCADE to drop the dependent objects too."));
         }
         _ if cascade => dependents.extend(database.catalog.children_of(name)),
         _ => {}
@@ -128,7 +145,10 @@ async fn drop_index(execution: &mut Execution, name: &Name) -> Result<bool> {
 fn drop_type(database: &mut Database, name: &Name) -> Result<bool> {
     let Some((found, defined)) = database.user_type(name) else { return Ok(false) };
     let is_of_it = |column: &TableColumn| [defined.ty, DataType::array_of(defined.ty)].contains(&column.ty);
-    let user = database.catalog.tables().find(|table| defined.domain.is_none() && table.columns.iter().any(is_of_it));
+    let user = database
+        .catalog
+        .tables()
+        .find(|table| defined.domain.is_none() && table.columns.iter().any(is_of_it));
     if let Some(user) = user {
         return Err(Error::new(format!("cannot drop type {name} because other objects depend on it"))
             .with_hint(format!("Drop table {} first, or its column of that type.", user.name)));
@@ -149,11 +169,18 @@ fn drop_schema(database: &mut Database, schema: &str, cascade: bool) -> Result<b
     relations.iter().try_for_each(|name| remove(database, name, true)).map(|()| true)
 }
 
-pub(super) async fn truncate(execution: &mut Execution, names: &[Name], restart_identity: bool, cascade: bool) -> Result<Outcome> {
+pub(super) async fn truncate(
+    execution: &mut Execution,
+    names: &[Name],
+    restart_identity: bool,
+    cascade: bool,
+) -> Result<Outcome> {
     let mut tables = Vec::new();
     for name in names {
         match execution.database.existing(name)? {
-            found if execution.database.catalog.partition(&found).is_some() => partitions::empty(execution, &found).await?,
+            found if execution.database.catalog.partition(&found).is_some() => {
+                partitions::empty(execution, &found).await?
+            }
             _ => tables.push(execution.database.table_named(name)?),
         }
     }

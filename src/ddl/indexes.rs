@@ -22,7 +22,8 @@ impl Draft<'_> {
         }
         // It is placed while it has every column, so that a key outside the index can be told from a misspelt one.
         let others = (0..self.table.columns.len()).filter(|at| !columns.contains(at));
-        let all_columns = stored_columns(&self.table, &columns.iter().copied().chain(others).collect::<Vec<_>>());
+        let all_columns =
+            stored_columns(&self.table, &columns.iter().copied().chain(others).collect::<Vec<_>>());
         let family = self.table.placement.clone();
         let mut index = Draft::new(self.execution, name);
         index.table.columns = all_columns;
@@ -32,7 +33,12 @@ impl Draft<'_> {
             None => false,
         };
         if !is_placed {
-            let key: Vec<_> = (0..if index.execution.database.settings.profile.placement().row_hash { columns.len() } else { 1 }).collect();
+            let key: Vec<_> = (0..if index.execution.database.settings.profile.placement().row_hash {
+                columns.len()
+            } else {
+                1
+            })
+                .collect();
             let alike = Table { placement: family, ..index.table.clone() };
             let placement = index.execution.database.placement_for(&alike, &key)?;
             index.place(placement, crate::catalog::Colocation::Default);
@@ -45,7 +51,14 @@ impl Draft<'_> {
             .with_hint("Place the index by one or more of its own columns."));
         }
         let (table, key_length) = (Arc::new(index.table), columns.len());
-        self.table.global_indexes.push(GlobalIndex { table, columns, key_length, covering, unique, clustered });
+        self.table.global_indexes.push(GlobalIndex {
+            table,
+            columns,
+            key_length,
+            covering,
+            unique,
+            clustered,
+        });
         Ok(())
     }
 
@@ -89,7 +102,9 @@ fn held_columns(table: &Table, index: &GlobalIndex) -> Vec<usize> {
     let mut columns = index.columns[..index.key_length].to_vec();
     let holds_all = index.clustered || (table.primary_key.is_empty() && !index.unique);
     let rest = (0..table.columns.len()).filter(|_| holds_all);
-    for column in [&table.primary_key, table.placement.key(), &index.covering].concat().into_iter().chain(rest) {
+    for column in
+        [&table.primary_key, table.placement.key(), &index.covering].concat().into_iter().chain(rest)
+    {
         if !columns.contains(&column) {
             columns.push(column);
         }

@@ -29,11 +29,11 @@ use crate::column::Batch;
 use crate::error::{Error, Result};
 use crate::expr::typing::{self, Coercion};
 use crate::expr::{FieldFactory, evaluate_constant};
-use crate::types::{DataType, Value};
-use sqlparser::ast;
 use crate::planner::bind::Binder;
 use crate::sql::{self, Ddl, Statement};
+use crate::types::{DataType, Value};
 use crate::write::{self, WritePlanner};
+use sqlparser::ast;
 
 /// What such a statement returns. Its notices go to the [`Execution`].
 #[derive(Default)]
@@ -69,27 +69,39 @@ pub async fn execute(ddl: &Ddl, execution: &mut Execution) -> Result<Outcome> {
         Ddl::CreatePartition { name, existing, parent, bound, key } => {
             partitions::create(execution, name, *existing, parent, bound, key)
         }
-        Ddl::AttachPartition { table, parent, bound } => partitions::attach(execution, table, parent, bound).await,
+        Ddl::AttachPartition { table, parent, bound } => {
+            partitions::attach(execution, table, parent, bound).await
+        }
         Ddl::MoveShard { table, shard, node } => shards::move_by_index(execution, table, *shard, *node).await,
         Ddl::Isolate { table, key } => shards::isolate_key(execution, table, key).await,
         Ddl::CreateSchema => Ok(Outcome::done("CREATE SCHEMA")),
         Ddl::CreateView { name, columns, query, existing, materialized } => {
             objects::create_view(execution, name, columns, query, *existing, *materialized)
         }
-        Ddl::CreateSequence { name, existing, options } => objects::create_sequence(execution, name, *existing, options),
+        Ddl::CreateSequence { name, existing, options } => {
+            objects::create_sequence(execution, name, *existing, options)
+        }
         Ddl::AlterSequence { name, options } => objects::alter_sequence(execution, name, options),
         Ddl::CreateEnum { name, labels } => objects::create_enum(execution, name, labels),
         Ddl::CreateDomain { name, definition } => objects::create_domain(execution, name, definition),
-        Ddl::CreateRoutine { kind, name, body } => Ok(objects::skip_routine(execution, kind, name, body.as_deref())),
-        Ddl::Drop { kind, names, if_exists, cascade } => drop::objects(execution, *kind, names, *if_exists, *cascade).await,
+        Ddl::CreateRoutine { kind, name, body } => {
+            Ok(objects::skip_routine(execution, kind, name, body.as_deref()))
+        }
+        Ddl::Drop { kind, names, if_exists, cascade } => {
+            drop::objects(execution, *kind, names, *if_exists, *cascade).await
+        }
         Ddl::Truncate { tables, restart_identity, cascade } => {
             drop::truncate(execution, tables, *restart_identity, *cascade).await
         }
         Ddl::Analyze(tables) => objects::analyze(execution, tables),
-        Ddl::Set { name, value, span } => set::set(execution, name, value.as_deref()).await.map_err(|error| error.at(*span)),
+        Ddl::Set { name, value, span } => {
+            set::set(execution, name, value.as_deref()).await.map_err(|error| error.at(*span))
+        }
         Ddl::ResetAll => Ok(set::reset_all(execution)),
-        Ddl::Show(what) => show::show(&execution.database, what).map(|listing| Outcome::listing("SHOW", listing)),
-        Ddl::Call(calls) => commands::call(execution, calls).await,
+        Ddl::Show(what) => {
+            show::show(&execution.database, what).map(|listing| Outcome::listing("SHOW", listing))
+        }
+        Ddl::Call { calls, source } => commands::call(execution, calls, source).await,
         Ddl::Skip(what) => Ok(Outcome::skipped(execution, what)),
     }
 }

@@ -30,15 +30,27 @@ pub(super) fn create_view(
         return Err(Error::new("CREATE VIEW specifies more column names than columns").at(name.span));
     }
     column_names[..columns.len()].clone_from_slice(columns);
-    if let Some((_, twice)) = column_names.iter().enumerate().find(|(at, name)| column_names[..*at].contains(name)) {
+    if let Some((_, twice)) =
+        column_names.iter().enumerate().find(|(at, name)| column_names[..*at].contains(name))
+    {
         return Err(Error::new(format!("column \"{twice}\" specified more than once")).at(name.span));
     }
     if materialized {
-        execution.notices.push(format!("materialized view \"{new_name}\" is kept as a plain view, so it is always fresh"));
+        execution
+            .notices
+            .push(format!("materialized view \"{new_name}\" is kept as a plain view, so it is always fresh"));
     }
-    execution.database.catalog.put_view(View { name: new_name, column_names, query: Arc::new(query.clone()) });
+    execution.database.catalog.put_view(View {
+        name: new_name,
+        column_names,
+        query: Arc::new(query.clone()),
+    });
     if replaces {
-        refuse_broken_views(execution, &format!("replace view {name}"), "A view cannot read itself, or lose a column that another reads.")?;
+        refuse_broken_views(
+            execution,
+            &format!("replace view {name}"),
+            "A view cannot read itself, or lose a column that another reads.",
+        )?;
     }
     Ok(Outcome::done("CREATE VIEW"))
 }
@@ -50,7 +62,9 @@ fn result_names(execution: &Execution, query: &ast::Query) -> Result<Vec<String>
 
 /// The views that no longer bind. Trying them finds every kind of dependency, on columns and types too.
 pub(super) fn broken_views(execution: &Execution) -> Vec<String> {
-    let is_whole = |view: &View| result_names(execution, &view.query).is_ok_and(|names| names.len() >= view.column_names.len());
+    let is_whole = |view: &View| {
+        result_names(execution, &view.query).is_ok_and(|names| names.len() >= view.column_names.len())
+    };
     execution.database.catalog.views().filter(|view| !is_whole(view)).map(|view| view.name.clone()).collect()
 }
 
@@ -65,7 +79,8 @@ pub(super) fn refuse_broken_views(execution: &Execution, action: &str, hint: &st
 
 pub(super) fn new_sequence(options: &SequenceOptions) -> Result<Sequence> {
     let descends = options.increment.is_some_and(|increment| increment < 0);
-    let (min, max) = if descends { (i64::MIN, -1) } else { (options.start.map_or(1, |start| start.min(1)), i64::MAX) };
+    let (min, max) =
+        if descends { (i64::MIN, -1) } else { (options.start.map_or(1, |start| start.min(1)), i64::MAX) };
     let start = if descends { options.max.unwrap_or(max) } else { options.min.unwrap_or(min) };
     with_options(Sequence { start, increment: 1, min, max, last: None, owner: None }, options)
 }
@@ -84,20 +99,34 @@ fn with_options(mut sequence: Sequence, options: &SequenceOptions) -> Result<Seq
     Ok(sequence)
 }
 
-pub(super) fn create_sequence(execution: &mut Execution, name: &Name, existing: IfExists, options: &SequenceOptions) -> Result<Outcome> {
+pub(super) fn create_sequence(
+    execution: &mut Execution,
+    name: &Name,
+    existing: IfExists,
+    options: &SequenceOptions,
+) -> Result<Outcome> {
     if let Some(name) = vacant_name(execution, name, existing)? {
         store_sequence(execution, name, new_sequence(options)?, options)?;
     }
     Ok(Outcome::done("CREATE SEQUENCE"))
 }
 
-pub(super) fn alter_sequence(execution: &mut Execution, name: &Name, options: &SequenceOptions) -> Result<Outcome> {
+pub(super) fn alter_sequence(
+    execution: &mut Execution,
+    name: &Name,
+    options: &SequenceOptions,
+) -> Result<Outcome> {
     let name = execution.database.existing(name)?;
     let sequence = with_options(execution.database.catalog.sequence_mut(&name)?.clone(), options)?;
     store_sequence(execution, name, sequence, options).map(|()| Outcome::done("ALTER SEQUENCE"))
 }
 
-fn store_sequence(execution: &mut Execution, name: String, mut sequence: Sequence, options: &SequenceOptions) -> Result<()> {
+fn store_sequence(
+    execution: &mut Execution,
+    name: String,
+    mut sequence: Sequence,
+    options: &SequenceOptions,
+) -> Result<()> {
     if let Some(owner) = &options.owner {
         sequence.owner = Some(execution.database.table_named(owner)?.id);
     }
@@ -115,12 +144,17 @@ pub(super) fn create_enum(execution: &mut Execution, name: &Name, labels: &[Stri
     create_type(execution, name, UserType { ty, domain: None }).map(|()| Outcome::done("CREATE TYPE"))
 }
 
-pub(super) fn create_domain(execution: &mut Execution, name: &Name, definition: &Elements) -> Result<Outcome> {
+pub(super) fn create_domain(
+    execution: &mut Execution,
+    name: &Name,
+    definition: &Elements,
+) -> Result<Outcome> {
     let mut domain = definition.clone();
     let base = &definition.columns[0].ty;
     // A domain over a domain has the constraints of both.
     if let ast::DataType::Custom(base, _) = base
-        && let Some((_, UserType { domain: Some(inherited), .. })) = execution.database.user_type(&base.into())
+        && let Some((_, UserType { domain: Some(inherited), .. })) =
+            execution.database.user_type(&base.into())
     {
         domain.columns.extend(inherited.columns.iter().cloned());
         domain.constraints.extend(inherited.constraints.iter().cloned());
@@ -138,9 +172,17 @@ fn create_type(execution: &mut Execution, name: &Name, defined: UserType) -> Res
     Ok(())
 }
 
-pub(super) fn skip_routine(execution: &mut Execution, kind: &str, name: &Name, body: Option<&str>) -> Outcome {
+pub(super) fn skip_routine(
+    execution: &mut Execution,
+    kind: &str,
+    name: &Name,
+    body: Option<&str>,
+) -> Outcome {
     let hint = plain_sql_hint(body);
-    let outcome = Outcome::skipped(execution, &format!("CREATE {} {name}: procedural code is not run. {hint}", kind.to_uppercase()));
+    let outcome = Outcome::skipped(
+        execution,
+        &format!("CREATE {} {name}: procedural code is not run. {hint}", kind.to_uppercase()),
+    );
     execution.database.catalog.note_routine(name.name.clone(), hint);
     outcome
 }
@@ -148,8 +190,14 @@ pub(super) fn skip_routine(execution: &mut Execution, kind: &str, name: &Name, b
 /// Statistics are sampled when a plan needs them, so all that is left to do is to forget the old ones.
 pub(super) fn analyze(execution: &mut Execution, names: &[Name]) -> Result<Outcome> {
     let database = &mut execution.database;
-    let named = names.iter().map(|name| database.catalog.table(database.catalog.root(&database.existing(name)?)).cloned());
-    let tables = if names.is_empty() { database.catalog.tables().cloned().collect() } else { named.collect::<Result<Vec<_>>>()? };
+    let named = names
+        .iter()
+        .map(|name| database.catalog.table(database.catalog.root(&database.existing(name)?)).cloned());
+    let tables = if names.is_empty() {
+        database.catalog.tables().cloned().collect()
+    } else {
+        named.collect::<Result<Vec<_>>>()?
+    };
     tables.iter().for_each(|table| database.statistics.forget(table));
     Ok(Outcome::done("ANALYZE"))
 }

@@ -22,9 +22,10 @@ impl Draft<'_> {
             DefaultPlacement::Random => by(Scheme::Random, Vec::new()),
             DefaultPlacement::Single => by(Scheme::Single, Vec::new()),
             DefaultPlacement::FirstColumn => by(database.default_scheme(), vec![0]),
-            DefaultPlacement::PrimaryKey => {
-                by(database.default_scheme(), self.table.unique_keys.first().map_or(vec![0], |key| key.columns.clone()))
-            }
+            DefaultPlacement::PrimaryKey => by(
+                database.default_scheme(),
+                self.table.unique_keys.first().map_or(vec![0], |key| key.columns.clone()),
+            ),
         };
         self.place(placement, Colocation::Default);
     }
@@ -32,7 +33,8 @@ impl Draft<'_> {
     pub fn place_by(&mut self, clause: &PlacementClause) -> Result<()> {
         let placed = match &clause.colocate_with {
             Some(leader) => {
-                let (leader, key) = (self.execution.database.table_named(leader)?, self.positions(&clause.columns)?);
+                let (leader, key) =
+                    (self.execution.database.table_named(leader)?, self.positions(&clause.columns)?);
                 self.place_with(&leader, key)
             }
             None => self.placement(clause, None).map(|placement| self.place(placement, Colocation::Default)),
@@ -42,10 +44,13 @@ impl Draft<'_> {
 
     /// Places the table by the columns at `key`, with the very shards of `leader`.
     pub fn place_with(&mut self, leader: &Table, key: Vec<usize>) -> Result<()> {
-        let (names, key_types) = (format!("{} and {}", leader.name, self.table.name), self.table.column_types(&key));
-        let refusal = |detail: String| Error::new(format!("cannot colocate tables {names}")).with_detail(detail);
+        let (names, key_types) =
+            (format!("{} and {}", leader.name, self.table.name), self.table.column_types(&key));
+        let refusal =
+            |detail: String| Error::new(format!("cannot colocate tables {names}")).with_detail(detail);
         let map = leader.placement.map().filter(|map| !map.key_types.is_empty());
-        let map = map.ok_or_else(|| refusal(format!("{} is {}.", leader.name, leader.describe_placement())))?;
+        let map =
+            map.ok_or_else(|| refusal(format!("{} is {}.", leader.name, leader.describe_placement())))?;
         let needs_equal_types = self.execution.database.settings.profile.placement().refusals.is_some();
         if !map.hashes_like(&key_types) || (needs_equal_types && !map.has_types(&key_types)) {
             return Err(refusal(format!("Distribution column types don't match for {names}.")));
@@ -57,9 +62,14 @@ impl Draft<'_> {
 
     /// Applies `PARTITION BY`, and tells whether that placed the table.
     pub fn partition(&mut self, partitioning: &Partitioning, may_place: bool) -> Result<bool> {
-        let places = may_place && self.execution.database.settings.profile.placement().partition_by_places_rows;
+        let places =
+            may_place && self.execution.database.settings.profile.placement().partition_by_places_rows;
         let Some(rule) = partitioning.rule.as_ref().filter(|_| places) else {
-            partitioning.keys.iter().filter_map(column_of).try_for_each(|column| self.position(column).map(|_| ()))?;
+            partitioning
+                .keys
+                .iter()
+                .filter_map(column_of)
+                .try_for_each(|column| self.position(column).map(|_| ()))?;
             self.table.partition_key = partitioning.keys.as_slice().into();
             self.notice(format!(
                 "PARTITION BY divides the rows of \"{}\" within a shard, and does not choose the shard",
@@ -69,10 +79,14 @@ impl Draft<'_> {
         };
         let at_clause = |error: Error| error.at(partitioning.span);
         let (function, columns) = partition_key(&partitioning.keys).map_err(at_clause)?;
-        let clause = PlacementClause { shards: partitioning.count, ..PlacementClause::new(rule.clone(), columns, partitioning.span) };
+        let clause = PlacementClause {
+            shards: partitioning.count,
+            ..PlacementClause::new(rule.clone(), columns, partitioning.span)
+        };
         let placement = self.placement(&clause, function).map_err(at_clause)?;
         self.place(placement, Colocation::Default);
-        (self.table.shard_naming, self.table.partition_names) = (ShardNaming::Auto, partitioning.names.as_slice().into());
+        (self.table.shard_naming, self.table.partition_names) =
+            (ShardNaming::Auto, partitioning.names.as_slice().into());
         Ok(true)
     }
 
@@ -80,7 +94,10 @@ impl Draft<'_> {
     fn placement(&self, clause: &PlacementClause, function: Option<DatePart>) -> Result<Placement> {
         let database = &self.execution.database;
         let mut key = self.positions(&clause.columns)?;
-        let given = clause.shards.map(|shards| within("the number of shards", shards.into(), MAX_SHARDS)).transpose()?;
+        let given = clause
+            .shards
+            .map(|shards| within("the number of shards", shards.into(), MAX_SHARDS))
+            .transpose()?;
         let mut shards = given.unwrap_or_else(|| database.kept_shards(&self.table));
         let mut types = self.table.column_types(&key);
         if let Some(function) = function {
@@ -114,7 +131,8 @@ impl Draft<'_> {
             }
             Rule::List(lists) => {
                 shards = lists.len();
-                let list = |keys: &Vec<Vec<ast::Expr>>| keys.iter().map(|key| self.key_value(key, &types)).collect();
+                let list =
+                    |keys: &Vec<Vec<ast::Expr>>| keys.iter().map(|key| self.key_value(key, &types)).collect();
                 let lists = lists.iter().map(list).collect::<Result<_>>()?;
                 Scheme::List(Lists::new(function, types, lists)?)
             }
@@ -127,24 +145,42 @@ impl Draft<'_> {
     }
 
     fn implicit_key(&self) -> Result<Vec<usize>> {
-        let missing = || Error::new(format!("\"{}\" has no primary key to be placed by", self.table.name)).with_hint("Name a column.");
+        let missing = || {
+            Error::new(format!("\"{}\" has no primary key to be placed by", self.table.name))
+                .with_hint("Name a column.")
+        };
         Some(self.table.primary_key.clone()).filter(|key| !key.is_empty()).ok_or_else(missing)
     }
 
     /// Adds the columns of both levels to `key`.
-    fn drds(&self, database: Option<&DrdsCall>, table: Option<&DrdsCall>, tables: usize, key: &mut Vec<usize>) -> Result<Drds> {
-        let is_cyclic = |part| matches!(part, DatePart::Month | DatePart::DayOfMonth | DatePart::DayOfWeek | DatePart::DayOfYear);
+    fn drds(
+        &self,
+        database: Option<&DrdsCall>,
+        table: Option<&DrdsCall>,
+        tables: usize,
+        key: &mut Vec<usize>,
+    ) -> Result<Drds> {
+        let is_cyclic = |part| {
+            matches!(part, DatePart::Month | DatePart::DayOfMonth | DatePart::DayOfWeek | DatePart::DayOfYear)
+        };
         if database.is_some_and(|call| matches!(call.function, DrdsFunction::Date(part) if is_cyclic(part))) {
-            return Err(Error::new("Not support dbpartition method date")
-                .with_hint("MM, DD, WEEK and MMDD are for tbpartition; dbpartition takes YYYYMM, YYYYDD or YYYYWEEK."));
+            return Err(Error::new("Not support dbpartition method date").with_hint(
+                "MM, DD, WEEK and MMDD are for tbpartition; dbpartition takes YYYYMM, YYYYDD or YYYYWEEK.",
+            ));
         }
         let mut level = |call: &DrdsCall| -> Result<DrdsLevel> {
-            let columns = if call.columns.is_empty() { self.implicit_key()?[..1].to_vec() } else { self.positions(&call.columns)? };
+            let columns = if call.columns.is_empty() {
+                self.implicit_key()?[..1].to_vec()
+            } else {
+                self.positions(&call.columns)?
+            };
             let mut level = DrdsLevel { function: call.function, parts: Vec::new() };
             for column in columns {
                 self.require_type(column, call.function.name(), call.function)?;
                 if let DrdsFunction::UniHash { wide } = &mut level.function {
-                    *wide = !matches!(self.table.columns[column].ty.base(), DataType::SmallInt | DataType::Int) && !self.table.columns[column].ty.is_text();
+                    *wide =
+                        !matches!(self.table.columns[column].ty.base(), DataType::SmallInt | DataType::Int)
+                            && !self.table.columns[column].ty.is_text();
                 }
                 if !key.contains(&column) {
                     key.push(column);
@@ -159,7 +195,14 @@ impl Draft<'_> {
 
     fn require_type(&self, at: usize, name: &str, function: DrdsFunction) -> Result<()> {
         let column = &self.table.columns[at];
-        let refusal = || Error::new(format!("{}() cannot place rows by \"{}\", which is of type {}", name.to_uppercase(), column.name, column.ty));
+        let refusal = || {
+            Error::new(format!(
+                "{}() cannot place rows by \"{}\", which is of type {}",
+                name.to_uppercase(),
+                column.name,
+                column.ty
+            ))
+        };
         function.takes(column.ty).then_some(()).ok_or_else(refusal)
     }
 
@@ -169,7 +212,11 @@ impl Draft<'_> {
             return Ok(vec![Value::Null; types.len()]);
         }
         require_parts(parts.len(), types.len())?;
-        let part = |(part, &ty): (&Option<ast::Expr>, _)| match part.as_ref().map(|part| self.constant(part, ty)).transpose()? {
+        let part = |(part, &ty): (&Option<ast::Expr>, _)| match part
+            .as_ref()
+            .map(|part| self.constant(part, ty))
+            .transpose()?
+        {
             Some(Value::Null) => Err(Error::new("NULL cannot bound a range")),
             value => Ok(value.unwrap_or(Value::Null)),
         };
@@ -193,10 +240,17 @@ impl Draft<'_> {
     pub fn set_shards(&mut self, shards: i64) -> Result<()> {
         let shards = within("the number of shards", shards.into(), MAX_SHARDS)?;
         let Placement::Sharded { map, key } = self.table.placement.clone() else {
-            return Err(Error::new(format!("\"{}\" has no shards to count: it is {}", self.table.name, self.table.describe_placement()))
-                .with_hint("Use ALTER TABLE … SET DISTRIBUTED BY (…) SHARDS n."));
+            return Err(Error::new(format!(
+                "\"{}\" has no shards to count: it is {}",
+                self.table.name,
+                self.table.describe_placement()
+            ))
+            .with_hint("Use ALTER TABLE … SET DISTRIBUTED BY (…) SHARDS n."));
         };
-        let (map, naming) = (map.with_shards(shards, &self.execution.database.catalog.shard_holders())?, self.table.shard_naming);
+        let (map, naming) = (
+            map.with_shards(shards, &self.execution.database.catalog.shard_holders())?,
+            self.table.shard_naming,
+        );
         self.place(Placement::Sharded { map: Arc::new(map), key }, Colocation::Default);
         self.table.shard_naming = naming;
         Ok(())
@@ -210,16 +264,27 @@ pub(super) fn retyped(table: &Table) -> Result<Option<Placement>> {
     if map.key_types == key_types {
         return Ok(None);
     }
-    let takes_any_type = matches!(map.scheme, Scheme::Hash | Scheme::HashRanges(_) | Scheme::Modulo | Scheme::Ring(_) | Scheme::RowHash);
+    let takes_any_type = matches!(
+        map.scheme,
+        Scheme::Hash | Scheme::HashRanges(_) | Scheme::Modulo | Scheme::Ring(_) | Scheme::RowHash
+    );
     if !takes_any_type && !map.hashes_like(&key_types) {
-        return Err(Error::new(format!("cannot change the type of the key of \"{}\", which is placed by {}", table.name, map.family()))
-            .with_hint("Place the table by another key first, with ALTER TABLE … SET DISTRIBUTED."));
+        return Err(Error::new(format!(
+            "cannot change the type of the key of \"{}\", which is placed by {}",
+            table.name,
+            map.family()
+        ))
+        .with_hint("Place the table by another key first, with ALTER TABLE … SET DISTRIBUTED."));
     }
-    Ok(Some(Placement::Sharded { map: Arc::new(ShardMap { key_types, ..ShardMap::clone(map) }), key: key.clone() }))
+    Ok(Some(Placement::Sharded {
+        map: Arc::new(ShardMap { key_types, ..ShardMap::clone(map) }),
+        key: key.clone(),
+    }))
 }
 
 fn require_parts(given: usize, wanted: usize) -> Result<()> {
-    let refusal = || Error::new(format!("a value in the placement has {given} part(s), but the key has {wanted}"));
+    let refusal =
+        || Error::new(format!("a value in the placement has {given} part(s), but the key has {wanted}"));
     (given == wanted).then_some(()).ok_or_else(refusal)
 }
 
@@ -243,7 +308,8 @@ fn partition_key(keys: &[ast::Expr]) -> Result<(Option<DatePart>, Vec<Ident>)> {
     let column = |key: &ast::Expr| {
         column_of(key).cloned().ok_or_else(|| {
             let functions = DatePart::MYSQL_NAMES.map(|(name, _)| name.to_uppercase()).join(", ");
-            Error::unsupported(format!("PARTITION BY {key}")).with_hint(format!("Use columns, or one of {functions} of a column."))
+            Error::unsupported(format!("PARTITION BY {key}"))
+                .with_hint(format!("Use columns, or one of {functions} of a column."))
         })
     };
     Ok((None, keys.iter().map(column).collect::<Result<_>>()?))

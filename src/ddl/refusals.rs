@@ -7,15 +7,30 @@ use crate::profile::placement::Refusals;
 
 impl Draft<'_> {
     fn refusals(&self) -> Option<&'static Refusals> {
-        self.execution.database.settings.profile.placement().refusals.as_ref().filter(|_| self.table.placement != Placement::Local)
+        self.execution
+            .database
+            .settings
+            .profile
+            .placement()
+            .refusals
+            .as_ref()
+            .filter(|_| self.table.placement != Placement::Local)
     }
 
     pub fn refuse_unique_index(&self, columns: &[usize]) -> Result<()> {
         if self.refusals().is_some() && !self.table.is_local_to(columns) {
-            return Err(Error::new("creating unique indexes on non-partition columns is currently unsupported")
-                .with_hint(self.add_the_key()));
+            return Err(Error::new(
+                "creating unique indexes on non-partition columns is currently unsupported",
+            )
+            .with_hint(self.add_the_key()));
         }
         Ok(())
+    }
+
+    pub fn refuse_change_of_key_column(&self) -> Result<()> {
+        let refusal = Error::new("cannot execute ALTER TABLE command involving partition column")
+            .with_hint("Call undistribute_table first, and distribute the table again afterwards.");
+        self.refusals().map_or(Ok(()), |_| Err(refusal))
     }
 
     /// Looks only at what this statement added or moved, since a table may come from another profile.
@@ -24,9 +39,13 @@ impl Draft<'_> {
         let (table, stored) = (&self.table, self.stored.as_deref());
         let was_distributed = stored.is_some_and(|stored| stored.placement != Placement::Local);
         let kept = stored.filter(|stored| stored.shard_ids == table.shard_ids);
-        let mut new_keys = table.unique_keys.iter().filter(|key| !kept.is_some_and(|kept| kept.constraint_names().any(|name| *name == key.name)));
+        let mut new_keys = table
+            .unique_keys
+            .iter()
+            .filter(|key| !kept.is_some_and(|kept| kept.constraint_names().any(|name| *name == key.name)));
         if new_keys.any(|key| !table.is_local_to(&key.columns)) {
-            let start = if was_distributed { "cannot create constraint on" } else { refusals.key_when_distributing };
+            let start =
+                if was_distributed { "cannot create constraint on" } else { refusals.key_when_distributing };
             return Err(Error::new(format!("{start} \"{}\"", table.name))
                 .with_detail(
                     "Distributed relations cannot have UNIQUE, EXCLUDE, or PRIMARY KEY constraints that do not \
@@ -35,14 +54,19 @@ impl Draft<'_> {
                 .with_hint(self.add_the_key()));
         }
         // Tables that reference each other change their keys one at a time, so only the first placement is held to this.
-        let is_new = |key: &&ForeignKey| !was_distributed || !stored.is_some_and(|stored| stored.foreign_keys.iter().any(|had| had.name == key.name));
+        let is_new = |key: &&ForeignKey| {
+            !was_distributed
+                || !stored.is_some_and(|stored| stored.foreign_keys.iter().any(|had| had.name == key.name))
+        };
         table.foreign_keys.iter().filter(is_new).try_for_each(|key| self.refuse_foreign_key(key, refusals))
     }
 
     fn refuse_foreign_key(&self, key: &ForeignKey, refusals: &Refusals) -> Result<()> {
         let table = &self.table;
         let stored = self.execution.database.catalog.table(&key.parent).ok().map(AsRef::as_ref);
-        let Some(parent) = (if key.parent == table.name { Some(table) } else { stored }) else { return Ok(()) };
+        let Some(parent) = (if key.parent == table.name { Some(table) } else { stored }) else {
+            return Ok(());
+        };
         let (error, hint) = match (&table.placement, &parent.placement) {
             (_, Placement::Replicated) | (Placement::Replicated, Placement::Local) => return Ok(()),
             (_, Placement::Local) => (
@@ -61,7 +85,9 @@ impl Draft<'_> {
 
     fn add_the_key(&self) -> String {
         let key = self.table.column_list(self.table.placement.key());
-        format!("A shard sees only its own rows, so a unique key has to include the distribution column ({key}).")
+        format!(
+            "A shard sees only its own rows, so a unique key has to include the distribution column ({key})."
+        )
     }
 }
 

@@ -23,10 +23,16 @@ const PLACEMENTS: &[(&str, DefaultPlacement)] = &[
     ("primary_key", DefaultPlacement::PrimaryKey),
     ("single", DefaultPlacement::Single),
 ];
-const STRATEGIES: &[(&str, JoinStrategy)] =
-    &[("auto", JoinStrategy::Auto), ("repartition", JoinStrategy::Repartition), ("broadcast", JoinStrategy::Broadcast)];
-const EXECUTORS: &[(&str, TaskExecutor)] =
-    &[("real-time", TaskExecutor::RealTime), ("task-tracker", TaskExecutor::TaskTracker), ("adaptive", TaskExecutor::RealTime)];
+const STRATEGIES: &[(&str, JoinStrategy)] = &[
+    ("auto", JoinStrategy::Auto),
+    ("repartition", JoinStrategy::Repartition),
+    ("broadcast", JoinStrategy::Broadcast),
+];
+const EXECUTORS: &[(&str, TaskExecutor)] = &[
+    ("real-time", TaskExecutor::RealTime),
+    ("task-tracker", TaskExecutor::TaskTracker),
+    ("adaptive", TaskExecutor::RealTime),
+];
 const UNITS: [(&str, u32); 5] = [("TB", 40), ("GB", 30), ("MB", 20), ("kB", 10), ("B", 0)];
 
 /// Settings of the real systems that scripts and dumps set, and that change nothing here.
@@ -65,24 +71,48 @@ macro_rules! setting {
 }
 
 const SETTINGS: &[Setting] = &[
-    setting!("shardlab.profile", profile, |name, text| choice(name, text, PROFILES), |db| label(db.settings.profile, PROFILES)),
-    setting!("shardlab.nodes", nodes, |name, text| count(name, text, MAX_NODES).map(Some), |db| db.catalog.node_count().to_string()),
-    setting!("shardlab.shards", shards, |name, text| count(name, text, MAX_SHARDS), |db| db.default_shards().to_string()),
-    setting!("shardlab.default_placement", default_placement, |name, text| choice(name, text, PLACEMENTS).map(Some), |db| {
-        label(db.settings.default_placement(), PLACEMENTS)
-    }),
+    setting!("shardlab.profile", profile, |name, text| choice(name, text, PROFILES), |db| label(
+        db.settings.profile,
+        PROFILES
+    )),
+    setting!("shardlab.nodes", nodes, |name, text| count(name, text, MAX_NODES).map(Some), |db| db
+        .catalog
+        .node_count()
+        .to_string()),
+    setting!("shardlab.shards", shards, |name, text| count(name, text, MAX_SHARDS), |db| db
+        .default_shards()
+        .to_string()),
+    setting!(
+        "shardlab.default_placement",
+        default_placement,
+        |name, text| choice(name, text, PLACEMENTS).map(Some),
+        |db| { label(db.settings.default_placement(), PLACEMENTS) }
+    ),
     setting!("shardlab.join_strategy", join_strategy, |name, text| choice(name, text, STRATEGIES), |db| {
         label(db.settings.join_strategy, STRATEGIES)
     }),
     setting!("shardlab.skew_join", skew_join),
     setting!("shardlab.plan_cache", plan_cache),
-    setting!("shardlab.fail_shard", fail_shard, |_, text| Ok((!text.is_empty()).then(|| text.into())), |db| {
-        db.settings.fail_shard.as_deref().unwrap_or_default().into()
-    }),
+    setting!(
+        "shardlab.fail_shard",
+        fail_shard,
+        |_, text| Ok((!text.is_empty()).then(|| text.into())),
+        |db| { db.settings.fail_shard.as_deref().unwrap_or_default().into() }
+    ),
     setting!("shardlab.memory_limit", memory_limit, memory_limit, |db| show_size(db.settings.memory_limit)),
-    setting!("shardlab.spool_limit", spool_limit, spool_limit, |db| db.settings.spool_limit.map_or("off".into(), show_size)),
-    setting!("shardlab.seed", seed, |name, text| integer(name, text).map(|seed| seed as u64), |db| (db.settings.seed as i64).to_string()),
-    setting!("citus.shard_count", shards, |name, text| count(name, text, MAX_SHARDS), |db| db.settings.shards.to_string()),
+    setting!("shardlab.spool_limit", spool_limit, spool_limit, |db| db
+        .settings
+        .spool_limit
+        .map_or("off".into(), show_size)),
+    setting!("shardlab.seed", seed, |name, text| integer(name, text).map(|seed| seed as u64), |db| (db
+        .settings
+        .seed
+        as i64)
+        .to_string()),
+    setting!("citus.shard_count", shards, |name, text| count(name, text, MAX_SHARDS), |db| db
+        .settings
+        .shards
+        .to_string()),
     setting!("citus.enable_repartition_joins", repartition_joins),
     setting!("citus.enable_single_hash_repartition_joins", single_hash_repartition_joins),
     setting!("citus.enable_recurring_outer_join_pushdown", recurring_outer_join_pushdown),
@@ -90,16 +120,26 @@ const SETTINGS: &[Setting] = &[
     setting!("citus.task_executor_type", task_executor, |name, text| choice(name, text, EXECUTORS), |db| {
         label(db.settings.task_executor, EXECUTORS)
     }),
-    setting!("citus.large_table_shard_count", large_table_shard_count, |name, text| count(name, text, 10_000), |db| {
-        db.settings.large_table_shard_count.to_string()
-    }),
-    setting!("search_path", search_path, |_, text| Ok(schemas(text).into()), |db| match db.settings.search_path.join(", ") {
+    setting!(
+        "citus.large_table_shard_count",
+        large_table_shard_count,
+        |name, text| count(name, text, 10_000),
+        |db| { db.settings.large_table_shard_count.to_string() }
+    ),
+    setting!("search_path", search_path, |_, text| Ok(schemas(text).into()), |db| match db
+        .settings
+        .search_path
+        .join(", ")
+    {
         path if path.is_empty() => "public".into(),
         path => path,
     }),
-    setting!("standard_conforming_strings", standard_conforming_strings, |name, text| switch(name, text).map(Some), |db| {
-        on_or_off(!db.settings.lexing().backslash_escapes)
-    }),
+    setting!(
+        "standard_conforming_strings",
+        standard_conforming_strings,
+        |name, text| switch(name, text).map(Some),
+        |db| { on_or_off(!db.settings.lexing().backslash_escapes) }
+    ),
 ];
 
 /// No value stands for the one that the cluster started with.
@@ -121,7 +161,10 @@ pub(super) async fn set(execution: &mut Execution, name: &str, value: Option<&st
     if name == "shardlab.nodes" {
         topology::resize(execution, nodes).await?;
     } else if database.settings.profile != profile && topology::has_shards(database) {
-        execution.notices.push("existing tables keep their placement and nodes; the profile applies to plans and to new tables".into());
+        execution.notices.push(
+            "existing tables keep their placement and nodes; the profile applies to plans and to new tables"
+                .into(),
+        );
     } else if database.settings.profile != profile && !database.catalog.nodes_named {
         topology::resize(execution, nodes).await?;
     }
@@ -131,7 +174,8 @@ pub(super) async fn set(execution: &mut Execution, name: &str, value: Option<&st
 /// The profile and the nodes are what the cluster is, rather than how a session uses it, so they stay.
 pub(super) fn reset_all(execution: &mut Execution) -> Outcome {
     let Database { settings, initial_settings, .. } = &mut execution.database;
-    *settings = Settings { profile: settings.profile, nodes: settings.nodes, ..Settings::clone(initial_settings) };
+    *settings =
+        Settings { profile: settings.profile, nodes: settings.nodes, ..Settings::clone(initial_settings) };
     Outcome::done("RESET")
 }
 
@@ -152,13 +196,18 @@ fn has_no_effect(name: &str) -> bool {
     match name.split_once('.') {
         Some(("shardlab", _)) => false,
         Some(_) => !SETTINGS.iter().any(|setting| strsim::osa_distance(setting.name, name) <= 2),
-        None => name.starts_with("enable_") && !name.contains("repartition") || WITHOUT_EFFECT.split(' ').any(|known| known == name),
+        None => {
+            name.starts_with("enable_") && !name.contains("repartition")
+                || WITHOUT_EFFECT.split(' ').any(|known| known == name)
+        }
     }
 }
 
 fn unrecognized(name: &str) -> Error {
-    let error = Error::new(format!("unrecognized configuration parameter \"{name}\"")).with_hint("SHOW ALL lists the settings.");
-    match SETTINGS.iter().find(|setting| setting.name.split_once('.').is_some_and(|(_, short)| short == name)) {
+    let error = Error::new(format!("unrecognized configuration parameter \"{name}\""))
+        .with_hint("SHOW ALL lists the settings.");
+    match SETTINGS.iter().find(|setting| setting.name.split_once('.').is_some_and(|(_, short)| short == name))
+    {
         Some(setting) => error.with_hint(format!("Did you mean \"{}\"?", setting.name)),
         None => error.suggesting(name, SETTINGS.iter().map(|setting| setting.name)),
     }
@@ -169,10 +218,12 @@ fn invalid(name: &str, text: &str, hint: impl Into<String>) -> Error {
 }
 
 fn choice<T: Copy>(name: &str, text: &str, choices: &[(&str, T)]) -> Result<T> {
-    choices.iter().find(|(known, _)| known.eq_ignore_ascii_case(text)).map(|(_, value)| *value).ok_or_else(|| {
-        let known: Vec<_> = choices.iter().map(|(known, _)| *known).collect();
-        invalid(name, text, format!("Available values: {}.", known.join(", ")))
-    })
+    choices.iter().find(|(known, _)| known.eq_ignore_ascii_case(text)).map(|(_, value)| *value).ok_or_else(
+        || {
+            let known: Vec<_> = choices.iter().map(|(known, _)| *known).collect();
+            invalid(name, text, format!("Available values: {}.", known.join(", ")))
+        },
+    )
 }
 
 fn label<T: PartialEq>(value: T, choices: &[(&str, T)]) -> String {
@@ -200,7 +251,9 @@ fn size(name: &str, text: &str) -> Result<u64> {
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
     let bits = UNITS.iter().find(|(known, _)| known.eq_ignore_ascii_case(unit.trim())).map(|(_, bits)| *bits);
     let bytes = number.trim().parse::<f64>().ok().zip(bits.or(unit.is_empty().then_some(0)));
-    let bytes = bytes.map(|(number, bits)| (number * (1_u64 << bits) as f64) as u64).filter(|bytes| (1..1 << 60).contains(bytes));
+    let bytes = bytes
+        .map(|(number, bits)| (number * (1_u64 << bits) as f64) as u64)
+        .filter(|bytes| (1..1 << 60).contains(bytes));
     bytes.ok_or_else(|| invalid(name, text, "It takes a size such as '512MB' or '1GB'."))
 }
 
@@ -214,7 +267,8 @@ fn spool_limit(name: &str, text: &str) -> Result<Option<u64>> {
 }
 
 fn show_size(bytes: u64) -> String {
-    let (unit, bits) = UNITS.into_iter().find(|(_, bits)| bytes.trailing_zeros() >= *bits).unwrap_or(("B", 0));
+    let (unit, bits) =
+        UNITS.into_iter().find(|(_, bits)| bytes.trailing_zeros() >= *bits).unwrap_or(("B", 0));
     format!("{}{unit}", bytes >> bits)
 }
 

@@ -16,18 +16,37 @@ use std::sync::Arc;
 
 /// The tables of `table`'s group, itself included.
 pub(super) fn colocated(database: &Database, table: &Table) -> Vec<Arc<Table>> {
-    database.catalog.tables().filter(|other| other.colocation_group == table.colocation_group).cloned().collect()
+    database
+        .catalog
+        .tables()
+        .filter(|other| other.colocation_group == table.colocation_group)
+        .cloned()
+        .collect()
 }
 
 fn map_of(table: &Table) -> Result<&Arc<ShardMap>> {
-    let refusal = || Error::new(format!("\"{}\" has no shards to move or split: it is {}", table.name, table.describe_placement()));
+    let refusal = || {
+        Error::new(format!(
+            "\"{}\" has no shards to move or split: it is {}",
+            table.name,
+            table.describe_placement()
+        ))
+    };
     table.placement.map().ok_or_else(refusal)
 }
 
-pub(super) async fn move_by_index(execution: &mut Execution, name: &Name, shard: i64, node: i64) -> Result<Outcome> {
+pub(super) async fn move_by_index(
+    execution: &mut Execution,
+    name: &Name,
+    shard: i64,
+    node: i64,
+) -> Result<Outcome> {
     let table = execution.database.sharded_thing(name)?;
     let index = |noun: &str, index: i64, count: usize| {
-        let missing = || Error::new(format!("{noun} {index} does not exist")).with_hint(format!("They are numbered 0 to {}.", count - 1));
+        let missing = || {
+            Error::new(format!("{noun} {index} does not exist"))
+                .with_hint(format!("They are numbered 0 to {}.", count - 1))
+        };
         usize::try_from(index).ok().filter(|&index| index < count).ok_or_else(missing)
     };
     let shard = index("shard", shard, map_of(&table)?.nodes.len())?;
@@ -35,14 +54,21 @@ pub(super) async fn move_by_index(execution: &mut Execution, name: &Name, shard:
     move_to(execution, &table, shard, node).await.map(|()| Outcome::done("ALTER TABLE"))
 }
 
-pub(super) async fn move_to(execution: &mut Execution, table: &Table, shard: usize, node: NodeId) -> Result<()> {
+pub(super) async fn move_to(
+    execution: &mut Execution,
+    table: &Table,
+    shard: usize,
+    node: NodeId,
+) -> Result<()> {
     map_of(table)?;
     if !execution.database.catalog.shard_holders().contains(&node) {
         return Err(Error::new(format!("node {node} has been drained, and takes no shards")));
     }
     let moved = |other: &Table, map: &ShardMap| {
         let mut map = map.clone();
-        if let Some(holder) = map.nodes.get_mut(shard).filter(|_| other.colocation_group == table.colocation_group) {
+        if let Some(holder) =
+            map.nodes.get_mut(shard).filter(|_| other.colocation_group == table.colocation_group)
+        {
             *holder = node;
         }
         map
@@ -50,13 +76,20 @@ pub(super) async fn move_to(execution: &mut Execution, table: &Table, shard: usi
     remap(execution, &moved).await
 }
 
-pub(super) async fn isolate_key(execution: &mut Execution, name: &Name, key: &[ast::Expr]) -> Result<Outcome> {
+pub(super) async fn isolate_key(
+    execution: &mut Execution,
+    name: &Name,
+    key: &[ast::Expr],
+) -> Result<Outcome> {
     let table = execution.database.table_named(name)?;
     let types = &map_of(&table)?.key_types;
     table.require_key_parts(key.len())?;
-    let key = key.iter().zip(types).map(|(part, &ty)| constant(execution, part, ty)).collect::<Result<Vec<_>>>()?;
+    let key =
+        key.iter().zip(types).map(|(part, &ty)| constant(execution, part, ty)).collect::<Result<Vec<_>>>()?;
     let shard = isolate(execution, &table, &key).await?;
-    execution.notices.push(format!("the key now has shard {shard} to itself; ALTER TABLE {name} MOVE SHARD {shard} TO NODE n moves it"));
+    execution.notices.push(format!(
+        "the key now has shard {shard} to itself; ALTER TABLE {name} MOVE SHARD {shard} TO NODE n moves it"
+    ));
     Ok(Outcome::done("ALTER TABLE"))
 }
 
@@ -64,17 +97,22 @@ pub(super) async fn isolate_key(execution: &mut Execution, name: &Name, key: &[a
 pub(super) async fn isolate(execution: &mut Execution, table: &Table, key: &[Value]) -> Result<usize> {
     let map = map_of(table)?;
     table.require_key_parts(key.len())?;
-    let key: Vec<_> = key.iter().zip(&map.key_types).map(|(part, &ty)| Arc::new(Column::from_values(ty, [part]))).collect();
+    let key: Vec<_> =
+        key.iter().zip(&map.key_types).map(|(part, &ty)| Arc::new(Column::from_values(ty, [part]))).collect();
     let (isolating, split) = map.isolating(postgres::tokens(&key, 1)[0])?;
     let pieces = isolating.nodes.len() + 1 - map.nodes.len();
     if pieces == 1 {
-        return Err(Error::new(format!("table {} has already been isolated for the given value", table.name)));
+        return Err(Error::new(format!(
+            "table {} has already been isolated for the given value",
+            table.name
+        )));
     }
     let tables: Vec<_> = execution.database.catalog.tables().cloned().collect();
     for old in tables {
         let mut new = Table::clone(&old);
         let mut indexes = std::mem::take(&mut new.global_indexes);
-        let parts = std::iter::once(&mut new).chain(indexes.iter_mut().map(|index| Arc::make_mut(&mut index.table)));
+        let parts =
+            std::iter::once(&mut new).chain(indexes.iter_mut().map(|index| Arc::make_mut(&mut index.table)));
         for part in parts.filter(|part| part.colocation_group == table.colocation_group) {
             let mut ids = part.shard_ids.to_vec();
             ids.splice(split..=split, execution.database.catalog.new_shard_ids(pieces).iter().copied());

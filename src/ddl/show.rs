@@ -15,15 +15,22 @@ pub(super) fn show(database: &Database, what: &Show) -> Result<Listing> {
             let value = set::value_of(database, name).map_err(|error| error.at(*span))?;
             Listing::new([name], [[text(value)]])
         }
-        Show::AllSettings => Listing::new(["name", "setting"], set::all_values(database).map(|(name, value)| [text(name), text(value)])),
+        Show::AllSettings => Listing::new(
+            ["name", "setting"],
+            set::all_values(database).map(|(name, value)| [text(name), text(value)]),
+        ),
         Show::Tables => {
-            let tables = database.catalog.tables().map(|table| [text(&table.name), text(table.describe_placement())]);
+            let tables =
+                database.catalog.tables().map(|table| [text(&table.name), text(table.describe_placement())]);
             Listing::new(["table_name", "placement"], tables)
         }
         Show::Columns(name) => columns(&*database.sharded_thing(name)?),
         Show::CreateTable(name) => {
             let table = database.table_named(name)?;
-            Listing::new(["Table", "Create Table"], [[text(&table.name), text(crate::export::create_table(&table))]])
+            Listing::new(
+                ["Table", "Create Table"],
+                [[text(&table.name), text(crate::export::create_table(&table))]],
+            )
         }
         Show::Topology(name) => topology(database, &*database.sharded_thing(name)?),
         Show::Rule(Some(name)) => rules([&*database.sharded_thing(name)?]),
@@ -41,13 +48,20 @@ fn columns(table: &Table) -> Listing {
                 ColumnDefault::Sequence { name, .. } => text(format!("nextval('{name}')")),
             });
             let in_key = table.placement.key().contains(&at);
-            [text(&column.name), text(column.ty.to_string()), Value::Bool(!column.not_null), default, Value::Bool(in_key)]
+            [
+                text(&column.name),
+                text(column.ty.to_string()),
+                Value::Bool(!column.not_null),
+                default,
+                Value::Bool(in_key),
+            ]
         }),
     )
 }
 
 fn topology(database: &Database, table: &Table) -> Listing {
-    let copies = |shard| table.placement.copies(shard, database.catalog.node_count()).map(move |node| (shard, node));
+    let copies =
+        |shard| table.placement.copies(shard, database.catalog.node_count()).map(move |node| (shard, node));
     Listing::new(
         ["ID:int", "GROUP_NAME", "TABLE_NAME", "PARTITION_NAME", "SUBPARTITION_NAME", "PHY_DB_NAME", "DN_ID"],
         (0..table.placement.shard_count()).flat_map(copies).enumerate().map(|(id, (shard, node))| {
@@ -80,7 +94,17 @@ fn rules<'a>(tables: impl IntoIterator<Item = &'a Table>) -> Listing {
         tables.into_iter().enumerate().map(|(id, table)| {
             let [[db_key, db_policy, db_count], [tb_key, tb_policy, tb_count]] = levels(table);
             let broadcast = number(u8::from(table.placement == Placement::Replicated));
-            [number(id), text(&table.name), broadcast, db_key, db_policy, db_count, tb_key, tb_policy, tb_count]
+            [
+                number(id),
+                text(&table.name),
+                broadcast,
+                db_key,
+                db_policy,
+                db_count,
+                tb_key,
+                tb_policy,
+                tb_count,
+            ]
         }),
     )
 }
@@ -89,13 +113,19 @@ fn rules<'a>(tables: impl IntoIterator<Item = &'a Table>) -> Listing {
 fn levels(table: &Table) -> [[Value; 3]; 2] {
     let absent = || [Value::Null, Value::Null, number(1)];
     let key = table.placement.key();
-    let level = |parts: &[usize], policy: &str, count: usize| [text(table.column_names(parts).join(",")), text(policy), number(count)];
+    let level = |parts: &[usize], policy: &str, count: usize| {
+        [text(table.column_names(parts).join(",")), text(policy), number(count)]
+    };
     let Some(map) = table.placement.map().filter(|_| !key.is_empty()) else { return [absent(), absent()] };
     let policy = match &map.scheme {
         Scheme::Drds(drds) => {
             let of = |drds_level: &Option<DrdsLevel>, count: u32| {
                 drds_level.as_ref().map_or_else(absent, |DrdsLevel { function, parts }| {
-                    level(&parts.iter().map(|&part| key[part]).collect::<Vec<_>>(), function.name(), count as usize)
+                    level(
+                        &parts.iter().map(|&part| key[part]).collect::<Vec<_>>(),
+                        function.name(),
+                        count as usize,
+                    )
                 })
             };
             return [of(&drds.database, drds.databases), of(&drds.table, drds.tables)];

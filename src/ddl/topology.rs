@@ -44,7 +44,11 @@ pub(super) async fn resize(execution: &mut Execution, count: usize) -> Result<()
     }
     catalog.undrain();
     // Rows leave from the nodes that go, so those stay until the rows have moved.
-    let during = if has_shards(&execution.database) { count.max(execution.database.catalog.node_count()) } else { count };
+    let during = if has_shards(&execution.database) {
+        count.max(execution.database.catalog.node_count())
+    } else {
+        count
+    };
     set_nodes(execution, execution.database.catalog.resized_nodes(during))?;
     let holders: Vec<_> = (0..count).collect();
     remap(execution, &|_, map| map.dealt_to(&holders)).await?;
@@ -74,13 +78,20 @@ pub(super) fn set_nodes(execution: &mut Execution, nodes: Vec<Node>) -> Result<(
 }
 
 /// Gives every sharded table and global index the map that `change` makes of its own, and moves the rows.
-pub(super) async fn remap(execution: &mut Execution, change: &dyn Fn(&Table, &ShardMap) -> ShardMap) -> Result<()> {
+pub(super) async fn remap(
+    execution: &mut Execution,
+    change: &dyn Fn(&Table, &ShardMap) -> ShardMap,
+) -> Result<()> {
     scale_out::refuse_if_under_way(execution)?;
     let tables: Vec<_> = execution.database.catalog.tables().cloned().collect();
     for old in &tables {
         let new = execution.database.remapped(old, change);
         for table in new.with_indexes() {
-            within(&format!("the number of shards of \"{}\"", table.name), table.placement.shard_count() as i128, MAX_SHARDS)?;
+            within(
+                &format!("the number of shards of \"{}\"", table.name),
+                table.placement.shard_count() as i128,
+                MAX_SHARDS,
+            )?;
         }
         replace(execution, old, new).await?;
     }

@@ -1,7 +1,9 @@
 //! The parts of CREATE TABLE that every system has, each in its own spelling.
 
 use super::Export;
-use crate::catalog::{ColumnDefault, DEFAULT_SCHEMA, ForeignKey, Placement, SequenceUse, Table, TableColumn, split_name};
+use crate::catalog::{
+    ColumnDefault, DEFAULT_SCHEMA, ForeignKey, Placement, SequenceUse, Table, TableColumn, split_name,
+};
 use crate::router::Scheme;
 use crate::sql::{quote_identifier, string_literal};
 use crate::types::DataType;
@@ -29,15 +31,32 @@ impl Table {
     /// Its keys, with those that global indexes hold if `global` asks for them.
     pub(super) fn exported_keys(&self, global: bool) -> Vec<Key<'_>> {
         let is_primary = |at| at == 0 && !self.primary_key.is_empty();
-        let own = self.unique_keys.iter().enumerate().map(|(at, key)| Key { name: &key.name, columns: &key.columns, primary: is_primary(at) });
+        let own = self.unique_keys.iter().enumerate().map(|(at, key)| Key {
+            name: &key.name,
+            columns: &key.columns,
+            primary: is_primary(at),
+        });
         let indexes = self.global_indexes.iter().filter(|index| global && index.unique);
-        own.chain(indexes.map(|index| Key { name: &index.table.name, columns: &index.columns[..index.key_length], primary: false })).collect()
+        own.chain(indexes.map(|index| Key {
+            name: &index.table.name,
+            columns: &index.columns[..index.key_length],
+            primary: false,
+        }))
+        .collect()
     }
 
     /// The columns of its other indexes, local and global.
     pub(super) fn exported_indexes(&self) -> impl Iterator<Item = &[usize]> {
-        let global = self.global_indexes.iter().filter(|index| !index.unique).map(|index| &index.columns[..index.key_length]);
-        self.indexes.iter().map(|index| index.columns.as_slice()).filter(|columns| !columns.is_empty()).chain(global)
+        let global = self
+            .global_indexes
+            .iter()
+            .filter(|index| !index.unique)
+            .map(|index| &index.columns[..index.key_length]);
+        self.indexes
+            .iter()
+            .map(|index| index.columns.as_slice())
+            .filter(|columns| !columns.is_empty())
+            .chain(global)
     }
 
     /// What a system that needs a key should hash: the table's own, else its primary key or first column.
@@ -70,7 +89,11 @@ impl Dialect {
     pub fn foreign_key(&self, table: &Table, key: &ForeignKey) -> String {
         let named: Vec<_> = key.parent_columns.iter().map(|name| (self.quote)(name)).collect();
         let named = if named.is_empty() { String::new() } else { format!(" ({})", named.join(", ")) };
-        format!("FOREIGN KEY ({}) REFERENCES {}{named}", self.list(table, &key.columns), self.table_name(&key.parent))
+        format!(
+            "FOREIGN KEY ({}) REFERENCES {}{named}",
+            self.list(table, &key.columns),
+            self.table_name(&key.parent)
+        )
     }
 
     /// The table's name, then in parentheses its columns, its checks and `more`.
@@ -79,7 +102,10 @@ impl Dialect {
         for check in &table.checks {
             match self.expression(&check.expr) {
                 Some(expr) => lines.push(format!("CHECK ({expr})")),
-                None => script.note(&table.name, &format!("check {} is in PostgreSQL's dialect, and is left out", check.name)),
+                None => script.note(
+                    &table.name,
+                    &format!("check {} is in PostgreSQL's dialect, and is left out", check.name),
+                ),
             }
         }
         lines.extend(more);
@@ -96,21 +122,35 @@ impl Dialect {
         let default = match &column.default {
             None => Some(String::new()),
             Some(ColumnDefault::Sequence { kind, .. }) => Some((self.counter)(*kind).to_owned()),
-            Some(ColumnDefault::Expression(expr)) => self.default(column, expr).map(|value| format!(" DEFAULT {value}")),
-            Some(ColumnDefault::Generated(expr)) => self.reads_postgres.then(|| format!(" GENERATED ALWAYS AS ({expr}) STORED")),
+            Some(ColumnDefault::Expression(expr)) => {
+                self.default(column, expr).map(|value| format!(" DEFAULT {value}"))
+            }
+            Some(ColumnDefault::Generated(expr)) => {
+                self.reads_postgres.then(|| format!(" GENERATED ALWAYS AS ({expr}) STORED"))
+            }
         };
         if default.is_none() {
-            script.note(&subject, "its default or computed value is in PostgreSQL's dialect, and is left out");
+            script
+                .note(&subject, "its default or computed value is in PostgreSQL's dialect, and is left out");
         }
-        format!("{} {ty}{}{}", (self.quote)(&column.name), if column.not_null { " NOT NULL" } else { "" }, default.unwrap_or_default())
+        format!(
+            "{} {ty}{}{}",
+            (self.quote)(&column.name),
+            if column.not_null { " NOT NULL" } else { "" },
+            default.unwrap_or_default()
+        )
     }
 
     fn default(&self, column: &TableColumn, expr: &ast::Expr) -> Option<String> {
         let text = expr.to_string();
         match (string_literal(expr), text.to_lowercase().as_str()) {
-            (Some(literal), _) if !literal.contains('\\') => Some(format!("'{}'", literal.replace('\'', "''"))),
+            (Some(literal), _) if !literal.contains('\\') => {
+                Some(format!("'{}'", literal.replace('\'', "''")))
+            }
             _ if self.reads_postgres => Some(text),
-            (_, "now()" | "current_timestamp") if column.ty.is_timestamp() => Some("CURRENT_TIMESTAMP(6)".into()),
+            (_, "now()" | "current_timestamp") if column.ty.is_timestamp() => {
+                Some("CURRENT_TIMESTAMP(6)".into())
+            }
             (_, truth @ ("true" | "false")) => Some(u8::from(truth == "true").to_string()),
             _ => text.parse::<f64>().is_ok().then_some(text),
         }
@@ -122,29 +162,42 @@ impl Dialect {
         if self.reads_postgres {
             return Some(text.replace('`', "\""));
         }
-        let has_call = text.as_bytes().windows(2).any(|pair| pair[0].is_ascii_alphanumeric() && pair[1] == b'(');
+        let has_call =
+            text.as_bytes().windows(2).any(|pair| pair[0].is_ascii_alphanumeric() && pair[1] == b'(');
         (!has_call && !text.contains([':', '~', '"', '`', '[', '|', '\\', '@', '?'])).then_some(text)
     }
 
     /// Says so if the system can only hash what the design places by another rule.
     pub fn note_hashing(&self, script: &mut Export, table: &Table, key: &[usize]) {
         let Placement::Sharded { map, .. } = &table.placement else { return };
-        if matches!(map.scheme, Scheme::Range(_) | Scheme::List(_) | Scheme::Modulo | Scheme::Ring(_) | Scheme::Drds(_)) {
+        if matches!(
+            map.scheme,
+            Scheme::Range(_) | Scheme::List(_) | Scheme::Modulo | Scheme::Ring(_) | Scheme::Drds(_)
+        ) {
             let key = table.column_list(key);
-            script.note(&table.name, &format!("{} cannot place rows by {}, so it hashes ({key})", self.name, map.family()));
+            script.note(
+                &table.name,
+                &format!("{} cannot place rows by {}, so it hashes ({key})", self.name, map.family()),
+            );
         }
     }
 
     pub fn note_no_global_indexes(&self, script: &mut Export, table: &Table) {
         for index in table.global_indexes.iter().filter(|index| !index.unique) {
-            let text = format!("{} has no global index, so {} is local, and a lookup by it asks every node", self.name, index.table.name);
+            let text = format!(
+                "{} has no global index, so {} is local, and a lookup by it asks every node",
+                self.name, index.table.name
+            );
             script.note(&table.name, &text);
         }
     }
 
     pub fn note_no_set_table(&self, script: &mut Export, table: &Table) {
         if table.distinct_rows {
-            script.note(&table.name, &format!("{} has no SET tables, so identical rows are allowed", self.name));
+            script.note(
+                &table.name,
+                &format!("{} has no SET tables, so identical rows are allowed", self.name),
+            );
         }
     }
 }

@@ -28,9 +28,16 @@ impl std::str::FromStr for Target {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        let known = [("citus", Self::Citus), ("teradata", Self::Teradata), ("polardbx", Self::Polardbx), ("greenplum", Self::Greenplum)];
+        let known = [
+            ("citus", Self::Citus),
+            ("teradata", Self::Teradata),
+            ("polardbx", Self::Polardbx),
+            ("greenplum", Self::Greenplum),
+        ];
         let found = known.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        found.map(|(_, target)| target).ok_or_else(|| Error::new("the systems are citus, teradata, polardbx and greenplum"))
+        found
+            .map(|(_, target)| target)
+            .ok_or_else(|| Error::new("the systems are citus, teradata, polardbx and greenplum"))
     }
 }
 

@@ -23,18 +23,32 @@ pub fn create_table(table: &Table) -> String {
     let indexes = NATIVE.inline_indexes(table, &Table::placement_clause);
     let body = NATIVE.body(&mut Export::default(), table, keys.chain(foreign_keys).chain(indexes));
     let sample = table.sample_of.map(|rows| format!(" SAMPLE OF {rows} ROWS")).unwrap_or_default();
-    format!("CREATE {}TABLE {body} {}{sample}", if table.distinct_rows { "SET " } else { "" }, table.placement_clause())
+    format!(
+        "CREATE {}TABLE {body} {}{sample}",
+        if table.distinct_rows { "SET " } else { "" },
+        table.placement_clause()
+    )
 }
 
 impl Dialect {
     /// Local and global indexes as PolarDB-X lists them among the columns. `clause` places a global one.
     pub(super) fn inline_indexes(&self, table: &Table, clause: &dyn Fn(&Table) -> String) -> Vec<String> {
         let local = table.indexes.iter().filter(|index| !index.columns.is_empty());
-        let local = local.map(|index| format!("LOCAL INDEX {} ({})", (self.quote)(&index.name), self.list(table, &index.columns)));
+        let local = local.map(|index| {
+            format!("LOCAL INDEX {} ({})", (self.quote)(&index.name), self.list(table, &index.columns))
+        });
         let global = table.global_indexes.iter().map(|index| {
-            let (unique, kind) = (if index.unique { "UNIQUE " } else { "" }, if index.clustered { "CLUSTERED" } else { "GLOBAL" });
-            let covering = if index.covering.is_empty() { String::new() } else { format!(" COVERING ({})", self.list(table, &index.covering)) };
-            let (name, columns) = ((self.quote)(&index.table.name), self.list(table, &index.columns[..index.key_length]));
+            let (unique, kind) = (
+                if index.unique { "UNIQUE " } else { "" },
+                if index.clustered { "CLUSTERED" } else { "GLOBAL" },
+            );
+            let covering = if index.covering.is_empty() {
+                String::new()
+            } else {
+                format!(" COVERING ({})", self.list(table, &index.covering))
+            };
+            let (name, columns) =
+                ((self.quote)(&index.table.name), self.list(table, &index.columns[..index.key_length]));
             format!("{unique}{kind} INDEX {name} ({columns}){covering} {}", clause(&index.table))
         });
         local.chain(global).collect()

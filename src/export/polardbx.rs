@@ -17,11 +17,18 @@ const POLARDBX: Dialect = Dialect {
 fn column_type(table: &Table, at: usize) -> (String, bool) {
     let column = &table.columns[at];
     let is_indexed = table.some_key().contains(&at)
-        || table.exported_keys(true).iter().map(|key| key.columns).chain(table.exported_indexes()).any(|columns| columns.contains(&at));
+        || table
+            .exported_keys(true)
+            .iter()
+            .map(|key| key.columns)
+            .chain(table.exported_indexes())
+            .any(|columns| columns.contains(&at));
     let collation = if column.binary_collation { " COLLATE utf8mb4_bin" } else { "" };
     let exact = |name: &str| (name.to_owned(), true);
     match column.ty {
-        ty @ (DataType::SmallInt | DataType::Int | DataType::BigInt | DataType::Ranged(_)) => exact(&ty.to_string().to_uppercase()),
+        ty @ (DataType::SmallInt | DataType::Int | DataType::BigInt | DataType::Ranged(_)) => {
+            exact(&ty.to_string().to_uppercase())
+        }
         ty @ DataType::Decimal(_) => decimal(ty, 65),
         DataType::Boolean => exact("BOOLEAN"),
         DataType::Real => exact("FLOAT"),
@@ -30,7 +37,9 @@ fn column_type(table: &Table, at: usize) -> (String, bool) {
         DataType::Varchar(Some(length @ ..=16_383)) => exact(&format!("VARCHAR({length}){collation}")),
         DataType::Date => exact("DATE"),
         DataType::Time => exact("TIME(6)"),
-        DataType::Timestamp | DataType::TimestampTz => ("DATETIME(6)".into(), column.ty == DataType::Timestamp),
+        DataType::Timestamp | DataType::TimestampTz => {
+            ("DATETIME(6)".into(), column.ty == DataType::Timestamp)
+        }
         DataType::Uuid => ("CHAR(36)".into(), false),
         DataType::Enum(definition) => {
             let label = |label: &String| format!("'{}'", label.replace('\\', "\\\\").replace('\'', "''"));
@@ -45,10 +54,16 @@ fn column_type(table: &Table, at: usize) -> (String, bool) {
 }
 
 pub(super) fn write(script: &mut Export, tables: &[&Table]) {
-    let all = tables.iter().flat_map(|table| table.global_indexes.iter().map(|index| &*index.table).chain([*table]));
-    let keyed: Vec<_> = all.filter_map(|table| table.placement.map()).filter(|map| map.scheme != Scheme::Single).collect();
+    let all = tables
+        .iter()
+        .flat_map(|table| table.global_indexes.iter().map(|index| &*index.table).chain([*table]));
+    let keyed: Vec<_> =
+        all.filter_map(|table| table.placement.map()).filter(|map| map.scheme != Scheme::Single).collect();
     let is_drds = !keyed.is_empty() && keyed.iter().all(|map| matches!(map.scheme, Scheme::Drds(_)));
-    script.comment(&format!("For a PolarDB-X database created with MODE = '{}'.", if is_drds { "drds" } else { "auto" }));
+    script.comment(&format!(
+        "For a PolarDB-X database created with MODE = '{}'.",
+        if is_drds { "drds" } else { "auto" }
+    ));
     for table in tables {
         note_placement(script, table, is_drds);
         POLARDBX.note_no_set_table(script, table);
@@ -56,12 +71,18 @@ pub(super) fn write(script: &mut Export, tables: &[&Table]) {
             script.note(&table.name, "foreign keys are off by default in PolarDB-X, so they are left out");
         }
         let keys = table.exported_keys(false);
-        for key in keys.iter().filter(|key| table.placement.map().is_some() && !table.is_local_to(key.columns)) {
-            let text = format!("{} lacks the shard key, so it holds only within a shard; a UNIQUE GLOBAL INDEX would enforce it", key.name);
+        for key in
+            keys.iter().filter(|key| table.placement.map().is_some() && !table.is_local_to(key.columns))
+        {
+            let text = format!(
+                "{} lacks the shard key, so it holds only within a shard; a UNIQUE GLOBAL INDEX would enforce it",
+                key.name
+            );
             script.note(&table.name, &text);
         }
         let indexes = POLARDBX.inline_indexes(table, &|index| clause(index, is_drds));
-        let body = POLARDBX.body(script, table, keys.iter().map(|key| POLARDBX.key(table, key)).chain(indexes));
+        let body =
+            POLARDBX.body(script, table, keys.iter().map(|key| POLARDBX.key(table, key)).chain(indexes));
         script.statement(&format!("CREATE TABLE {body} {}", clause(table, is_drds)));
     }
 }
@@ -81,8 +102,12 @@ fn note_placement(script: &mut Export, table: &Table, is_drds: bool) {
     let key = table.column_list(&table.some_key());
     let text = match table.placement.map().map(|map| (&map.scheme, map.family())) {
         Some((Scheme::Random, _)) => format!("PolarDB-X cannot deal rows out in turn, so it hashes ({key})"),
-        Some((Scheme::Modulo | Scheme::Ring(_), family)) => format!("PolarDB-X cannot place rows by {family}, so it hashes ({key})"),
-        Some((Scheme::Drds(_), _)) if !is_drds => format!("other tables need AUTO mode, which has no dbpartition, so it hashes ({key})"),
+        Some((Scheme::Modulo | Scheme::Ring(_), family)) => {
+            format!("PolarDB-X cannot place rows by {family}, so it hashes ({key})")
+        }
+        Some((Scheme::Drds(_), _)) if !is_drds => {
+            format!("other tables need AUTO mode, which has no dbpartition, so it hashes ({key})")
+        }
         _ => return,
     };
     script.note(&table.name, &text);

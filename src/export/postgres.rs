@@ -8,7 +8,8 @@ use crate::sql::{quote_identifier, quote_literal, quote_table};
 use crate::types::DataType;
 use std::collections::{BTreeMap, BTreeSet};
 
-const CITUS: Dialect = Dialect { name: "Citus", quote: quote_identifier, column_type, counter: |_| "", reads_postgres: true };
+const CITUS: Dialect =
+    Dialect { name: "Citus", quote: quote_identifier, column_type, counter: |_| "", reads_postgres: true };
 const GREENPLUM: Dialect = Dialect { name: "Greenplum", ..CITUS };
 
 fn column_type(table: &Table, at: usize) -> (String, bool) {
@@ -19,7 +20,9 @@ fn column_type(table: &Table, at: usize) -> (String, bool) {
         DataType::Int if counts => "serial".into(),
         _ if counts => "bigserial".into(),
         DataType::Enum(definition) => enum_name(table, at, &definition.name),
-        DataType::Array(DataType::Enum(definition)) => format!("{}[]", enum_name(table, at, &definition.name)),
+        DataType::Array(DataType::Enum(definition)) => {
+            format!("{}[]", enum_name(table, at, &definition.name))
+        }
         DataType::Opaque("set") => return ("text".into(), false),
         ty => ty.to_string(),
     };
@@ -28,7 +31,11 @@ fn column_type(table: &Table, at: usize) -> (String, bool) {
 
 /// MySQL's enums have no name, so one is made from the column's.
 fn enum_name(table: &Table, at: usize, name: &str) -> String {
-    quote_table(&if name.starts_with("enum(") { format!("{}_{}", table.name, table.columns[at].name) } else { name.into() })
+    quote_table(&if name.starts_with("enum(") {
+        format!("{}_{}", table.name, table.columns[at].name)
+    } else {
+        name.into()
+    })
 }
 
 fn create_schemas_and_types(script: &mut Export, tables: &[&Table]) {
@@ -37,7 +44,8 @@ fn create_schemas_and_types(script: &mut Export, tables: &[&Table]) {
     for table in tables {
         for (at, column) in table.columns.iter().enumerate() {
             if let DataType::Enum(definition) | DataType::Array(&DataType::Enum(definition)) = column.ty {
-                schemas.extend((!definition.name.starts_with("enum(")).then(|| split_name(&definition.name).0));
+                schemas
+                    .extend((!definition.name.starts_with("enum(")).then(|| split_name(&definition.name).0));
                 enums.insert(enum_name(table, at, &definition.name), &definition.labels);
             }
         }
@@ -53,10 +61,16 @@ fn create_schemas_and_types(script: &mut Export, tables: &[&Table]) {
 
 /// `key` is what the table will be distributed by; `None` if each copy has every row.
 fn create_table(script: &mut Export, dialect: &Dialect, table: &Table, key: Option<&[usize]>, clause: &str) {
-    let can_check = |unique: &Key| key.is_none_or(|key| !key.is_empty() && key.iter().all(|part| unique.columns.contains(part)));
+    let can_check = |unique: &Key| {
+        key.is_none_or(|key| !key.is_empty() && key.iter().all(|part| unique.columns.contains(part)))
+    };
     let (kept, lost): (Vec<_>, Vec<_>) = table.exported_keys(true).into_iter().partition(can_check);
     for unique in &lost {
-        let text = format!("{} lacks the distribution key, so {} cannot enforce it; it is a plain index", dialect.key(table, unique), dialect.name);
+        let text = format!(
+            "{} lacks the distribution key, so {} cannot enforce it; it is a plain index",
+            dialect.key(table, unique),
+            dialect.name
+        );
         script.note(&table.name, &text);
     }
     dialect.note_no_global_indexes(script, table);
@@ -64,7 +78,11 @@ fn create_table(script: &mut Export, dialect: &Dialect, table: &Table, key: Opti
     let body = dialect.body(script, table, kept.iter().map(|unique| dialect.key(table, unique)));
     script.statement(&format!("CREATE TABLE {body}{clause}"));
     for columns in lost.iter().map(|unique| unique.columns).chain(table.exported_indexes()) {
-        script.statement(&format!("CREATE INDEX ON {} ({})", quote_table(&table.name), table.column_list(columns)));
+        script.statement(&format!(
+            "CREATE INDEX ON {} ({})",
+            quote_table(&table.name),
+            table.column_list(columns)
+        ));
     }
 }
 
@@ -74,11 +92,19 @@ pub(super) fn greenplum(script: &mut Export, tables: &[&Table]) {
     for table in tables {
         let (key, clause) = match &table.placement {
             Placement::Replicated => (None, "REPLICATED".into()),
-            Placement::Sharded { map, .. } if map.scheme == Scheme::Random => (Some(Vec::new()), "RANDOMLY".into()),
+            Placement::Sharded { map, .. } if map.scheme == Scheme::Random => {
+                (Some(Vec::new()), "RANDOMLY".into())
+            }
             placement => {
                 let key = table.some_key();
                 if placement.key().is_empty() {
-                    script.note(&table.name, &format!("Greenplum keeps no table on one node, so it hashes ({})", table.column_list(&key)));
+                    script.note(
+                        &table.name,
+                        &format!(
+                            "Greenplum keeps no table on one node, so it hashes ({})",
+                            table.column_list(&key)
+                        ),
+                    );
                 }
                 GREENPLUM.note_hashing(script, table, &key);
                 let clause = format!("BY ({})", table.column_list(&key));
@@ -118,12 +144,20 @@ pub(super) fn citus(script: &mut Export, tables: &[&Table]) {
             (Placement::Replicated, _) => format!("create_reference_table({name})"),
             (_, None) => format!("create_distributed_table({name}, NULL)"),
             (placement, Some([column])) => {
-                let shards = match tables[..position].iter().find(|earlier| citus_group(earlier) == citus_group(table)) {
+                let shards = match tables[..position]
+                    .iter()
+                    .find(|earlier| citus_group(earlier) == citus_group(table))
+                {
                     Some(leader) => format!("colocate_with => {}", quote_literal(&quote_table(&leader.name))),
-                    None if table.stands_apart => format!("colocate_with => 'none', shard_count => {}", placement.shard_count()),
+                    None if table.stands_apart => {
+                        format!("colocate_with => 'none', shard_count => {}", placement.shard_count())
+                    }
                     None => format!("shard_count => {}", placement.shard_count()),
                 };
-                format!("create_distributed_table({name}, {}, {shards})", quote_literal(&table.columns[column].name))
+                format!(
+                    "create_distributed_table({name}, {}, {shards})",
+                    quote_literal(&table.columns[column].name)
+                )
             }
         };
         script.statement(&format!("SELECT {call}"));
@@ -134,7 +168,8 @@ pub(super) fn citus(script: &mut Export, tables: &[&Table]) {
             if tables.iter().any(|parent| parent.name == key.parent && citus_enforces(table, key, parent)) {
                 script.statement(&format!("ALTER TABLE {} ADD {definition}", quote_table(&table.name)));
             } else {
-                script.note(&table.name, &format!("{definition} may lead to another node, so it is left out"));
+                script
+                    .note(&table.name, &format!("{definition} may lead to another node, so it is left out"));
             }
         }
     }
@@ -143,10 +178,15 @@ pub(super) fn citus(script: &mut Export, tables: &[&Table]) {
 fn note_citus_key(script: &mut Export, table: &Table, key: &[usize]) {
     let column = table.column_list(key);
     match table.placement.key() {
-        [] => script.note(&table.name, &format!("Citus cannot deal rows out in turn, so it hashes ({column})")),
+        [] => {
+            script.note(&table.name, &format!("Citus cannot deal rows out in turn, so it hashes ({column})"))
+        }
         [_] => CITUS.note_hashing(script, table, key),
         whole => {
-            let text = format!("Citus distributes by one column, so it hashes ({column}) rather than ({})", table.column_list(whole));
+            let text = format!(
+                "Citus distributes by one column, so it hashes ({column}) rather than ({})",
+                table.column_list(whole)
+            );
             script.note(&table.name, &text);
         }
     }
@@ -155,7 +195,10 @@ fn note_citus_key(script: &mut Export, table: &Table, key: &[usize]) {
 fn citus_enforces(child: &Table, key: &ForeignKey, parent: &Table) -> bool {
     match (distribution_column(child), distribution_column(parent)) {
         (Some(from), Some(to)) => citus_group(child) == citus_group(parent) && key.pairs(parent, (from, to)),
-        (_, None) => parent.placement == Placement::Replicated || (parent.placement == Placement::Local && child.placement.map().is_none()),
+        (_, None) => {
+            parent.placement == Placement::Replicated
+                || (parent.placement == Placement::Local && child.placement.map().is_none())
+        }
         (None, Some(_)) => false,
     }
 }

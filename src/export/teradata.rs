@@ -47,27 +47,43 @@ pub(super) fn write(script: &mut Export, tables: &[&Table]) {
     for table in tables {
         let key = primary_index(script, table);
         let list = |columns: &[usize]| TERADATA.list(table, columns);
-        let is_primary_index = |columns: &[usize]| columns.len() == key.len() && key.iter().all(|part| columns.contains(part));
-        let (on_index, others): (Vec<_>, Vec<_>) = table.exported_keys(true).into_iter().partition(|unique| is_primary_index(unique.columns));
+        let is_primary_index =
+            |columns: &[usize]| columns.len() == key.len() && key.iter().all(|part| columns.contains(part));
+        let (on_index, others): (Vec<_>, Vec<_>) =
+            table.exported_keys(true).into_iter().partition(|unique| is_primary_index(unique.columns));
         let mut indexes = vec![match (key.is_empty(), on_index.is_empty()) {
             (true, _) => "NO PRIMARY INDEX".into(),
             (false, true) => format!("PRIMARY INDEX ({})", list(&key)),
             (false, false) => format!("UNIQUE PRIMARY INDEX ({})", list(&key)),
         }];
         indexes.extend(others.iter().map(|unique| format!("UNIQUE INDEX ({})", list(unique.columns))));
-        indexes.extend(table.exported_indexes().filter(|columns| !is_primary_index(columns)).map(|columns| format!("INDEX ({})", list(columns))));
+        indexes.extend(
+            table
+                .exported_indexes()
+                .filter(|columns| !is_primary_index(columns))
+                .map(|columns| format!("INDEX ({})", list(columns))),
+        );
         TERADATA.note_no_global_indexes(script, table);
         let kind = if table.distinct_rows && !key.is_empty() { "SET" } else { "MULTISET" };
         let body = TERADATA.body(script, table, []);
         script.statement(&format!("CREATE {kind} TABLE {body}\n{}", indexes.join("\n")));
     }
     for table in tables {
-        for key in table.foreign_keys.iter().filter(|key| tables.iter().any(|parent| parent.name == key.parent)) {
-            let parent = tables.iter().filter(|parent| parent.name == key.parent && key.parent_columns.is_empty());
+        for key in
+            table.foreign_keys.iter().filter(|key| tables.iter().any(|parent| parent.name == key.parent))
+        {
+            let parent =
+                tables.iter().filter(|parent| parent.name == key.parent && key.parent_columns.is_empty());
             let mut key = key.clone();
             // The primary key has become an index, so its columns have to be named.
-            key.parent_columns.extend(parent.flat_map(|parent| parent.column_names(&parent.primary_key)).collect::<Vec<_>>());
-            script.statement(&format!("ALTER TABLE {} ADD {}", TERADATA.table_name(&table.name), TERADATA.foreign_key(table, &key)));
+            key.parent_columns.extend(
+                parent.flat_map(|parent| parent.column_names(&parent.primary_key)).collect::<Vec<_>>(),
+            );
+            script.statement(&format!(
+                "ALTER TABLE {} ADD {}",
+                TERADATA.table_name(&table.name),
+                TERADATA.foreign_key(table, &key)
+            ));
         }
     }
 }
@@ -84,6 +100,7 @@ fn primary_index(script: &mut Export, table: &Table) -> Vec<usize> {
             return key;
         }
     };
-    script.note(&table.name, &format!("Teradata {lacks}; the primary index is ({})", table.column_list(&key)));
+    script
+        .note(&table.name, &format!("Teradata {lacks}; the primary index is ({})", table.column_list(&key)));
     key
 }

@@ -30,13 +30,16 @@ impl PartialEq for Keys {
 
 impl Keys {
     fn new(function: Option<DatePart>, types: Vec<DataType>, rows: Vec<Vec<Value>>) -> Self {
-        let column = |(part, &ty)| Arc::new(Column::from_values(ty, rows.iter().map(|row: &Vec<_>| &row[part])));
+        let column =
+            |(part, &ty)| Arc::new(Column::from_values(ty, rows.iter().map(|row: &Vec<_>| &row[part])));
         let columns = types.iter().enumerate().map(column).map(|column| widened(&column)).collect();
         Self { function, types, rows, columns }
     }
 
     fn comparable(&self, key: &[Arc<Column>]) -> Vec<Arc<Column>> {
-        key.iter().map(|part| self.function.map_or_else(|| widened(part), |by| Arc::new(by.of(part)))).collect()
+        key.iter()
+            .map(|part| self.function.map_or_else(|| widened(part), |by| Arc::new(by.of(part))))
+            .collect()
     }
 
     /// Orders our key `at` and a row of `key`, with NULL last.
@@ -71,7 +74,9 @@ impl Keys {
 /// Lets integers of any width be compared.
 fn widened(column: &Arc<Column>) -> Arc<Column> {
     match matches!(column.data, Data::I32(_)).then(|| integers(column)).flatten() {
-        Some(values) => Arc::new(Column { ty: DataType::BigInt, data: Data::I64(values), nulls: column.nulls.clone() }),
+        Some(values) => {
+            Arc::new(Column { ty: DataType::BigInt, data: Data::I64(values), nulls: column.nulls.clone() })
+        }
         None => column.clone(),
     }
 }
@@ -86,11 +91,9 @@ impl Ranges {
         let keys = Keys::new(function, types, bounds);
         match (1..keys.rows.len()).find(|&at| keys.compare(at - 1, &keys.columns, at).is_ge()) {
             None => Ok(Self(keys)),
-            Some(at) => Err(Error::new("the bounds of ranges must be strictly increasing").with_detail(format!(
-                "{} follows {}.",
-                keys.literal(at, "MAXVALUE"),
-                keys.literal(at - 1, "MAXVALUE")
-            ))),
+            Some(at) => Err(Error::new("the bounds of ranges must be strictly increasing").with_detail(
+                format!("{} follows {}.", keys.literal(at, "MAXVALUE"), keys.literal(at - 1, "MAXVALUE")),
+            )),
         }
     }
 
@@ -112,7 +115,8 @@ impl Ranges {
         let key = self.0.comparable(key);
         (0..rows).map(move |row| {
             let shard = self.0.count(|at| {
-                let mut orders = self.0.columns.iter().zip(&key).map(|(bound, part)| compare_bound(bound, at, part, row));
+                let mut orders =
+                    self.0.columns.iter().zip(&key).map(|(bound, part)| compare_bound(bound, at, part, row));
                 orders.find(|order| order.is_ne()).is_none_or(Ordering::is_lt)
             });
             (shard < self.0.rows.len()).then_some(shard as u32)
@@ -125,7 +129,9 @@ impl Ranges {
             return None;
         }
         let value = self.0.comparable(std::slice::from_ref(value)).pop()?;
-        let count = |test: fn(Ordering) -> bool| self.0.count(|at| test(compare_bound(&self.0.columns[0], at, &value, 0)));
+        let count = |test: fn(Ordering) -> bool| {
+            self.0.count(|at| test(compare_bound(&self.0.columns[0], at, &value, 0)))
+        };
         let (below, not_above, shards) = (count(Ordering::is_lt), count(Ordering::is_le), self.0.rows.len());
         // A bound with more parts may cut through the keys that share the value.
         let first = if self.0.types.len() == 1 { not_above } else { below };
@@ -142,7 +148,11 @@ impl Ranges {
 
 /// MAXVALUE is above every key, and a NULL key is below every bound.
 fn compare_bound(bounds: &Column, at: usize, key: &Column, row: usize) -> Ordering {
-    if bounds.is_null(at) || key.is_null(row) { Ordering::Greater } else { bounds.compare_values(at, key, row) }
+    if bounds.is_null(at) || key.is_null(row) {
+        Ordering::Greater
+    } else {
+        bounds.compare_values(at, key, row)
+    }
 }
 
 /// Each shard holds the keys listed for it, and one may hold all others.
@@ -157,13 +167,18 @@ pub struct Lists {
 
 impl Lists {
     /// An empty list stands for DEFAULT.
-    pub fn new(function: Option<DatePart>, types: Vec<DataType>, lists: Vec<Vec<Vec<Value>>>) -> Result<Self> {
+    pub fn new(
+        function: Option<DatePart>,
+        types: Vec<DataType>,
+        lists: Vec<Vec<Vec<Value>>>,
+    ) -> Result<Self> {
         let mut defaults = (0..).zip(&lists).filter(|(_, list)| list.is_empty()).map(|(shard, _)| shard);
         let default = defaults.next();
         if defaults.next().is_some() {
             return Err(Error::new("only one list can be the DEFAULT"));
         }
-        let shards: Vec<u32> = (0..).zip(&lists).flat_map(|(shard, list)| list.iter().map(move |_| shard)).collect();
+        let shards: Vec<u32> =
+            (0..).zip(&lists).flat_map(|(shard, list)| list.iter().map(move |_| shard)).collect();
         let given = Keys::new(function, types, lists.concat());
         let by: Vec<_> = given.columns.iter().map(|column| (column.clone(), SortOrder::default())).collect();
         let order = sorted_rows(&by, shards.len(), usize::MAX).into_iter().map(|at| at as usize);

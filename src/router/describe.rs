@@ -50,7 +50,11 @@ impl ShardMap {
             Scheme::Random => return format!("{}, filled in turn", count(self.nodes.len(), "shard")),
             Scheme::RowHash => count(self.nodes.len(), "AMP"),
             Scheme::Drds(drds) => {
-                format!("{} of {}", count(drds.databases as usize, "database"), count(drds.tables as usize, "table"))
+                format!(
+                    "{} of {}",
+                    count(drds.databases as usize, "database"),
+                    count(drds.tables as usize, "table")
+                )
             }
             _ => count(self.nodes.len(), "shard"),
         };
@@ -61,19 +65,25 @@ impl ShardMap {
     pub fn describe_shard(&self, shard: usize) -> String {
         let shards = self.nodes.len();
         match &self.scheme {
-            Scheme::Hash | Scheme::HashRanges(_) => match self.token_range(shard).map(|range| range.into_inner()) {
-                Some((first, last)) if first < last => format!("hashes {first} to {last}"),
-                range => format!("only the hash {}", range.map_or(0, |(only, _)| only)),
-            },
+            Scheme::Hash | Scheme::HashRanges(_) => {
+                match self.token_range(shard).map(|range| range.into_inner()) {
+                    Some((first, last)) if first < last => format!("hashes {first} to {last}"),
+                    range => format!("only the hash {}", range.map_or(0, |(only, _)| only)),
+                }
+            }
             Scheme::Modulo => format!("{} mod {shards} = {shard}", self.dividend()),
             Scheme::Ring(_) => format!("{POINTS_PER_SHARD} arcs of the hash ring"),
-            Scheme::Range(ranges) => match (shard.checked_sub(1).map(|lower| ranges.bound(lower)), ranges.is_open(shard)) {
-                (None, true) => "every key".into(),
-                (None, false) => format!("below {}, and NULL", ranges.bound(shard)),
-                (Some(lower), true) => format!("from {lower} up"),
-                (Some(lower), false) => format!("from {lower} to below {}", ranges.bound(shard)),
-            },
-            Scheme::List(lists) => lists.values(shard).unwrap_or_else(|| "every key that is not listed".into()),
+            Scheme::Range(ranges) => {
+                match (shard.checked_sub(1).map(|lower| ranges.bound(lower)), ranges.is_open(shard)) {
+                    (None, true) => "every key".into(),
+                    (None, false) => format!("below {}, and NULL", ranges.bound(shard)),
+                    (Some(lower), true) => format!("from {lower} up"),
+                    (Some(lower), false) => format!("from {lower} to below {}", ranges.bound(shard)),
+                }
+            }
+            Scheme::List(lists) => {
+                lists.values(shard).unwrap_or_else(|| "every key that is not listed".into())
+            }
             Scheme::RowHash => {
                 let first = |amp| teradata::first_bucket(amp, shards);
                 format!("hash buckets {} to {}", first(shard), first(shard + 1) - 1)
@@ -104,15 +114,24 @@ impl ShardMap {
         match &self.scheme {
             Scheme::Hash | Scheme::HashRanges(_) => vec![step("hash", &token)],
             Scheme::Modulo => {
-                vec![step(self.dividend(), &dividends(key, 1)[0]), step(&format!("mod {}", self.nodes.len()), &shard)]
+                vec![
+                    step(self.dividend(), &dividends(key, 1)[0]),
+                    step(&format!("mod {}", self.nodes.len()), &shard),
+                ]
             }
-            Scheme::Ring(ring) => vec![step("hash", &token), step("next point on the ring", &ring.owner(token).0)],
+            Scheme::Ring(ring) => {
+                vec![step("hash", &token), step("next point on the ring", &ring.owner(token).0)]
+            }
             Scheme::RowHash => {
                 let hash = teradata::row_hashes(key, 1)[0];
-                vec![step("row hash (inferred)", &format!("{hash:08X}")), step("hash bucket", &teradata::bucket(hash))]
+                vec![
+                    step("row hash (inferred)", &format!("{hash:08X}")),
+                    step("hash bucket", &teradata::bucket(hash)),
+                ]
             }
             Scheme::Drds(drds) => {
-                let number = |level: &DrdsLevel| step(&level.function.name().to_uppercase(), &level.numbers(key)[0]);
+                let number =
+                    |level: &DrdsLevel| step(&level.function.name().to_uppercase(), &level.numbers(key)[0]);
                 let levels = drds.database.iter().chain(drds.table.iter().filter(|_| !drds.has_one_key()));
                 let tables = drds.tables as usize;
                 let place = [step("database", &(shard / tables)), step("table in it", &(shard % tables))];

@@ -29,12 +29,18 @@ pub struct DrdsLevel {
 pub enum DrdsFunction {
     Hash,
     /// It folds the halves of a 64-bit column, but not of a narrower one.
-    UniHash { wide: bool },
+    UniHash {
+        wide: bool,
+    },
     RightShift(u32),
     /// By so many last digits or characters.
     RangeHash(u32),
     /// By the characters from `start` to `end`, where -1 leaves one open; read as an integer if `numeric`.
-    StrHash { start: i32, end: i32, numeric: bool },
+    StrHash {
+        start: i32,
+        end: i32,
+        numeric: bool,
+    },
     Date(DatePart),
 }
 
@@ -56,7 +62,9 @@ impl DrdsFunction {
             Self::RightShift(_) => "right_shift",
             Self::RangeHash(_) => "range_hash",
             Self::StrHash { .. } => "str_hash",
-            Self::Date(part) => Self::DATE_NAMES.iter().find(|(_, known)| *known == part).map_or("", |(name, _)| name),
+            Self::Date(part) => {
+                Self::DATE_NAMES.iter().find(|(_, known)| *known == part).map_or("", |(name, _)| name)
+            }
         }
     }
 
@@ -112,7 +120,9 @@ impl DrdsFunction {
         let length = || text.chars().count();
         let (start, end) = match self {
             Self::RangeHash(last) => (length().saturating_sub(last as usize), usize::MAX),
-            Self::StrHash { start: ..0, end: last @ 0.., .. } => (length().saturating_sub(last as usize), usize::MAX),
+            Self::StrHash { start: ..0, end: last @ 0.., .. } => {
+                (length().saturating_sub(last as usize), usize::MAX)
+            }
             Self::StrHash { start: first @ 0.., end: ..0, .. } => (0, first as usize),
             Self::StrHash { start: start @ 0.., end, .. } => (start as usize, end as usize),
             _ => return self.of_piece(text),
@@ -125,7 +135,8 @@ impl DrdsFunction {
     fn of_piece(self, text: &str) -> u64 {
         let number = matches!(self, Self::StrHash { numeric: true, .. }).then(|| text.parse().ok()).flatten();
         number.unwrap_or_else(|| {
-            let hash = text.encode_utf16().fold(0_i32, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into()));
+            let hash =
+                text.encode_utf16().fold(0_i32, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into()));
             hash.unsigned_abs().into()
         })
     }
@@ -148,7 +159,11 @@ impl DrdsLevel {
         let mut numbers = self.function.numbers(first);
         if let (Some(&second), Some(nulls)) = (self.parts.get(1), &first.nulls) {
             let others = self.function.numbers(&key[second]).into_iter().zip(nulls);
-            numbers.iter_mut().zip(others).filter(|(_, (_, null))| **null).for_each(|(to, (from, _))| *to = from);
+            numbers
+                .iter_mut()
+                .zip(others)
+                .filter(|(_, (_, null))| **null)
+                .for_each(|(to, (from, _))| *to = from);
         }
         numbers
     }
@@ -169,7 +184,9 @@ impl Drds {
     }
 
     pub(super) fn route(&self, key: &[Arc<Column>], rows: usize) -> Vec<u32> {
-        let numbers = |level: &Option<DrdsLevel>| level.as_ref().map_or_else(|| vec![0; rows], |level| level.numbers(key));
+        let numbers = |level: &Option<DrdsLevel>| {
+            level.as_ref().map_or_else(|| vec![0; rows], |level| level.numbers(key))
+        };
         let databases = numbers(&self.database).into_iter();
         if self.has_one_key() {
             databases.map(|number| self.shard_of_one_key(number)).collect()
@@ -201,8 +218,10 @@ impl Drds {
             let mut swapped = key.to_vec();
             swapped.swap(first, second);
             if self.route(key, rows) != self.route(&swapped, rows) {
-                return Err(Error::new("Range hash has mul rules, insert shard columns must be equal by rule.")
-                    .with_hint("Both columns of a RANGE_HASH must end in the same digits or characters."));
+                return Err(Error::new(
+                    "Range hash has mul rules, insert shard columns must be equal by rule.",
+                )
+                .with_hint("Both columns of a RANGE_HASH must end in the same digits or characters."));
             }
         }
         Ok(())
@@ -218,14 +237,20 @@ impl Drds {
             Some(level.function.numbers(column))
         };
         if self.has_one_key() {
-            return Some(numbers(&self.database)?.into_iter().map(|number| self.shard_of_one_key(number)).collect());
+            return Some(
+                numbers(&self.database)?.into_iter().map(|number| self.shard_of_one_key(number)).collect(),
+            );
         }
         let remainders = |level, count: u32| {
             let numbers = numbers(level);
-            let picked = |at: &u64| numbers.as_ref().is_none_or(|all| all.iter().any(|n| n % u64::from(count) == *at));
+            let picked =
+                |at: &u64| numbers.as_ref().is_none_or(|all| all.iter().any(|n| n % u64::from(count) == *at));
             (0..count.into()).filter(picked).collect::<Vec<_>>()
         };
-        let (databases, tables) = (remainders(&self.database, self.databases), remainders(&self.table, self.tables));
-        Some(databases.iter().flat_map(|&db| tables.iter().map(move |&table| self.shard(db, table))).collect())
+        let (databases, tables) =
+            (remainders(&self.database, self.databases), remainders(&self.table, self.tables));
+        Some(
+            databases.iter().flat_map(|&db| tables.iter().map(move |&table| self.shard(db, table))).collect(),
+        )
     }
 }

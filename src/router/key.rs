@@ -107,7 +107,10 @@ pub(super) fn integers(column: &Column) -> Option<Vec<i64>> {
 /// Overwrites what was computed from the arbitrary value in a NULL's slot.
 pub(super) fn with_nulls_as<T: Copy>(null: T, mut values: Vec<T>, column: &Column) -> Vec<T> {
     if let Some(nulls) = &column.nulls {
-        values.iter_mut().zip(nulls).for_each(|(value, &is_null)| *value = if is_null { null } else { *value });
+        values
+            .iter_mut()
+            .zip(nulls)
+            .for_each(|(value, &is_null)| *value = if is_null { null } else { *value });
     }
     values
 }

@@ -29,7 +29,10 @@ impl ShardMap {
 
     /// The map as it would be had the table been created on `workers`.
     pub fn dealt_to(&self, workers: &[NodeId]) -> Self {
-        Self { group: self.group, ..Self::new(self.scheme.clone(), self.key_types.clone(), self.nodes.len(), workers) }
+        Self {
+            group: self.group,
+            ..Self::new(self.scheme.clone(), self.key_types.clone(), self.nodes.len(), workers)
+        }
     }
 
     /// The map with its shards spread evenly over `workers`, moving as few as that takes.
@@ -39,9 +42,8 @@ impl ShardMap {
         if matches!(self.scheme, Scheme::Modulo | Scheme::RowHash | Scheme::Drds(_)) {
             return self.dealt_to(workers);
         }
-        let held = |node: NodeId| self.nodes.iter().filter(|&&holder| holder == node).count();
         let mut fullest_first = workers.to_vec();
-        fullest_first.sort_by_cached_key(|&node| std::cmp::Reverse(held(node)));
+        fullest_first.sort_by_cached_key(|&node| std::cmp::Reverse(self.shards_on(node)));
         let (share, spare) = (self.nodes.len() / workers.len(), self.nodes.len() % workers.len());
         let mut room = vec![0; workers.iter().chain(&self.nodes).max().map_or(0, |last| last + 1)];
         for (rank, &node) in fullest_first.iter().enumerate() {
@@ -69,12 +71,29 @@ impl ShardMap {
                 Scheme::Drds(super::Drds { tables: shards as u32 / drds.databases, ..drds.clone() })
             }
             _ => {
-                return Err(Error::new(format!("a table placed by {} cannot have {shards} shards", self.family()))
-                    .with_detail("Its shards follow from its clause, or from the number of nodes.")
-                    .with_hint("Give it a new clause with ALTER TABLE … SET DISTRIBUTED."));
+                return Err(Error::new(format!(
+                    "a table placed by {} cannot have {shards} shards",
+                    self.family()
+                ))
+                .with_detail("Its shards follow from its clause, or from the number of nodes.")
+                .with_hint("Give it a new clause with ALTER TABLE … SET DISTRIBUTED."));
             }
         };
-        Ok(Self::new(scheme, self.key_types.clone(), shards, workers))
+        let mut map = Self::new(scheme, self.key_types.clone(), shards, workers);
+        // A ring's old shards keep most of their rows, so they stay; each new one goes to the emptiest node.
+        if let Scheme::Ring(_) = map.scheme {
+            map.nodes = self.nodes.iter().copied().take(shards).collect();
+            let mut held: Vec<_> = workers.iter().map(|&node| (map.shards_on(node), node)).collect();
+            while let Some((count, node)) = held.iter_mut().min().filter(|_| map.nodes.len() < shards) {
+                *count += 1;
+                map.nodes.push(*node);
+            }
+        }
+        Ok(map)
+    }
+
+    fn shards_on(&self, node: NodeId) -> usize {
+        self.nodes.iter().filter(|&&holder| holder == node).count()
     }
 
     /// The tokens of `shard`, if the map cuts PostgreSQL's hash into ranges.
@@ -90,7 +109,9 @@ impl ShardMap {
     /// The map in which `token` has a shard to itself, on the same node, and the shard that was split.
     pub fn isolating(&self, token: i32) -> Result<(Self, usize)> {
         let ranges: Option<Vec<_>> = (0..self.nodes.len()).map(|shard| self.token_range(shard)).collect();
-        let ranges = ranges.ok_or_else(|| Error::unsupported(format!("isolating a key of a table placed by {}", self.family())))?;
+        let ranges = ranges.ok_or_else(|| {
+            Error::unsupported(format!("isolating a key of a table placed by {}", self.family()))
+        })?;
         let split = ranges.partition_point(|range| *range.end() < token);
         let mut pieces = vec![*ranges[split].start(), token];
         pieces.extend((token < *ranges[split].end()).then(|| token + 1));

@@ -76,10 +76,13 @@ impl ShardMap {
         match &self.scheme {
             Scheme::Hash => postgres::equal_ranges(postgres::tokens(key, rows), shards),
             Scheme::HashRanges(starts) => postgres::given_ranges(postgres::tokens(key, rows), starts),
-            Scheme::Modulo => {
-                dividends(key, rows).into_iter().map(|number| number.rem_euclid(shards.into()) as u32).collect()
+            Scheme::Modulo => dividends(key, rows)
+                .into_iter()
+                .map(|number| number.rem_euclid(shards.into()) as u32)
+                .collect(),
+            Scheme::Ring(ring) => {
+                postgres::tokens(key, rows).into_iter().map(|token| ring.owner(token).1).collect()
             }
-            Scheme::Ring(ring) => postgres::tokens(key, rows).into_iter().map(|token| ring.owner(token).1).collect(),
             Scheme::Range(ranges) => ranges.find(key, rows).map(Option::unwrap_or_default).collect(),
             Scheme::List(lists) => lists.find(key, rows).map(Option::unwrap_or_default).collect(),
             Scheme::RowHash => {
@@ -91,7 +94,9 @@ impl ShardMap {
                 let hashes = murmur.hashes(key, &self.key_types, rows).into_iter();
                 hashes.map(|hash| murmur::partition(hash, shards)).collect()
             }
-            Scheme::Random | Scheme::Single => (0..shards).cycle().skip(turn % shards as usize).take(rows).collect(),
+            Scheme::Random | Scheme::Single => {
+                (0..shards).cycle().skip(turn % shards as usize).take(rows).collect()
+            }
         }
     }
 

@@ -24,7 +24,8 @@ impl Murmur {
                 None => fold_column(&mut folds, column, width(ty), binary),
             }
         }
-        let hash = |fold: Fold| murmur3::murmur3_x64_128(&mut fold.a.to_le_bytes().as_slice(), 0).unwrap_or(0);
+        let hash =
+            |fold: Fold| murmur3::murmur3_x64_128(&mut fold.a.to_le_bytes().as_slice(), 0).unwrap_or(0);
         folds.into_iter().map(|fold| (hash(fold) as i64).clamp(i64::MIN + 1, i64::MAX - 1)).collect()
     }
 }

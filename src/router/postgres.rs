@@ -175,13 +175,19 @@ mod tests {
         for shards in [1, 2, 3, 7, 32, 1000, 4093, 4095, 4096] {
             let starts: Vec<_> = (0..shards).map(|shard| range_start(shard, shards)).collect();
             let edges: Vec<_> = starts.iter().flat_map(|&start| [start, start.wrapping_sub(1)]).collect();
-            assert_eq!(equal_ranges(edges.clone(), shards as u32), given_ranges(edges, &starts), "{shards} shards");
+            assert_eq!(
+                equal_ranges(edges.clone(), shards as u32),
+                given_ranges(edges, &starts),
+                "{shards} shards"
+            );
         }
     }
 
     #[test]
     fn both_forms_of_a_decimal_hash_alike() {
-        for (units, scale) in [(0, 3), (1, 0), (10_000, 0), (-123_456_789, 4), (5, 18), (1 << 57, 1), (1990, 2)] {
+        for (units, scale) in
+            [(0, 3), (1, 0), (10_000, 0), (-123_456_789, 4), (5, 18), (1 << 57, 1), (1990, 2)]
+        {
             let big = BigDecimal::new(units.into(), scale.into());
             let small = hash_small_decimal(units, scale, &mut Vec::new());
             assert_eq!([hash_big_decimal(&big), hash_big_decimal(&big.normalized())], [small; 2], "{big}");

@@ -65,7 +65,9 @@ impl Pruner<'_> {
             (Function::Compare(Comparison::Equal), [left, right]) if self.part(left).is_none() => {
                 (right, std::slice::from_ref(left))
             }
-            (Function::Compare(Comparison::Equal) | Function::InList, [column, literals @ ..]) => (column, literals),
+            (Function::Compare(Comparison::Equal) | Function::InList, [column, literals @ ..]) => {
+                (column, literals)
+            }
             (Function::IsNull, [column]) => {
                 let part = self.part(column)?;
                 return Some((part, Column::from_values(self.map.key_types[part], [&Value::Null])));
@@ -79,11 +81,18 @@ impl Pruner<'_> {
     /// The part of the key that `expr` is, perhaps cast to a type that holds all its values.
     fn part(&self, expr: &Expr) -> Option<usize> {
         let expr = match (&expr.kind, expr.arguments()) {
-            (ExprKind::Call(Function::Cast { .. }, _), [inner]) if inner.ty.is_integer() && expr.ty == DataType::NUMERIC => inner,
+            (ExprKind::Call(Function::Cast { .. }, _), [inner])
+                if inner.ty.is_integer() && expr.ty == DataType::NUMERIC =>
+            {
+                inner
+            }
             _ => expr,
         };
         let field = expr.without_widening().as_column()?;
-        self.key.iter().position(|part| part.as_ref() == Some(field)).filter(|&part| part < self.map.key_types.len())
+        self.key
+            .iter()
+            .position(|part| part.as_ref() == Some(field))
+            .filter(|&part| part < self.map.key_types.len())
     }
 
     /// The literals that are not NULL, as a column that the map can route; `None` if one is no literal.
@@ -123,7 +132,9 @@ impl Pruner<'_> {
 
     fn in_range(&self, term: &Expr) -> Shards {
         let Scheme::Range(ranges) = &self.map.scheme else { return None };
-        let (ExprKind::Call(Function::Compare(comparison), _), [left, right]) = (&term.kind, term.arguments()) else {
+        let (ExprKind::Call(Function::Compare(comparison), _), [left, right]) =
+            (&term.kind, term.arguments())
+        else {
             return None;
         };
         let (comparison, literal) = match (self.part(left), self.part(right)) {

@@ -10,33 +10,95 @@ use sqlparser::tokenizer::Span;
 pub enum Ddl {
     CreateTable(Box<CreateTable>),
     /// CREATE INDEX and COLLECT STATISTICS are alterations too; `command` tells which it was.
-    AlterTable { command: &'static str, table: Name, if_exists: bool, alterations: Vec<Alteration> },
+    AlterTable {
+        command: &'static str,
+        table: Name,
+        if_exists: bool,
+        alterations: Vec<Alteration>,
+    },
     /// `PARTITION OF`, with the key by which the partition is partitioned in turn.
-    CreatePartition { name: Name, existing: IfExists, parent: Name, bound: PartitionBound, key: Vec<ast::Expr> },
-    AttachPartition { table: Name, parent: Name, bound: PartitionBound },
-    MoveShard { table: Name, shard: i64, node: i64 },
+    CreatePartition {
+        name: Name,
+        existing: IfExists,
+        parent: Name,
+        bound: PartitionBound,
+        key: Vec<ast::Expr>,
+    },
+    AttachPartition {
+        table: Name,
+        parent: Name,
+        bound: PartitionBound,
+    },
+    MoveShard {
+        table: Name,
+        shard: i64,
+        node: i64,
+    },
     /// Gives one key a shard to itself.
-    Isolate { table: Name, key: Vec<ast::Expr> },
+    Isolate {
+        table: Name,
+        key: Vec<ast::Expr>,
+    },
     /// A schema is only a prefix of names, so there is nothing to create.
     CreateSchema,
-    CreateView { name: Name, columns: Vec<String>, query: Box<ast::Query>, existing: IfExists, materialized: bool },
-    CreateSequence { name: Name, existing: IfExists, options: SequenceOptions },
-    AlterSequence { name: Name, options: SequenceOptions },
-    CreateEnum { name: Name, labels: Vec<String> },
+    CreateView {
+        name: Name,
+        columns: Vec<String>,
+        query: Box<ast::Query>,
+        existing: IfExists,
+        materialized: bool,
+    },
+    CreateSequence {
+        name: Name,
+        existing: IfExists,
+        options: SequenceOptions,
+    },
+    AlterSequence {
+        name: Name,
+        options: SequenceOptions,
+    },
+    CreateEnum {
+        name: Name,
+        labels: Vec<String>,
+    },
     /// The definition is of one column, called `value`.
-    CreateDomain { name: Name, definition: Elements },
+    CreateDomain {
+        name: Name,
+        definition: Elements,
+    },
     /// It is skipped, but its SQL is kept to suggest when it is called.
-    CreateRoutine { kind: &'static str, name: Name, body: Option<String> },
-    Drop { kind: ObjectKind, names: Vec<Name>, if_exists: bool, cascade: bool },
-    Truncate { tables: Vec<Name>, restart_identity: bool, cascade: bool },
+    CreateRoutine {
+        kind: &'static str,
+        name: Name,
+        body: Option<String>,
+    },
+    Drop {
+        kind: ObjectKind,
+        names: Vec<Name>,
+        if_exists: bool,
+        cascade: bool,
+    },
+    Truncate {
+        tables: Vec<Name>,
+        restart_identity: bool,
+        cascade: bool,
+    },
     /// Of every table, if none is named.
     Analyze(Vec<Name>),
     /// No value stands for DEFAULT.
-    Set { name: String, value: Option<String>, span: Span },
+    Set {
+        name: String,
+        value: Option<String>,
+        span: Span,
+    },
     ResetAll,
     Show(Show),
     /// CALL, or a SELECT of nothing but functions that change something, such as `create_distributed_table`.
-    Call(Vec<Call>),
+    /// They are called once for each row of `source`, whose select list is left for their arguments.
+    Call {
+        calls: Vec<Call>,
+        source: Box<ast::Query>,
+    },
     /// What a dump holds and the engine has no use for, such as "GRANT".
     Skip(String),
 }
@@ -155,10 +217,21 @@ pub enum ConstraintKind {
     PrimaryKey,
     Unique,
     /// A partial index has a WHERE.
-    Index { unique: bool, partial: bool },
-    GlobalIndex { unique: bool, clustered: bool, covering: Vec<Ident>, placement: Option<Box<IndexPlacement>> },
+    Index {
+        unique: bool,
+        partial: bool,
+    },
+    GlobalIndex {
+        unique: bool,
+        clustered: bool,
+        covering: Vec<Ident>,
+        placement: Option<Box<IndexPlacement>>,
+    },
     Check(Box<ast::Expr>),
-    ForeignKey { parent: Name, columns: Vec<Ident> },
+    ForeignKey {
+        parent: Name,
+        columns: Vec<Ident>,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -169,16 +242,28 @@ pub enum IndexPlacement {
 
 #[derive(Clone, Debug)]
 pub enum Alteration {
-    Add { elements: Elements, if_not_exists: bool },
-    DropColumn { name: Ident, if_exists: bool },
-    RenameColumn { name: Ident, new_name: String },
+    Add {
+        elements: Elements,
+        if_not_exists: bool,
+    },
+    DropColumn {
+        name: Ident,
+        if_exists: bool,
+    },
+    RenameColumn {
+        name: Ident,
+        new_name: String,
+    },
     /// MySQL's MODIFY, which gives a column's whole definition anew.
     Redefine(Elements),
     SetDefault(Ident, Option<DefaultDefinition>),
     SetNotNull(Ident, bool),
     SetType(Ident, ast::DataType),
     /// Of a constraint or an index. No name stands for the primary key.
-    DropConstraint { name: Option<String>, if_exists: bool },
+    DropConstraint {
+        name: Option<String>,
+        if_exists: bool,
+    },
     Rename(Name),
     Place(PlacementClause),
     Partition(Partitioning),
@@ -218,7 +303,10 @@ pub enum Rule {
     Key,
     /// `PARTITION BY HASH`.
     KeyHash,
-    Drds { database: Option<DrdsCall>, table: Option<DrdsCall> },
+    Drds {
+        database: Option<DrdsCall>,
+        table: Option<DrdsCall>,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -282,6 +370,11 @@ impl Call {
             _ => None,
         };
         let Name { name, span, .. } = Name::from(&function.name);
-        Some(Self { name, arguments: list.args.iter().map(argument).collect::<Option<_>>()?, alias: None, span })
+        Some(Self {
+            name,
+            arguments: list.args.iter().map(argument).collect::<Option<_>>()?,
+            alias: None,
+            span,
+        })
     }
 }

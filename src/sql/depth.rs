@@ -58,7 +58,9 @@ impl Gauge {
             }
             Token::Comma => self.current.end_item(),
             // The commas of `STRUCT<a, b>` end no item, so the group stays open.
-            Token::Word(word) if word.keyword == Keyword::STRUCT && next == Some(&Token::Lt) => self.open(false),
+            Token::Word(word) if word.keyword == Keyword::STRUCT && next == Some(&Token::Lt) => {
+                self.open(false)
+            }
             Token::Word(word) => self.see_keyword(word.keyword, after_operator),
             Token::Number(..) | Token::SingleQuotedString(_) | Token::Placeholder(_) => {}
             Token::Period => self.after_operator = true,
@@ -112,10 +114,12 @@ pub(super) fn check(tokens: &[TokenWithSpan]) -> Result<()> {
             return Err(too_nested().at(token.span));
         }
         if gauge.current.depth() > MAX_CHAIN {
-            return Err(Error::new(format!("statement is too complex: its depth exceeds the limit of {MAX_CHAIN}"))
-                .with_detail("Each operator in a chain such as 1 + 1 + …, and each arm of a UNION, adds a level.")
-                .with_hint("Use IN (…), VALUES or an aggregate, whose lists can be of any length.")
-                .at(token.span));
+            return Err(Error::new(format!(
+                "statement is too complex: its depth exceeds the limit of {MAX_CHAIN}"
+            ))
+            .with_detail("Each operator in a chain such as 1 + 1 + …, and each arm of a UNION, adds a level.")
+            .with_hint("Use IN (…), VALUES or an aggregate, whose lists can be of any length.")
+            .at(token.span));
         }
     }
     Ok(())

@@ -111,12 +111,21 @@ impl Dialect for SqlDialect {
         if sees_compound_subquery(parser) {
             return Some(parser.parse_query().map(Expr::Subquery));
         }
-        let keyword = keyword_at(parser, 0);
-        matches!(keyword, AND | AS | ELSE | FROM | GROUP | HAVING | ON | OR | ORDER | SELECT | THEN | UNION | WHEN | WHERE)
-            .then(|| parser.expected_ref("an expression", parser.peek_token_ref()))
+        let is_qualified = parser.index() > 0 && parser.token_at(parser.index() - 1).token == Token::Period;
+        let keyword = if is_qualified { Keyword::NoKeyword } else { keyword_at(parser, 0) };
+        matches!(
+            keyword,
+            AND | AS | ELSE | FROM | GROUP | HAVING | ON | OR | ORDER | SELECT | THEN | UNION | WHEN | WHERE
+        )
+        .then(|| parser.expected_ref("an expression", parser.peek_token_ref()))
     }
 
-    fn parse_infix(&self, parser: &mut Parser, left: &Expr, precedence: u8) -> Option<Result<Expr, ParserError>> {
+    fn parse_infix(
+        &self,
+        parser: &mut Parser,
+        left: &Expr,
+        precedence: u8,
+    ) -> Option<Result<Expr, ParserError>> {
         let op = match (&parser.peek_token_ref().token, keyword_at(parser, 0)) {
             (_, Keyword::AND) => return Some(parse_chain(parser, left, BinaryOperator::And, precedence)),
             (_, Keyword::OR) => return Some(parse_chain(parser, left, BinaryOperator::Or, precedence)),
@@ -160,7 +169,11 @@ impl Dialect for SqlDialect {
 }
 
 fn keyword_at(parser: &Parser, ahead: usize) -> Keyword {
-    if let Token::Word(word) = &parser.peek_nth_token_ref(ahead).token { word.keyword } else { Keyword::NoKeyword }
+    if let Token::Word(word) = &parser.peek_nth_token_ref(ahead).token {
+        word.keyword
+    } else {
+        Keyword::NoKeyword
+    }
 }
 
 /// Whether the parser is inside `((SELECT …) UNION …)`, whose first arm would pass for all of it.
@@ -189,7 +202,12 @@ fn sees_mod(parser: &Parser) -> bool {
 }
 
 /// Reads all of `a AND b AND …` into a balanced tree, so that a chain may be as long as it likes.
-fn parse_chain(parser: &mut Parser, first: &Expr, op: BinaryOperator, precedence: u8) -> Result<Expr, ParserError> {
+fn parse_chain(
+    parser: &mut Parser,
+    first: &Expr,
+    op: BinaryOperator,
+    precedence: u8,
+) -> Result<Expr, ParserError> {
     let keyword = keyword_at(parser, 0);
     let mut terms = vec![first.clone()];
     while parser.parse_keyword(keyword) {
@@ -199,7 +217,9 @@ fn parse_chain(parser: &mut Parser, first: &Expr, op: BinaryOperator, precedence
         let mut rest = std::mem::take(&mut terms).into_iter();
         while let Some(left) = rest.next() {
             terms.push(match rest.next() {
-                Some(right) => Expr::BinaryOp { left: Box::new(left), op: op.clone(), right: Box::new(right) },
+                Some(right) => {
+                    Expr::BinaryOp { left: Box::new(left), op: op.clone(), right: Box::new(right) }
+                }
                 None => left,
             });
         }

@@ -56,8 +56,12 @@ pub fn with_column_renamed(expr: &ast::Expr, old: &str, new: &str) -> Result<Opt
     let mut tokens = unplaced_tokens(&expr.to_string())?;
     let mut found = false;
     for at in 0..tokens.len() {
-        let is_type = at > 0 && tokens[at - 1].token == Token::DoubleColon;
-        let is_call = tokens.get(at + 1).is_some_and(|next| next.token == Token::LParen);
+        let is_type =
+            at > 0 && [Token::DoubleColon, Token::make_keyword("AS")].contains(&tokens[at - 1].token);
+        // As in `date(…)` and `date '…'`.
+        let is_call = tokens
+            .get(at + 1)
+            .is_some_and(|next| matches!(next.token, Token::LParen | Token::SingleQuotedString(_)));
         if let Token::Word(word) = &tokens[at].token
             && !(is_type || is_call)
             && name_of(&word.to_ident(tokens[at].span)) == old

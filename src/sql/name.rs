@@ -69,7 +69,9 @@ pub fn quote_identifier(name: &str) -> String {
 /// A name from the catalog, which may have a schema, as SQL has to spell it.
 pub fn quote_table(name: &str) -> String {
     match split_name(name) {
-        (schema, short) if short != name => format!("{}.{}", quote_identifier(schema), quote_identifier(short)),
+        (schema, short) if short != name => {
+            format!("{}.{}", quote_identifier(schema), quote_identifier(short))
+        }
         _ => quote_identifier(name),
     }
 }

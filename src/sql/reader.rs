@@ -36,7 +36,10 @@ impl Reader {
     }
 
     /// Runs one of sqlparser's rules.
-    pub fn with<T>(&mut self, rule: impl FnOnce(&mut Parser<'static>) -> Result<T, ParserError>) -> Result<T> {
+    pub fn with<T>(
+        &mut self,
+        rule: impl FnOnce(&mut Parser<'static>) -> Result<T, ParserError>,
+    ) -> Result<T> {
         rule(&mut self.parser).map_err(|error| self.translate(error))
     }
 
@@ -174,7 +177,9 @@ impl Reader {
     pub fn integer(&mut self) -> Result<i64> {
         let sign = if self.takes("-") { "-" } else { "" };
         let Token::Number(digits, _) = self.peek(0) else { return Err(self.expected("a whole number")) };
-        let number = format!("{sign}{digits}").parse().map_err(|_| self.expected("a whole number that fits a bigint"))?;
+        let number = format!("{sign}{digits}")
+            .parse()
+            .map_err(|_| self.expected("a whole number that fits a bigint"))?;
         self.next();
         Ok(number)
     }
@@ -253,13 +258,15 @@ impl Reader {
         };
         let token = |at: &usize| self.parser.token_at(*at);
         let mut candidates = (0..).take_while(|at| token(at).token != Token::EOF);
-        let placed = candidates.find(|at| token(at).span.start.line > 0 && text.ends_with(&token(at).span.start.to_string()));
+        let placed = candidates
+            .find(|at| token(at).span.start.line > 0 && text.ends_with(&token(at).span.start.to_string()));
         match text.strip_prefix("Expected: ").and_then(|rest| rest.split_once(", found: ")) {
             Some((expected, "EOF")) => self.syntax_error(usize::MAX, expected),
             Some((expected, _)) => self.syntax_error(placed.unwrap_or(self.parser.index()), expected),
             None => {
                 let message = text.split(" at Line: ").next().unwrap_or_default();
-                Error::new(format!("syntax error: {message}")).at(placed.map_or(self.span(), |at| token(&at).span))
+                Error::new(format!("syntax error: {message}"))
+                    .at(placed.map_or(self.span(), |at| token(&at).span))
             }
         }
     }
@@ -272,7 +279,10 @@ fn hint_for(token: &Token) -> Option<String> {
     }
     let typed = word.value.to_uppercase();
     let mut known = COMMON_WORDS.split(' ');
-    if word.quote_style.is_some() || !(4..16).contains(&typed.len()) || known.clone().any(|known| known == typed) {
+    if word.quote_style.is_some()
+        || !(4..16).contains(&typed.len())
+        || known.clone().any(|known| known == typed)
+    {
         return None;
     }
     known.find(|known| strsim::osa_distance(known, &typed) == 1).map(|known| format!("Did you mean {known}?"))

@@ -132,7 +132,13 @@ impl Extent {
         let line = text[..end].trim_end().trim_end_matches(';');
         let mut outline = Outline::default();
         line[1..].split_whitespace().for_each(|word| outline.see(word));
-        Self { length: line.len(), end, terminated: true, reads_stdin: outline.reads_stdin, lexing: Lexing::STANDARD }
+        Self {
+            length: line.len(),
+            end,
+            terminated: true,
+            reads_stdin: outline.reads_stdin,
+            lexing: Lexing::STANDARD,
+        }
     }
 
     fn of_statement(text: &str, lexing: Lexing, delimiter: &str) -> Self {
@@ -147,7 +153,9 @@ impl Extent {
             if lexing != Lexing::MYSQL && (first == '`' || is_conditional_comment(rest)) {
                 return Self::of_statement(text, Lexing::MYSQL, delimiter);
             }
-            if let Some(ignored) = first.is_whitespace().then(|| first.len_utf8()).or_else(|| comment_length(rest, lexing)) {
+            if let Some(ignored) =
+                first.is_whitespace().then(|| first.len_utf8()).or_else(|| comment_length(rest, lexing))
+            {
                 at += ignored;
                 continue;
             }
@@ -212,8 +220,9 @@ fn take_copy_data(script: &str, source: &mut Source) {
     (source.data, source.end, source.terminated) = (Some(start..end), end, false);
 }
 
+/// With its end, which is LF, CR LF or a lone CR.
 fn line_length(text: &str) -> usize {
-    text.find('\n').map_or(text.len(), |at| at + 1)
+    text.find(['\n', '\r']).map_or(text.len(), |at| at + 1 + usize::from(text[at..].starts_with("\r\n")))
 }
 
 fn word_length(text: &str) -> usize {

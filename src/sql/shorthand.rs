@@ -1,7 +1,7 @@
-//! Teradata's abbreviations. They are spelt out in the tokens, so nothing later has to know them.
+//! Teradata's and MySQL's abbreviations. They are spelt out in the tokens, so nothing later has to know them.
 
 use sqlparser::keywords::Keyword;
-use sqlparser::tokenizer::{Token, TokenWithSpan};
+use sqlparser::tokenizer::{Token, TokenWithSpan, Word};
 
 pub(super) fn spell_out(tokens: &mut Vec<TokenWithSpan>) {
     let mut start = 0;
@@ -10,7 +10,8 @@ pub(super) fn spell_out(tokens: &mut Vec<TokenWithSpan>) {
     }
     // One statement runs at a time, so a lock modifier changes nothing.
     while is(tokens, start, &["lock", "locking"])
-        && let Some(end) = (start + 2..start + 7).find(|&at| is(tokens, at, &["for"]) && at + 2 < tokens.len())
+        && let Some(end) =
+            (start + 2..start + 7).find(|&at| is(tokens, at, &["for"]) && at + 2 < tokens.len())
     {
         tokens.drain(start..end + 2);
     }
@@ -31,12 +32,20 @@ pub(super) fn spell_out(tokens: &mut Vec<TokenWithSpan>) {
     }
     if is(tokens, start, &["delete"]) {
         complete_delete(tokens, start);
-    } else if is(tokens, start, &["insert"]) {
+    } else if is(tokens, start, &["insert", "replace"]) {
         complete_insert(tokens, start);
     }
     for at in start + 1..tokens.len() {
         if is(tokens, at, &["sel"]) && starts_subquery(tokens, at, start) {
             tokens[at].token = Token::make_keyword("SELECT");
+        }
+        // With no count after it, `top` is a column.
+        let counts =
+            matches!(token(tokens, at + 1), Token::Number(..) | Token::LParen | Token::Placeholder(_));
+        if let Token::Word(word @ Word { keyword: Keyword::TOP, .. }) = &mut tokens[at].token
+            && !counts
+        {
+            word.keyword = Keyword::NoKeyword;
         }
     }
 }
@@ -70,9 +79,25 @@ fn complete_delete(tokens: &mut Vec<TokenWithSpan>, start: usize) {
     }
 }
 
-/// `INS t (1, 'a')`, whose parentheses hold values rather than columns.
+/// `INSERT t () VALUES ()`, `INSERT t SET …`, and `INS t (1, 'a')`, whose parentheses hold values.
 fn complete_insert(tokens: &mut Vec<TokenWithSpan>, start: usize) {
-    let list = after_name(tokens, start + 1 + usize::from(is(tokens, start + 1, &["into"])));
+    let name = (start + 1..tokens.len()).find(|&at| !is(tokens, at, &["ignore", "into"]));
+    let list = after_name(tokens, name.unwrap_or(start));
+    let rest = tokens.get(list..).unwrap_or_default();
+    if rest.len() <= 5
+        && ["()VALUES()", "VALUES()"]
+            .contains(&rest.iter().map(ToString::to_string).collect::<String>().to_uppercase().as_str())
+    {
+        tokens.truncate(list);
+        return ["DEFAULT", "VALUES"]
+            .into_iter()
+            .for_each(|keyword| insert_keyword(tokens, tokens.len(), keyword));
+    }
+    // Without an alias before them, sqlparser would take these words for one.
+    if is(tokens, list, &["set", "value", "table"]) {
+        tokens.insert(list, tokens[list - 1].clone());
+        return insert_keyword(tokens, list, "AS");
+    }
     let starts_with_value =
         matches!(token(tokens, list + 1), Token::Number(..) | Token::SingleQuotedString(_) | Token::Minus);
     if *token(tokens, list) == Token::LParen
@@ -86,7 +111,9 @@ fn complete_insert(tokens: &mut Vec<TokenWithSpan>, start: usize) {
 
 /// Tells the keyword from a column or an alias that is called `sel`.
 fn starts_subquery(tokens: &[TokenWithSpan], at: usize, start: usize) -> bool {
-    use Keyword::{AND, AS, BETWEEN, FROM, GROUP, IN, IS, JOIN, LIKE, NOT, ON, OR, ORDER, SET, VALUES, WHERE};
+    use Keyword::{
+        AND, AS, BETWEEN, FROM, GROUP, IN, IS, JOIN, LIKE, NOT, ON, OR, ORDER, SET, VALUES, WHERE,
+    };
     let after_target = is(tokens, start, &["insert"]) && at == after_name(tokens, start + 2);
     let may_start = after_target
         || matches!(token(tokens, at - 1), Token::LParen | Token::RParen)
@@ -94,7 +121,21 @@ fn starts_subquery(tokens: &[TokenWithSpan], at: usize, start: usize) -> bool {
     let has_item = match token(tokens, at + 1) {
         Token::Word(word) => !matches!(
             word.keyword,
-            AND | AS | BETWEEN | FROM | GROUP | IN | IS | JOIN | LIKE | NOT | ON | OR | ORDER | SET | VALUES | WHERE
+            AND | AS
+                | BETWEEN
+                | FROM
+                | GROUP
+                | IN
+                | IS
+                | JOIN
+                | LIKE
+                | NOT
+                | ON
+                | OR
+                | ORDER
+                | SET
+                | VALUES
+                | WHERE
         ),
         Token::Mul => is(tokens, at + 2, &["from"]),
         Token::Number(..) | Token::SingleQuotedString(_) => return may_start,

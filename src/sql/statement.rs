@@ -14,14 +14,24 @@ pub enum Statement {
     Update(Box<ast::Update>),
     Delete(Box<ast::Delete>),
     Copy(Box<CopyStatement>),
-    Explain { options: ExplainOptions, statement: Box<Self> },
+    Explain {
+        options: ExplainOptions,
+        statement: Box<Self>,
+    },
     /// PolarDB-X's `TRACE statement`.
     Trace(Box<Self>),
     ShowTrace,
     Transaction(Transaction),
     /// The body stays tokens, so that it takes the same way through the plan cache as any other statement.
-    Prepare { name: String, types: Vec<ast::DataType>, body: Vec<TokenWithSpan> },
-    Execute { name: String, arguments: Vec<ast::Expr> },
+    Prepare {
+        name: String,
+        types: Vec<ast::DataType>,
+        body: Vec<TokenWithSpan>,
+    },
+    Execute {
+        name: String,
+        arguments: Vec<ast::Expr>,
+    },
     /// `None` stands for ALL.
     Deallocate(Option<String>),
     Grow(Grow),

@@ -33,6 +33,10 @@ pub(super) fn tokenize(text: &str, lexing: Lexing, start: Location) -> Result<Ve
         0 | 1 => Location::new(start.line, start.column + at.column.saturating_sub(1)),
         line => Location::new(start.line + line - 1, at.column),
     };
+    // sqlparser ends a comment only at LF, so in a file with lone CRs one would swallow the statement's rest.
+    let with_line_feeds = (text.contains('\r') && !text.contains('\n') && text.contains("--"))
+        .then(|| text.replace('\r', "\n"));
+    let text = with_line_feeds.as_deref().unwrap_or(text);
     let mut tokens = Tokenizer::new(&SqlDialect(lexing), text).tokenize_with_location().map_err(|error| {
         let at = in_script(error.location);
         lexing_error(&error.message, text, lexing).at(at.span_to(at))
@@ -53,8 +57,12 @@ pub(super) fn tokenize(text: &str, lexing: Lexing, start: Location) -> Result<Ve
 fn lexing_error(message: &str, text: &str, lexing: Lexing) -> Error {
     if message.starts_with("Unterminated string") {
         let hint = match (text.contains("\\'"), lexing.backslash_escapes) {
-            (true, false) => "Write a quote in a string as ''. For MySQL's \\', use SET shardlab.profile = 'polardbx'.",
-            (true, true) => "In MySQL's strings a backslash escapes the quote after it; write \\\\ for a backslash.",
+            (true, false) => {
+                "Write a quote in a string as ''. For MySQL's \\', use SET shardlab.profile = 'polardbx'."
+            }
+            (true, true) => {
+                "In MySQL's strings a backslash escapes the quote after it; write \\\\ for a backslash."
+            }
             (false, _) => "Close it with ', and write a quote inside it as ''.",
         };
         Error::new("unterminated quoted string").with_hint(hint)
@@ -73,7 +81,9 @@ fn join_operator(second: &mut TokenWithSpan, first: &mut TokenWithSpan) -> bool 
         _ if first.span.end != second.span.start => return false,
         (Token::Placeholder(mark), Token::Pipe) if mark == "?" => Token::QuestionPipe,
         (Token::Placeholder(mark), Token::Ampersand) if mark == "?" => Token::QuestionAnd,
-        (shift @ (Token::ShiftLeft | Token::ShiftRight), Token::Eq) => Token::CustomBinaryOperator(format!("{shift}=")),
+        (shift @ (Token::ShiftLeft | Token::ShiftRight), Token::Eq) => {
+            Token::CustomBinaryOperator(format!("{shift}="))
+        }
         _ => return false,
     };
     *first = TokenWithSpan::new(joined, first.span.union(&second.span));
@@ -82,7 +92,9 @@ fn join_operator(second: &mut TokenWithSpan, first: &mut TokenWithSpan) -> bool 
 
 /// MySQL's dumps put a character set before a string, as in `_utf8mb4'a'`, and `_binary` before bytes.
 fn join_introducer(second: &mut TokenWithSpan, first: &mut TokenWithSpan) -> bool {
-    let (Token::Word(introducer), Token::SingleQuotedString(text)) = (&first.token, &second.token) else { return false };
+    let (Token::Word(introducer), Token::SingleQuotedString(text)) = (&first.token, &second.token) else {
+        return false;
+    };
     first.token = Token::SingleQuotedString(match introducer.value.as_str() {
         "_binary" => text.bytes().fold("\\x".into(), |hex, byte| hex + &format!("{byte:02x}")),
         "_ascii" | "_latin1" | "_utf8" | "_utf8mb3" | "_utf8mb4" => text.clone(),
@@ -122,11 +134,26 @@ fn read_question_marks(tokens: &mut [TokenWithSpan]) {
 }
 
 fn ends_operand(token: &Token) -> bool {
-    use Keyword::{AND, BETWEEN, BY, DISTINCT, ELSE, INTERVAL, LIKE, LIMIT, NOT, OFFSET, OR, SELECT, THEN, TOP, WHEN};
+    use Keyword::{
+        AND, BETWEEN, BY, DISTINCT, ELSE, INTERVAL, LIKE, LIMIT, NOT, OFFSET, OR, SELECT, THEN, TOP, WHEN,
+    };
     match token {
         Token::Word(word) => !matches!(
             word.keyword,
-            AND | BETWEEN | BY | DISTINCT | ELSE | INTERVAL | LIKE | LIMIT | NOT | OFFSET | OR | SELECT | THEN | TOP | WHEN
+            AND | BETWEEN
+                | BY
+                | DISTINCT
+                | ELSE
+                | INTERVAL
+                | LIKE
+                | LIMIT
+                | NOT
+                | OFFSET
+                | OR
+                | SELECT
+                | THEN
+                | TOP
+                | WHEN
         ),
         token => matches!(token, Token::RParen | Token::RBracket | Token::SingleQuotedString(_)),
     }

@@ -15,16 +15,29 @@ pub(super) fn view(database: &Database, name: &str) -> Option<Listing> {
         "citus_nodes" => Listing::new(
             ["nodename", "nodeport:int", "role", "active:bool"],
             nodes(database).map(|(group, node)| {
-                [text(&node.host), number(node.port), text(if group == 0 { "coordinator" } else { "worker" }), Value::Bool(true)]
+                [
+                    text(&node.host),
+                    number(node.port),
+                    text(if group == 0 { "coordinator" } else { "worker" }),
+                    Value::Bool(true),
+                ]
             }),
         ),
         "pg_dist_shard" => shard_ranges(database),
         "pg_dist_placement" => Listing::new(
             ["placementid:bigint", "shardid:bigint", "shardstate:int", "shardlength:bigint", "groupid:int"],
-            placements(database).map(|(id, copy)| [number(id), shard_id(&copy), number(1), number(0), number(copy.node + 1)]),
+            placements(database)
+                .map(|(id, copy)| [number(id), shard_id(&copy), number(1), number(0), number(copy.node + 1)]),
         ),
         "pg_dist_shard_placement" => Listing::new(
-            ["shardid:bigint", "shardstate:int", "shardlength:bigint", "nodename", "nodeport:int", "placementid:bigint"],
+            [
+                "shardid:bigint",
+                "shardstate:int",
+                "shardlength:bigint",
+                "nodename",
+                "nodeport:int",
+                "placementid:bigint",
+            ],
             placements(database).map(|(id, copy)| {
                 let node = &database.catalog.nodes()[copy.node];
                 [shard_id(&copy), number(1), number(0), text(&node.host), number(node.port), number(id)]
@@ -54,20 +67,34 @@ impl Database {
     /// The one command that people send to every shard to see where rows are.
     fn count_on_shards(&self, function: &str, table: &Expr, command: &Expr) -> Result<Listing> {
         let table = self.table_argument(function, table)?;
-        let Some(Value::Text(command)) = command.as_literal() else { return Err(Error::new("the command must be a string")) };
+        let Some(Value::Text(command)) = command.as_literal() else {
+            return Err(Error::new("the command must be a string"));
+        };
         let command: String = command.to_lowercase().split_whitespace().collect();
         if !["selectcount(*)from%s", "selectcount(1)from%s"].contains(&command.trim_end_matches(';')) {
-            return Err(Error::unsupported("run_command_on_shards with any command but SELECT count(*) FROM %s")
-                .with_hint("Group a query by shard_of('t', key) instead."));
+            return Err(Error::unsupported(
+                "run_command_on_shards with any command but SELECT count(*) FROM %s",
+            )
+            .with_hint("Group a query by shard_of('t', key) instead."));
         }
-        let row = |shard| [number(table.shard_id(shard)), Value::Bool(true), text(self.storage.shard_rows(&table, shard).to_string())];
-        Ok(Listing::new(["shardid:bigint", "success:bool", "result"], (0..table.placement.shard_count()).map(row)))
+        let row = |shard| {
+            [
+                number(table.shard_id(shard)),
+                Value::Bool(true),
+                text(self.storage.shard_rows(&table, shard).to_string()),
+            ]
+        };
+        Ok(Listing::new(
+            ["shardid:bigint", "success:bool", "result"],
+            (0..table.placement.shard_count()).map(row),
+        ))
     }
 }
 
 /// In the order in which they were distributed.
 fn distributed(database: &Database) -> impl Iterator<Item = &Table> {
-    let mut tables: Vec<_> = database.stored_tables().filter(|table| table.placement != Placement::Local).collect();
+    let mut tables: Vec<_> =
+        database.stored_tables().filter(|table| table.placement != Placement::Local).collect();
     tables.sort_by_key(|table| table.shard_id(0));
     tables.into_iter()
 }
@@ -97,7 +124,16 @@ fn key_name(table: &Table) -> Option<Value> {
 
 fn shards(database: &Database) -> Listing {
     Listing::new(
-        ["table_name", "shardid:bigint", "shard_name", "citus_table_type", "colocation_id:int", "nodename", "nodeport:int", "shard_size:bigint"],
+        [
+            "table_name",
+            "shardid:bigint",
+            "shard_name",
+            "citus_table_type",
+            "colocation_id:int",
+            "nodename",
+            "nodeport:int",
+            "shard_size:bigint",
+        ],
         placements(database).map(|(_, ShardCopy { table, shard, node })| {
             let node = &database.catalog.nodes()[node];
             [
@@ -116,9 +152,19 @@ fn shards(database: &Database) -> Listing {
 
 fn tables(database: &Database) -> Listing {
     Listing::new(
-        ["table_name", "citus_table_type", "distribution_column", "colocation_id:int", "table_size", "shard_count:bigint", "table_owner", "access_method"],
+        [
+            "table_name",
+            "citus_table_type",
+            "distribution_column",
+            "colocation_id:int",
+            "table_size",
+            "shard_count:bigint",
+            "table_owner",
+            "access_method",
+        ],
         database.stored_tables().filter(|table| table.placement != Placement::Local).map(|table| {
-            let bytes = database.copies(table).map(|copy| database.storage.shard_bytes(table, copy.shard)).sum();
+            let bytes =
+                database.copies(table).map(|copy| database.storage.shard_bytes(table, copy.shard)).sum();
             [
                 text(&table.name),
                 table_type(table),
@@ -135,7 +181,9 @@ fn tables(database: &Database) -> Listing {
 
 /// As `pg_size_pretty` writes it.
 fn pretty_size(bytes: u64) -> String {
-    let mut sizes = [("bytes", 0), ("kB", 10), ("MB", 20)].into_iter().map(|(unit, bits)| (unit, (bytes + (1 << bits) / 2) >> bits));
+    let mut sizes = [("bytes", 0), ("kB", 10), ("MB", 20)]
+        .into_iter()
+        .map(|(unit, bits)| (unit, (bytes + (1 << bits) / 2) >> bits));
     let (unit, size) = sizes.find(|(_, size)| *size < 10_240).unwrap_or(("GB", bytes >> 30));
     format!("{size} {unit}")
 }
@@ -144,7 +192,9 @@ fn shard_ranges(database: &Database) -> Listing {
     let rows = distributed(database).flat_map(|table| {
         (0..table.placement.shard_count()).map(move |shard| {
             let range = table.placement.map().and_then(|map| map.token_range(shard));
-            let [min, max] = range.map_or([Value::Null, Value::Null], |range| [range.start(), range.end()].map(|end| text(end.to_string())));
+            let [min, max] = range.map_or([Value::Null, Value::Null], |range| {
+                [range.start(), range.end()].map(|end| text(end.to_string()))
+            });
             [text(&table.name), number(table.shard_id(shard)), text("t"), min, max]
         })
     });
@@ -158,7 +208,14 @@ fn partitions(database: &Database) -> Listing {
             let method = if table.placement.key().is_empty() { "n" } else { "h" };
             let model = if table.placement == Placement::Replicated { "t" } else { "s" };
             let key = key_name(table).unwrap_or(Value::Null);
-            [text(&table.name), text(method), key, number(table.colocation_group), text(model), Value::Bool(false)]
+            [
+                text(&table.name),
+                text(method),
+                key,
+                number(table.colocation_group),
+                text(model),
+                Value::Bool(false),
+            ]
         }),
     )
 }
@@ -168,7 +225,11 @@ fn colocation_groups(database: &Database) -> Listing {
     Listing::new(
         ["colocationid:int", "shardcount:int", "replicationfactor:int", "distributioncolumntype"],
         groups.into_iter().map(|(group, table)| {
-            let ty = table.placement.key().first().map_or(Value::Null, |&at| text(table.columns[at].ty.unconstrained().to_string()));
+            let ty = table
+                .placement
+                .key()
+                .first()
+                .map_or(Value::Null, |&at| text(table.columns[at].ty.unconstrained().to_string()));
             let copies = if table.placement == Placement::Replicated { -1 } else { 1 };
             [number(group), number(table.placement.shard_count()), number(copies), ty]
         }),
@@ -195,7 +256,19 @@ fn node_metadata(database: &Database) -> Listing {
             let id = if group == 0 { database.catalog.node_count() + 1 } else { group };
             let [yes, holds] = [true, holders.contains(&(id - 1))].map(Value::Bool);
             let (host, port) = (text(&node.host), number(node.port));
-            [number(id), number(group), host, port, text("default"), yes.clone(), yes.clone(), text("primary"), text("default"), yes, holds]
+            [
+                number(id),
+                number(group),
+                host,
+                port,
+                text("default"),
+                yes.clone(),
+                yes.clone(),
+                text("primary"),
+                text("default"),
+                yes,
+                holds,
+            ]
         }),
     )
 }

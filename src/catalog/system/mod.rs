@@ -32,7 +32,10 @@ impl Listing {
             "bool" => DataType::Boolean,
             _ => DataType::Text,
         });
-        Self { columns: columns.iter().map(|(name, _)| name.to_string()).collect(), rows: Batch::from_rows(types, &rows) }
+        Self {
+            columns: columns.iter().map(|(name, _)| name.to_string()).collect(),
+            rows: Batch::from_rows(types, &rows),
+        }
     }
 
     fn named(self, name: &str) -> Relation {
@@ -77,7 +80,9 @@ impl Database {
 
     fn copies<'a>(&self, table: &'a Table) -> impl Iterator<Item = ShardCopy<'a>> + use<'a> {
         let workers = self.catalog.node_count();
-        let of_shard = move |shard| table.placement.copies(shard, workers).map(move |node| ShardCopy { table, shard, node });
+        let of_shard = move |shard| {
+            table.placement.copies(shard, workers).map(move |node| ShardCopy { table, shard, node })
+        };
         (0..table.placement.shard_count()).flat_map(of_shard)
     }
 
@@ -102,28 +107,56 @@ fn shards(database: &Database) -> Listing {
     Listing::new(
         ["table_name", "shard_index:int", "shard_name", "node:int", "row_count:bigint", "bytes:bigint"],
         copies.map(|ShardCopy { table, shard, node }| {
-            let (rows, bytes) = (database.storage.shard_rows(table, shard), database.storage.shard_bytes(table, shard));
-            [text(&table.name), number(shard), text(table.shard_name(shard)), number(node), number(rows), number(bytes)]
+            let (rows, bytes) =
+                (database.storage.shard_rows(table, shard), database.storage.shard_bytes(table, shard));
+            [
+                text(&table.name),
+                number(shard),
+                text(table.shard_name(shard)),
+                number(node),
+                number(rows),
+                number(bytes),
+            ]
         }),
     )
 }
 
 fn skew(database: &Database) -> Listing {
     Listing::new(
-        ["table_name", "row_count:bigint", "max_node_rows:bigint", "avg_node_rows:float", "skew_factor:float"],
+        [
+            "table_name",
+            "row_count:bigint",
+            "max_node_rows:bigint",
+            "avg_node_rows:float",
+            "skew_factor:float",
+        ],
         database.stored_tables().map(|table| {
             let nodes = database.by_node(table, |shard| database.storage.shard_rows(table, shard) as u64);
             let most = nodes.iter().map(|(_, rows)| *rows).max().unwrap_or(0);
             let average = nodes.iter().map(|(_, rows)| *rows).sum::<u64>() as f64 / nodes.len() as f64;
             let factor = if most == 0 { 0.0 } else { 100.0 - 100.0 * average / most as f64 };
-            [text(&table.name), number(database.row_count(table)), number(most), Value::Float(average), Value::Float(factor)]
+            [
+                text(&table.name),
+                number(database.row_count(table)),
+                number(most),
+                Value::Float(average),
+                Value::Float(factor),
+            ]
         }),
     )
 }
 
 fn tables(database: &Database) -> Listing {
     Listing::new(
-        ["table_name", "placement", "shard_key", "shard_count:int", "colocation_id:int", "row_count:bigint", "sample_of:bigint"],
+        [
+            "table_name",
+            "placement",
+            "shard_key",
+            "shard_count:int",
+            "colocation_id:int",
+            "row_count:bigint",
+            "sample_of:bigint",
+        ],
         database.stored_tables().map(|table| {
             [
                 text(&table.name),

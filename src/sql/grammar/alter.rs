@@ -32,7 +32,11 @@ impl Reader {
             self.takes("only");
             let table = self.name()?;
             if self.takes("attach partition") {
-                return Ok(Ddl::AttachPartition { parent: table, table: self.name()?, bound: self.partition_bound()? });
+                return Ok(Ddl::AttachPartition {
+                    parent: table,
+                    table: self.name()?,
+                    bound: self.partition_bound()?,
+                });
             }
             if let Some(shard) = self.after("move shard", Self::integer)? {
                 self.expect("to node")?;
@@ -83,7 +87,13 @@ impl Reader {
     fn change_of_placement(&mut self) -> Result<Option<Alteration>> {
         // Greenplum may ask to reorganize first.
         self.takes("set with ( reorganize = _ )");
-        let introduced = ["set distributed", "set primary index", "set no primary", "modify primary index", "modify no primary"];
+        let introduced = [
+            "set distributed",
+            "set primary index",
+            "set no primary",
+            "modify primary index",
+            "modify no primary",
+        ];
         if self.sees_any(&introduced) || self.sees_any(&["alter distkey", "alter diststyle"]) {
             self.next();
         }
@@ -105,7 +115,13 @@ impl Reader {
 
     fn change_of_definition(&mut self) -> Result<Alteration> {
         let span = self.span();
-        if let Some(what) = self.takes_which(&["detach partition", "add partition", "drop partition", "set schema", "inherit"]) {
+        if let Some(what) = self.takes_which(&[
+            "detach partition",
+            "add partition",
+            "drop partition",
+            "set schema",
+            "inherit",
+        ]) {
             Err(Error::unsupported(format!("ALTER TABLE … {}", what.to_uppercase())).at(span))
         } else if let Some(what) = self.takes_which(SKIPPED_ALTERATIONS) {
             Ok(self.skipped_alteration(what))
@@ -163,7 +179,9 @@ impl Reader {
         if !self.sees_any(&["first", "after"]) {
             return Ok(());
         }
-        Err(Error::unsupported("placing a column with FIRST or AFTER").with_hint("Leave that out.").at(self.span()))
+        Err(Error::unsupported("placing a column with FIRST or AFTER")
+            .with_hint("Leave that out.")
+            .at(self.span()))
     }
 
     fn removal(&mut self) -> Result<Alteration> {
@@ -193,13 +211,18 @@ impl Reader {
             // The values are cast anyway, so a USING that does only that adds nothing.
             let span = self.span();
             let using = self.after("using", Self::expr)?;
-            if using.is_some_and(|using| crate::sql::without_casts(&using).to_string() != column.to_string()) {
+            if using.is_some_and(|using| crate::sql::without_casts(&using).to_string() != column.to_string())
+            {
                 return Err(Error::unsupported("USING with more than a cast").at(span));
             }
             Alteration::SetType(column, ty)
         } else if let Some(what) = self.takes_which(&["set statistics", "set storage", "set compression"]) {
             self.skipped_alteration(what)
-        } else if self.takes("add") && let Some(identity) = self.generated()? {
+        } else if self.sees("set (") {
+            self.skipped_alteration("column options")
+        } else if self.takes("add")
+            && let Some(identity) = self.generated()?
+        {
             Alteration::SetDefault(column, Some(identity))
         } else {
             return Err(self.expected("SET DEFAULT, DROP DEFAULT, SET NOT NULL, DROP NOT NULL or TYPE"));

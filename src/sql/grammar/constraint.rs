@@ -54,7 +54,8 @@ impl Reader {
         if self.sees_any(&["key", "index"]) {
             let is_name = |ahead| matches!(self.peek(ahead), Token::Word(_) | Token::LParen);
             let is_column = self.sees_any(&["_ check", "_ varchar ( max"]);
-            return self.sees_any(&["_ (", "_ using", "_ _ using"]) || self.sees("_ _ (") && is_name(3) && !is_column;
+            return self.sees_any(&["_ (", "_ using", "_ _ using"])
+                || self.sees("_ _ (") && is_name(3) && !is_column;
         }
         let prefixed = self.sees_any(&["global", "clustered", "local", "fulltext", "spatial", "columnar"]);
         self.sees("unique") || prefixed && self.sees_any(&["_ key", "_ index", "_ unique", "_ columnar"])
@@ -62,7 +63,16 @@ impl Reader {
 
     fn index_kind(&mut self) -> IndexKind {
         let mut kind = IndexKind::default();
-        let words = ["unique", "global", "clustered columnar", "clustered", "local", "fulltext", "spatial", "columnar"];
+        let words = [
+            "unique",
+            "global",
+            "clustered columnar",
+            "clustered",
+            "local",
+            "fulltext",
+            "spatial",
+            "columnar",
+        ];
         while let Some(word) = self.takes_which(&words) {
             kind.unique |= word == "unique";
             kind.global |= matches!(word, "global" | "clustered");
@@ -103,7 +113,8 @@ impl Reader {
         let table = self.name()?;
         self.takes("using _");
         let columns = early_columns.map_or_else(|| self.indexed_columns(), Ok)?;
-        let constraint = Constraint { if_not_exists, ..Constraint::new(name, columns, self.index_tail(kind)?, span) };
+        let constraint =
+            Constraint { if_not_exists, ..Constraint::new(name, columns, self.index_tail(kind)?, span) };
         let elements = Elements { constraints: vec![constraint], ..Elements::default() };
         let alterations = vec![Alteration::Add { elements, if_not_exists: false }];
         Ok(Some(Ddl::AlterTable { command: "CREATE INDEX", table, if_exists: false, alterations }))
@@ -165,14 +176,28 @@ impl Reader {
 
     fn refuse_null_equality(&mut self) -> Result<()> {
         self.takes("nulls distinct");
-        if self.sees("nulls not distinct") { Err(Error::unsupported("NULLS NOT DISTINCT").at(self.span())) } else { Ok(()) }
+        if self.sees("nulls not distinct") {
+            Err(Error::unsupported("NULLS NOT DISTINCT").at(self.span()))
+        } else {
+            Ok(())
+        }
     }
 
     fn skip_index_options(&mut self) {
-        let options =
-            ["using index tablespace _", "using _", "comment _", "key_block_size = _", "with parser _", "tablespace _", "visible", "invisible"];
+        let options = [
+            "using index tablespace _",
+            "using _",
+            "comment _",
+            "key_block_size = _",
+            "with parser _",
+            "tablespace _",
+            "visible",
+            "invisible",
+        ];
         loop {
-            if (self.sees("with (") && self.takes("with")) || self.takes_any(&["order by values", "order by hash"]) {
+            if (self.sees("with (") && self.takes("with"))
+                || self.takes_any(&["order by values", "order by hash"])
+            {
                 self.skip_parentheses();
             } else if !self.takes_any(&options) {
                 return;
@@ -200,7 +225,14 @@ impl Reader {
 
     /// Every constraint is checked when a statement ends.
     pub(super) fn skip_constraint_timing(&mut self) {
-        while self.takes_any(&["deferrable", "not deferrable", "initially _", "not valid", "no inherit", "enforced"]) {}
+        while self.takes_any(&[
+            "deferrable",
+            "not deferrable",
+            "initially _",
+            "not valid",
+            "no inherit",
+            "enforced",
+        ]) {}
         if self.takes("include") {
             self.skip_parentheses();
         }

@@ -39,10 +39,12 @@ impl Reader {
     }
 
     fn plain_statement(&mut self) -> Result<Statement> {
-        if self.sees_any(&["insert", "update", "delete"]) || (self.sees("replace") && !self.sees_replace_object()) {
+        if self.sees_any(&["insert", "update", "delete"])
+            || (self.sees("replace") && !self.sees_replace_object())
+        {
             self.write()
         } else if let Some(calls) = self.selected_commands()? {
-            Ok(Ddl::Call(calls).into())
+            Ok(calls.into())
         } else if self.sees_any(&["select", "with", "values", "table", "("]) {
             self.with(Parser::parse_query).map(query_or_write)
         } else if self.sees_any(&["copy", "\\ copy"]) {
@@ -107,8 +109,12 @@ impl Reader {
             return rule(self).map_err(|error| error.at(span));
         }
         match self.takes_which(&["merge", "declare", "fetch", "listen", "notify", "load data", "exec"]) {
-            Some("merge") => Err(Error::unsupported("MERGE").with_hint("Use INSERT … ON CONFLICT DO UPDATE.").at(span)),
-            Some("load data") => Err(Error::unsupported("LOAD DATA").with_hint("Use COPY t FROM 'file.csv'.").at(span)),
+            Some("merge") => {
+                Err(Error::unsupported("MERGE").with_hint("Use INSERT … ON CONFLICT DO UPDATE.").at(span))
+            }
+            Some("load data") => {
+                Err(Error::unsupported("LOAD DATA").with_hint("Use COPY t FROM 'file.csv'.").at(span))
+            }
             Some(other) => Err(Error::unsupported(other.to_uppercase()).at(span)),
             None => Err(self.expected("a statement, such as SELECT, INSERT or CREATE TABLE")),
         }

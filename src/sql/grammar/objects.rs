@@ -1,9 +1,9 @@
 //! CREATE and DROP of all but tables, and the statements of a dump that are skipped.
 
 use crate::error::{Error, Result};
+use crate::sql::Name;
 use crate::sql::definition::{Alteration, Ddl, Elements, IfExists, ObjectKind, SequenceOptions};
 use crate::sql::reader::Reader;
-use crate::sql::Name;
 use sqlparser::ast::Ident;
 
 /// Statements that say nothing about rows or where they live.
@@ -106,7 +106,13 @@ impl Reader {
 
     /// Teradata writes REPLACE for CREATE OR REPLACE.
     pub(super) fn sees_replace_object(&self) -> bool {
-        self.sees_any(&["replace view", "replace macro", "replace procedure", "replace function", "replace trigger"])
+        self.sees_any(&[
+            "replace view",
+            "replace macro",
+            "replace procedure",
+            "replace function",
+            "replace trigger",
+        ])
     }
 
     pub(super) fn create(&mut self) -> Result<Ddl> {
@@ -120,9 +126,17 @@ impl Reader {
             Ok(Ddl::CreateSchema)
         } else if let Some(skipped) = self.skipped_object("CREATE") {
             Ok(skipped)
-        } else if let Some(kind) = self.takes_which(&["view", "temp view", "temporary view", "materialized view"]) {
+        } else if let Some(kind) =
+            self.takes_which(&["view", "temp view", "temporary view", "materialized view"])
+        {
             self.create_view(replace, kind == "materialized view")
-        } else if self.takes_any(&["sequence", "group sequence", "new sequence", "simple sequence", "unlogged sequence"]) {
+        } else if self.takes_any(&[
+            "sequence",
+            "group sequence",
+            "new sequence",
+            "simple sequence",
+            "unlogged sequence",
+        ]) {
             let (existing, name) = (self.if_not_exists(), self.name()?);
             Ok(Ddl::CreateSequence { name, existing, options: self.sequence_options()? })
         } else if self.takes("type") {
@@ -158,7 +172,13 @@ impl Reader {
         self.expect("as")?;
         self.takes("locking row for access");
         let query = self.defining_query()?;
-        self.takes_any(&["with check option", "with _ check option", "with no schema binding", "with no data", "with data"]);
+        self.takes_any(&[
+            "with check option",
+            "with _ check option",
+            "with no schema binding",
+            "with no data",
+            "with data",
+        ]);
         Ok(Ddl::CreateView { name, columns, query, existing, materialized })
     }
 
@@ -215,12 +235,20 @@ impl Reader {
             ("schema", ObjectKind::Schema),
         ];
         let Some(kind) = self.choose(&kinds) else {
-            return self.skipped_object("DROP").ok_or_else(|| self.expected("TABLE, VIEW, INDEX, SEQUENCE or TYPE"));
+            return self
+                .skipped_object("DROP")
+                .ok_or_else(|| self.expected("TABLE, VIEW, INDEX, SEQUENCE or TYPE"));
         };
         let (if_exists, mut names) = (self.takes("if exists"), self.list(Self::name)?);
         if kind == ObjectKind::Index && self.takes("on") {
-            let alterations = vec![Alteration::DropConstraint { name: Some(names.remove(0).name), if_exists }];
-            return Ok(Ddl::AlterTable { command: "DROP INDEX", table: self.name()?, if_exists: false, alterations });
+            let alterations =
+                vec![Alteration::DropConstraint { name: Some(names.remove(0).name), if_exists }];
+            return Ok(Ddl::AlterTable {
+                command: "DROP INDEX",
+                table: self.name()?,
+                if_exists: false,
+                alterations,
+            });
         }
         Ok(Ddl::Drop { kind, names, if_exists, cascade: self.cascade() })
     }
@@ -233,7 +261,8 @@ impl Reader {
         self.takes("table");
         self.takes("only");
         let tables = self.list(Self::name)?;
-        let restart_identity = self.takes_which(&["restart identity", "continue identity"]) == Some("restart identity");
+        let restart_identity =
+            self.takes_which(&["restart identity", "continue identity"]) == Some("restart identity");
         Ok(Ddl::Truncate { tables, restart_identity, cascade: self.cascade() })
     }
 

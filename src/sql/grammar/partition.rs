@@ -10,7 +10,8 @@ impl Reader {
         let span = self.span();
         self.expect("partition by")?;
         self.takes("linear");
-        let mut partitioning = Partitioning { keys: Vec::new(), rule: None, count: None, names: Vec::new(), span };
+        let mut partitioning =
+            Partitioning { keys: Vec::new(), rule: None, count: None, names: Vec::new(), span };
         if self.sees("co_hash") {
             return Err(Error::unsupported("PARTITION BY CO_HASH").with_hint("Use KEY or HASH.").at(span));
         }
@@ -36,7 +37,8 @@ impl Reader {
             }
             "key" | "hash" => {
                 if self.sees("( partition") {
-                    partitioning.count = Some(self.partitions(&mut partitioning.names, |_| Ok(()))?.len() as i64);
+                    partitioning.count =
+                        Some(self.partitions(&mut partitioning.names, |_| Ok(()))?.len() as i64);
                 }
                 Some(if method == "key" { Rule::Key } else { Rule::KeyHash })
             }
@@ -57,7 +59,11 @@ impl Reader {
     }
 
     /// MySQL's `(PARTITION name …, …)`.
-    fn partitions<T>(&mut self, names: &mut Vec<String>, values: fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    fn partitions<T>(
+        &mut self,
+        names: &mut Vec<String>,
+        values: fn(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
         self.tuple(|reader| {
             reader.expect("partition")?;
             names.push(reader.word()?);
@@ -90,7 +96,9 @@ impl Reader {
     }
 
     fn range_end(&mut self) -> Result<Vec<ast::Expr>> {
-        let part = |reader: &mut Self| (!reader.takes_any(&["minvalue", "maxvalue"])).then(|| reader.expr()).transpose();
+        let part = |reader: &mut Self| {
+            (!reader.takes_any(&["minvalue", "maxvalue"])).then(|| reader.expr()).transpose()
+        };
         Ok(self.tuple(part)?.into_iter().map_while(|part| part).collect())
     }
 }

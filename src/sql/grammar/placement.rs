@@ -23,7 +23,12 @@ impl Reader {
             return Err(Error::new("a table can have only one placement clause").at(clause.span));
         }
         if unique {
-            elements.constraints.push(Constraint::new(None, clause.columns.clone(), ConstraintKind::Unique, clause.span));
+            elements.constraints.push(Constraint::new(
+                None,
+                clause.columns.clone(),
+                ConstraintKind::Unique,
+                clause.span,
+            ));
         }
         elements.placement = Some(clause);
         Ok(true)
@@ -41,7 +46,8 @@ impl Reader {
         Ok(Some(if let Some(rule) = self.choose(&keyless) {
             PlacementClause::new(rule, Vec::new(), span)
         } else if self.takes("distributed") {
-            self.distributed(span).map_err(|error| Error { detail: error.hint.clone(), ..error }.with_hint(FORMS))?
+            self.distributed(span)
+                .map_err(|error| Error { detail: error.hint.clone(), ..error }.with_hint(FORMS))?
         } else if self.takes("primary index") {
             self.sees("_ (").then(|| self.next());
             PlacementClause::new(Rule::PrimaryIndex, self.tuple(Self::ident)?, span)
@@ -56,7 +62,8 @@ impl Reader {
     }
 
     fn distributed(&mut self, span: Span) -> Result<PlacementClause> {
-        let keyless = [("replicated", Rule::Replicated), ("randomly", Rule::Random), ("locally", Rule::Local)];
+        let keyless =
+            [("replicated", Rule::Replicated), ("randomly", Rule::Random), ("locally", Rule::Local)];
         let mut clause = match self.choose(&keyless) {
             Some(rule) => PlacementClause::new(rule, Vec::new(), span),
             None => self.distributed_by(span)?,
@@ -118,7 +125,10 @@ impl Reader {
         }
         let table = self.after("tbpartition", Self::drds_call)?;
         let shards = if table.is_some() { self.after("tbpartitions", Self::integer)? } else { None };
-        Ok(PlacementClause { shards, ..PlacementClause::new(Rule::Drds { database, table }, Vec::new(), span) })
+        Ok(PlacementClause {
+            shards,
+            ..PlacementClause::new(Rule::Drds { database, table }, Vec::new(), span)
+        })
     }
 
     fn drds_call(&mut self) -> Result<DrdsCall> {
@@ -155,7 +165,9 @@ fn drds_function(name: &str, columns: usize, numbers: &[i64]) -> Option<DrdsFunc
         ("str_hash", 1, &[start @ -1..65_536, end @ -1..65_536, ref kind @ ..]) if kind.len() <= 1 => {
             DrdsFunction::StrHash { start: start as i32, end: end as i32, numeric: kind == [1] }
         }
-        (_, 1, []) => DrdsFunction::Date(DrdsFunction::DATE_NAMES.iter().find(|(known, _)| *known == name)?.1),
+        (_, 1, []) => {
+            DrdsFunction::Date(DrdsFunction::DATE_NAMES.iter().find(|(known, _)| *known == name)?.1)
+        }
         _ => return None,
     })
 }

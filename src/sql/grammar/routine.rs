@@ -4,30 +4,40 @@ use crate::error::{Error, Result};
 use crate::sql::definition::{Call, Ddl};
 use crate::sql::reader::Reader;
 use crate::sql::{Lexing, Splitter};
-use sqlparser::tokenizer::Token;
+use sqlparser::parser::Parser;
+use sqlparser::tokenizer::{Token, TokenWithSpan};
 
 impl Reader {
     pub(super) fn call(&mut self) -> Result<Ddl> {
-        Ok(Ddl::Call(vec![self.one_call()?]))
+        let call = self.one_call()?;
+        self.calls_over_rest(vec![call])
     }
 
     /// `SELECT f(…)` or `SELECT * FROM f(…)`, where `f` changes something and so is no part of any query.
-    pub(super) fn selected_commands(&mut self) -> Result<Option<Vec<Call>>> {
+    pub(super) fn selected_commands(&mut self) -> Result<Option<Ddl>> {
         let is_command = |start: usize| {
             let name = if *self.peek(start + 1) == Token::Period { start + 2 } else { start };
             *self.peek(name + 1) == Token::LParen
                 && matches!(self.peek(name), Token::Word(word) if crate::ddl::is_command(&word.value))
         };
-        let start = [("select * from", 3), ("select", 1)].into_iter().find(|(start, length)| self.sees(start) && is_command(*length));
+        let start = [("select _ from", 3), ("select", 1)]
+            .into_iter()
+            .find(|(start, length)| self.sees(start) && is_command(*length));
         let Some((start, _)) = start else { return Ok(None) };
         self.takes(start);
         let calls = self.list(Self::one_call)?;
-        if !self.at_end() {
-            return Err(Error::unsupported(format!("{}() within a query", calls[0].name))
-                .with_hint("Call it in a SELECT of its own, once for each set of arguments.")
-                .at(self.span()));
+        self.calls_over_rest(calls).map(Some)
+    }
+
+    fn calls_over_rest(&mut self, calls: Vec<Call>) -> Result<Ddl> {
+        if !self.at_end() && !self.sees_any(&["from", "where"]) {
+            return Err(self.expected("FROM or the end of the statement"));
         }
-        Ok(Some(calls))
+        let start = ["SELECT", "NULL"].map(|keyword| TokenWithSpan::wrap(Token::make_keyword(keyword)));
+        let source = Self::read_all([start.to_vec(), self.rest()].concat(), |reader| {
+            reader.with(Parser::parse_query)
+        })?;
+        Ok(Ddl::Call { calls, source })
     }
 
     fn one_call(&mut self) -> Result<Call> {
@@ -44,7 +54,8 @@ impl Reader {
     }
 
     pub(super) fn refuse_block(&mut self) -> Result<Ddl> {
-        Err(Error::unsupported("procedural code (DO)").with_hint(plain_sql_hint(self.quoted_body().as_deref())))
+        Err(Error::unsupported("procedural code (DO)")
+            .with_hint(plain_sql_hint(self.quoted_body().as_deref())))
     }
 
     /// Takes the rest of the statement, and returns the longest string in it.
@@ -67,7 +78,8 @@ pub fn plain_sql_hint(body: Option<&str>) -> String {
     let starting = |verbs: &[&str]| {
         pieces.iter().find_map(|piece| {
             let words: Vec<_> = body[piece.range.clone()].split_whitespace().collect();
-            let start = words.iter().position(|word| verbs.iter().any(|verb| word.eq_ignore_ascii_case(verb)))?;
+            let start =
+                words.iter().position(|word| verbs.iter().any(|verb| word.eq_ignore_ascii_case(verb)))?;
             Some(words[start..].join(" "))
         })
     };

@@ -15,7 +15,10 @@ impl Reader {
         });
         if foreign.is_some() || self.sees_any(&["@", "@@"]) {
             self.rest();
-            return Ok(Ddl::Skip(format!("SET {}", foreign.map_or("of a variable".into(), str::to_uppercase))));
+            return Ok(Ddl::Skip(format!(
+                "SET {}",
+                foreign.map_or("of a variable".into(), str::to_uppercase)
+            )));
         }
         self.takes_any(&["session", "local", "global"]);
         let span = self.span();
@@ -29,7 +32,11 @@ impl Reader {
 
     pub(super) fn reset(&mut self) -> Result<Ddl> {
         let span = self.span();
-        Ok(if self.takes("all") { Ddl::ResetAll } else { Ddl::Set { name: self.setting_name()?, value: None, span } })
+        Ok(if self.takes("all") {
+            Ddl::ResetAll
+        } else {
+            Ddl::Set { name: self.setting_name()?, value: None, span }
+        })
     }
 
     fn setting_name(&mut self) -> Result<String> {
@@ -71,7 +78,10 @@ impl Reader {
         } else if self.takes("all") {
             Show::AllSettings
         } else {
-            Show::Setting(if self.takes("time zone") { "timezone".into() } else { self.setting_name()? }, span)
+            Show::Setting(
+                if self.takes("time zone") { "timezone".into() } else { self.setting_name()? },
+                span,
+            )
         }))
     }
 
@@ -80,7 +90,8 @@ impl Reader {
     }
 
     pub(super) fn transaction(&mut self) -> Result<Option<Transaction>> {
-        let words = ["begin", "start transaction", "commit", "end", "rollback", "abort", "savepoint", "release"];
+        let words =
+            ["begin", "start transaction", "commit", "end", "rollback", "abort", "savepoint", "release"];
         let Some(word) = self.takes_which(&words) else { return Ok(None) };
         if !matches!(word, "savepoint" | "release") {
             self.takes_any(&["transaction", "work"]);
@@ -127,8 +138,11 @@ impl Reader {
             usize::try_from(node).map(Grow::DrainNode).map_err(|_| missing())
         } else if self.takes("rebalance") {
             use crate::sql::OnlineStep::{Cancel, Finish, Start, Step};
-            let mut steps = [("online", Start), ("step", Step), ("finish", Finish), ("cancel", Cancel)].into_iter();
-            Ok(steps.find(|(word, _)| self.takes(word)).map_or(Grow::Rebalance, |(_, step)| Grow::Online(step)))
+            let mut steps =
+                [("online", Start), ("step", Step), ("finish", Finish), ("cancel", Cancel)].into_iter();
+            Ok(steps
+                .find(|(word, _)| self.takes(word))
+                .map_or(Grow::Rebalance, |(_, step)| Grow::Online(step)))
         } else {
             Err(self.expected("ADD NODE, DRAIN NODE or REBALANCE"))
         }

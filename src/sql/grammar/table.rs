@@ -1,12 +1,12 @@
 //! CREATE TABLE, as PostgreSQL, MySQL, PolarDB-X, Teradata, Greenplum and Redshift write it.
 
 use crate::error::{Error, Result};
+use crate::limits::MAX_COLUMNS;
 use crate::sql::definition::{CreateTable, Ddl, Elements, IfExists, Like};
 use crate::sql::reader::Reader;
 use sqlparser::keywords::Keyword;
 use sqlparser::parser::Parser;
 use sqlparser::tokenizer::Token;
-use crate::limits::MAX_COLUMNS;
 
 /// Options that take a value, perhaps after `=`, and that only concern storage.
 const VALUED_OPTIONS: &[&str] = &[
@@ -44,7 +44,8 @@ const VALUED_OPTIONS: &[&str] = &[
 impl Reader {
     pub(super) fn create_table(&mut self, replace: bool) -> Result<Ddl> {
         let mut distinct_rows = false;
-        let kinds = ["set", "multiset", "volatile", "global", "local", "temporary", "temp", "unlogged", "partition"];
+        let kinds =
+            ["set", "multiset", "volatile", "global", "local", "temporary", "temp", "unlogged", "partition"];
         while let Some(kind) = self.takes_which(&kinds) {
             distinct_rows |= kind == "set";
         }
@@ -114,7 +115,8 @@ impl Reader {
 
     /// Tells `t (a, b) AS SELECT …` from columns whose types were forgotten.
     fn sees_names_then_query(&self) -> bool {
-        let mut ahead = (0..MAX_COLUMNS * 2).map(|at| self.peek(at)).take_while(|token| **token != Token::EOF);
+        let mut ahead =
+            (0..MAX_COLUMNS * 2).map(|at| self.peek(at)).take_while(|token| **token != Token::EOF);
         ahead.any(|token| matches!(token, Token::Word(word) if word.keyword == Keyword::AS))
     }
 
@@ -150,10 +152,14 @@ impl Reader {
             table.sample_of = Some(self.sample_size()?);
         } else if let Some(option) = self.storage_option() {
             table.elements.skipped.push(option);
-        } else if let Some(clause) = self.takes_which(&["inherits", "on commit drop", "on commit delete rows"]) {
+        } else if let Some(clause) =
+            self.takes_which(&["inherits", "on commit drop", "on commit delete rows"])
+        {
             return Err(Error::unsupported(clause.to_uppercase()).at(table.name.span));
         } else {
-            return Err(self.expected("a placement, such as DISTRIBUTED BY (column), or the end of the statement"));
+            return Err(
+                self.expected("a placement, such as DISTRIBUTED BY (column), or the end of the statement")
+            );
         }
         Ok(())
     }
@@ -204,10 +210,13 @@ impl Reader {
 
     /// The name of the storage option that was next, if one was.
     pub(super) fn storage_option(&mut self) -> Option<String> {
-        if let Some(option) = self.takes_which(&["without oids", "on commit preserve rows", "diststyle auto"]) {
+        if let Some(option) = self.takes_which(&["without oids", "on commit preserve rows", "diststyle auto"])
+        {
             return Some(option.to_uppercase());
         }
-        let option = self.takes_which(VALUED_OPTIONS).or_else(|| (self.sees("with (") && self.takes("with")).then_some("with (…)"))?;
+        let option = self
+            .takes_which(VALUED_OPTIONS)
+            .or_else(|| (self.sees("with (") && self.takes("with")).then_some("with (…)"))?;
         self.takes("=");
         self.skip_one();
         self.takes("implicit");

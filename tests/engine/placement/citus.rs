@@ -14,18 +14,27 @@ fn every_recorded_value_gets_the_token_and_the_shards_that_citus_gave_it() {
             continue;
         }
         for shards in [32, 4, 7].into_iter().filter(|_| !types.contains(ty)) {
-            run(&mut cluster, &format!("CREATE TABLE {ty}_{shards} (k {ty}) DISTRIBUTED BY (k) SHARDS {shards}"));
+            run(
+                &mut cluster,
+                &format!("CREATE TABLE {ty}_{shards} (k {ty}) DISTRIBUTED BY (k) SHARDS {shards}"),
+            );
         }
         types.insert(ty.clone());
         let key = format!("'{}'::{ty}", value.replace('\'', "''"));
         let shards = [32, 4, 7].map(|shards| format!("shard_of('{ty}_{shards}', {key})")).join(", ");
-        assert_eq!(one(&mut cluster, &format!("SELECT worker_hash({key}), {shards}")), record[2..].join(", "), "{key}");
+        assert_eq!(
+            one(&mut cluster, &format!("SELECT worker_hash({key}), {shards}")),
+            record[2..].join(", "),
+            "{key}"
+        );
     }
 }
 
 #[test]
 fn a_million_ids_put_31550_rows_in_the_first_of_32_shards() {
-    let mut cluster = cluster("CREATE TABLE t (id int) DISTRIBUTED BY (id); INSERT INTO t SELECT generate_series(1, 1000000)");
+    let mut cluster = cluster(
+        "CREATE TABLE t (id int) DISTRIBUTED BY (id); INSERT INTO t SELECT generate_series(1, 1000000)",
+    );
     assert_eq!(one(&mut cluster, "SELECT row_count FROM shardlab_shards WHERE shard_index = 0"), "31550");
 }
 
@@ -65,7 +74,10 @@ const GROUPS: &str = "SET shardlab.profile = citus;
 fn tables_share_a_group_by_type_and_shard_count_unless_told_otherwise() {
     let groups = "SELECT string_agg(table_name, ' ' ORDER BY table_name), max(shard_count) FROM citus_tables
         GROUP BY colocation_id ORDER BY colocation_id";
-    assert_eq!(rows(&mut cluster(GROUPS), groups), ["apart, 32", "a b, 32", "wide, 32", "few follower, 4", "r, 1"]);
+    assert_eq!(
+        rows(&mut cluster(GROUPS), groups),
+        ["apart, 32", "a b, 32", "wide, 32", "few follower, 4", "r, 1"]
+    );
 }
 
 #[test]
@@ -73,7 +85,10 @@ fn the_catalog_numbers_shards_from_102008_with_their_ranges_and_nodes() {
     let mut cluster = cluster(GROUPS);
     let sql = "SELECT shard_name, shardminvalue, shardmaxvalue, nodeport FROM pg_dist_shard JOIN citus_shards USING (shardid)
         WHERE logicalrelid = 'few'::regclass ORDER BY shardid LIMIT 2";
-    assert_eq!(rows(&mut cluster, sql), ["few_102136, -2147483648, -1073741825, 9701", "few_102137, -1073741824, -1, 9702"]);
+    assert_eq!(
+        rows(&mut cluster, sql),
+        ["few_102136, -2147483648, -1073741825, 9701", "few_102137, -1073741824, -1, 9702"]
+    );
     assert_eq!(one(&mut cluster, "SELECT get_shard_id_for_distribution_column('apart', 1)"), "102009");
     assert_eq!(one(&mut cluster, "SELECT count(*) FROM pg_dist_placement WHERE shardid = 102144"), "2");
     let counted = "SELECT sum(result::int) FROM run_command_on_shards('a', 'SELECT count(*) FROM %s')";
@@ -84,21 +99,37 @@ fn the_catalog_numbers_shards_from_102008_with_their_ranges_and_nodes() {
 fn named_nodes_replace_the_default_ones_only_while_there_are_no_shards() {
     let add = |port| format!("SELECT * FROM master_add_node('/tmp', {port});");
     let mut cluster = cluster(&[add(60002), add(60003), add(60002)].concat());
-    assert_eq!(rows(&mut cluster, "SELECT nodename, nodeport FROM pg_dist_node"), ["/tmp, 60002", "/tmp, 60003"]);
+    assert_eq!(
+        rows(&mut cluster, "SELECT nodename, nodeport FROM pg_dist_node"),
+        ["/tmp, 60002", "/tmp, 60003"]
+    );
     assert_eq!(one(&mut crate::support::cluster("CREATE TABLE t (a int) DISTRIBUTED BY (a)"), &add(1)), "5");
 }
 
 #[test]
 fn a_moved_or_isolated_shard_takes_its_colocated_shards_along() {
     let mut cluster = cluster(GROUPS);
-    assert!(fail(&mut cluster, "SELECT isolate_tenant_to_new_shard('a', 7)").message.contains("has colocated tables"));
+    assert!(
+        fail(&mut cluster, "SELECT isolate_tenant_to_new_shard('a', 7)")
+            .message
+            .contains("has colocated tables")
+    );
     let shard = one(&mut cluster, "SELECT isolate_tenant_to_new_shard('a', 7, 'CASCADE')");
-    let port: u16 = one(&mut cluster, &format!("SELECT nodeport FROM citus_shards WHERE shardid = {shard}")).parse().unwrap();
-    let moved = format!("SELECT citus_move_shard_placement({shard}, 'localhost', {port}, 'localhost', {})", 9701 + 9702 - port);
+    let port: u16 = one(&mut cluster, &format!("SELECT nodeport FROM citus_shards WHERE shardid = {shard}"))
+        .parse()
+        .unwrap();
+    let moved = format!(
+        "SELECT citus_move_shard_placement({shard}, 'localhost', {port}, 'localhost', {})",
+        9701 + 9702 - port
+    );
     assert_eq!(run(&mut cluster, &moved).trace.rows_moved, 2);
-    run(&mut cluster, "CREATE TABLE late (id int); SELECT create_distributed_table('late', 'id', colocate_with => 'b')");
+    run(
+        &mut cluster,
+        "CREATE TABLE late (id int); SELECT create_distributed_table('late', 'id', colocate_with => 'b')",
+    );
     let joined = run(&mut cluster, "SELECT * FROM a JOIN b USING (id) LEFT JOIN late USING (id)");
     assert_eq!((joined.rows.len(), joined.trace.rows_moved), (200, 0));
-    let alone = "SELECT row_count FROM shardlab_shards WHERE table_name = 'b' AND shard_index = shard_of('b', 7)";
+    let alone =
+        "SELECT row_count FROM shardlab_shards WHERE table_name = 'b' AND shard_index = shard_of('b', 7)";
     assert_eq!(one(&mut cluster, alone), "1");
 }

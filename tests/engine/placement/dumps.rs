@@ -15,17 +15,27 @@ fn pg_dump_keeps_its_rows_views_sequences_and_constraints() {
     for profile in PROFILES {
         let mut cluster = loaded(profile, include_str!("data/pg_dump.sql"));
         assert_eq!(one(&mut cluster, "SELECT * FROM big_orders"), "1, a@x.org, 19.00");
-        assert_eq!(one(&mut cluster, "SELECT \"Name\" FROM customers WHERE id = 2"), "tab\there\nand \\ more");
+        assert_eq!(
+            one(&mut cluster, "SELECT \"Name\" FROM customers WHERE id = 2"),
+            "tab\there\nand \\ more"
+        );
         let order = "INSERT INTO orders (customer_id, price) VALUES (1, 2) RETURNING id, state, amount";
         assert_eq!(one(&mut cluster, order), "3, new, 2.00");
-        assert!(fail(&mut cluster, "INSERT INTO customers (email) VALUES ('nobody')").message.contains("customers_email_check"));
+        assert!(
+            fail(&mut cluster, "INSERT INTO customers (email) VALUES ('nobody')")
+                .message
+                .contains("customers_email_check")
+        );
     }
 }
 
 #[test]
 fn a_partition_stands_for_its_rows_in_the_parent() {
     let mut cluster = loaded("native", include_str!("data/pg_dump.sql"));
-    run(&mut cluster, "SELECT create_distributed_table('events', 'id'); INSERT INTO events_2025 (happened) VALUES ('2025-01-01')");
+    run(
+        &mut cluster,
+        "SELECT create_distributed_table('events', 'id'); INSERT INTO events_2025 (happened) VALUES ('2025-01-01')",
+    );
     let counts = "SELECT (SELECT count(*) FROM events), (SELECT count(*) FROM events_2025), (SELECT count(*) FROM events_other)";
     assert_eq!(one(&mut cluster, counts), "4, 2, 1");
     assert!(fail(&mut cluster, "DELETE FROM events_2025").hint.unwrap().contains("\"events\""));
@@ -37,10 +47,16 @@ fn a_partition_stands_for_its_rows_in_the_parent() {
 fn mysqldump_is_read_as_mysql() {
     for profile in PROFILES {
         let mut cluster = loaded(profile, include_str!("data/mysqldump.sql"));
-        assert_eq!(one(&mut cluster, "SELECT UserId, note, twice FROM orders WHERE id = 1"), "1, it's; a \"gift\"\nfor C:\\, 19.00");
+        assert_eq!(
+            one(&mut cluster, "SELECT UserId, note, twice FROM orders WHERE id = 1"),
+            "1, it's; a \"gift\"\nfor C:\\, 19.00"
+        );
         assert_eq!(rows(&mut cluster, "SELECT token FROM users ORDER BY id"), ["\\x00ff", "\\x6162"]);
         run(&mut cluster, "INSERT INTO orders (userid, total, shipped) VALUES (2, 5, now())");
-        assert_eq!(one(&mut cluster, "SELECT max(id), (SELECT total FROM spending WHERE userid = 2) FROM orders"), "41, 6.00");
+        assert_eq!(
+            one(&mut cluster, "SELECT max(id), (SELECT total FROM spending WHERE userid = 2) FROM orders"),
+            "41, 6.00"
+        );
     }
 }
 
@@ -49,7 +65,10 @@ fn the_warehouses_clauses_place_their_tables() {
     let expected = "clicks(site, id) logs() pages() people(id) retail.sale(cust) retail.sale_copy(cust) seen(cust) sites() staged() visits(user_id)";
     assert_eq!(keys(&mut loaded("native", include_str!("data/warehouses.sql"))).join(" "), expected);
     for profile in ["teradata", "polardbx"] {
-        assert_eq!(one(&mut loaded(profile, include_str!("data/warehouses.sql")), "SELECT count(*) FROM sale"), "0");
+        assert_eq!(
+            one(&mut loaded(profile, include_str!("data/warehouses.sql")), "SELECT count(*) FROM sale"),
+            "0"
+        );
     }
 }
 
@@ -57,7 +76,10 @@ fn the_warehouses_clauses_place_their_tables() {
 fn a_rails_schema_loads_and_can_be_distributed() {
     let Some(path) = corpus_file("dumps/ad-analytics-structure.sql") else { return };
     let mut cluster = loaded("citus", &std::fs::read_to_string(path).unwrap());
-    run(&mut cluster, "SELECT create_distributed_table('companies', 'id'), create_distributed_table('public.ads', 'company_id')");
+    run(
+        &mut cluster,
+        "SELECT create_distributed_table('companies', 'id'), create_distributed_table('public.ads', 'company_id')",
+    );
     assert_eq!(one(&mut cluster, "SELECT count(*), count(DISTINCT colocation_id) FROM citus_tables"), "2, 1");
 }
 
@@ -65,7 +87,10 @@ fn a_rails_schema_loads_and_can_be_distributed() {
 fn procedural_code_is_skipped_where_it_is_defined_and_refused_where_it_runs() {
     let mut cluster = cluster("CREATE TABLE t (a int)");
     let body = "$$ BEGIN LOOP INSERT INTO t VALUES (1); END LOOP; END $$";
-    assert_eq!(run(&mut cluster, &format!("CREATE FUNCTION fill() RETURNS void AS {body} LANGUAGE plpgsql")).command, "SKIP");
+    assert_eq!(
+        run(&mut cluster, &format!("CREATE FUNCTION fill() RETURNS void AS {body} LANGUAGE plpgsql")).command,
+        "SKIP"
+    );
     for sql in [format!("DO {body}"), "SELECT fill()".into(), "CALL fill()".into()] {
         assert!(fail(&mut cluster, &sql).hint.unwrap().contains("INSERT INTO t VALUES (1)"), "{sql}");
     }

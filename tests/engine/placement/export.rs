@@ -19,7 +19,11 @@ const DESIGN: &str = r#"
 fn exported(target: &str) -> String {
     let design = Path::new(env!("CARGO_TARGET_TMPDIR")).join("design.sql");
     std::fs::write(&design, DESIGN).unwrap();
-    let output = Command::new(env!("CARGO_BIN_EXE_shardlab")).args(["export", "--to", target]).arg(design).output().unwrap();
+    let output = Command::new(env!("CARGO_BIN_EXE_shardlab"))
+        .args(["export", "--to", target])
+        .arg(design)
+        .output()
+        .unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
 }
@@ -29,7 +33,12 @@ fn each_system_gets_the_same_keys_and_is_told_what_it_cannot_express() {
     for (target, profile, differences, note) in [
         ("citus", "citus", "pairs(a)", "pairs: Citus distributes by one column"),
         ("greenplum", "native", "", "days: Greenplum cannot place rows by ranges"),
-        ("teradata", "teradata", "countries(code) user_email_key(email)", "countries: Teradata replicates no table"),
+        (
+            "teradata",
+            "teradata",
+            "countries(code) user_email_key(email)",
+            "countries: Teradata replicates no table",
+        ),
         ("polardbx", "polardbx", "", "legacy: other tables need AUTO mode"),
     ] {
         let (sql, original) = (exported(target), keys(&mut cluster(DESIGN)));

@@ -11,10 +11,21 @@ fn polardbx(databases: &str, setup: &str) -> Cluster {
 #[test]
 fn every_key_of_the_routing_table_is_stored_where_polardbx_puts_it() {
     for record in records(include_str!("data/polardbx_routing.csv")) {
-        let [rule, types, input, databases, _, database, suffix, partition, _] = &record[..] else { panic!() };
+        let [rule, types, input, databases, _, database, suffix, partition, _] = &record[..] else {
+            panic!()
+        };
         let given: Vec<_> = input.split(';').map(|part| part.split_once('=').unwrap()).collect();
-        let mut columns: Vec<_> = given.iter().zip(types.split(';')).map(|((name, _), ty)| format!("{name} {}", ty.replace(" utf8", "(9) COLLATE utf8"))).collect();
-        columns.extend(["a", "b", "c"].iter().filter(|name| given.iter().all(|(known, _)| known != *name)).map(|name| format!("{name} int")));
+        let mut columns: Vec<_> = given
+            .iter()
+            .zip(types.split(';'))
+            .map(|((name, _), ty)| format!("{name} {}", ty.replace(" utf8", "(9) COLLATE utf8")))
+            .collect();
+        columns.extend(
+            ["a", "b", "c"]
+                .iter()
+                .filter(|name| given.iter().all(|(known, _)| known != *name))
+                .map(|name| format!("{name} int")),
+        );
         let (names, values): (Vec<_>, Vec<_>) = given.into_iter().unzip();
         let mut cluster = polardbx(
             if databases.is_empty() { "4" } else { databases },
@@ -25,12 +36,19 @@ fn every_key_of_the_routing_table_is_stored_where_polardbx_puts_it() {
                 values.join(", ").replace("2024-01-27", "'2024-01-27'")
             ),
         );
-        let shard: usize = one(&mut cluster, "SELECT shard_index FROM shardlab_shards WHERE row_count = 1").parse().unwrap();
+        let shard: usize =
+            one(&mut cluster, "SELECT shard_index FROM shardlab_shards WHERE row_count = 1").parse().unwrap();
         let place = rows(&mut cluster, "SHOW TOPOLOGY FROM t").remove(shard);
-        let [_, group, table, partition_name, ..] = place.split(", ").collect::<Vec<_>>()[..] else { panic!() };
+        let [_, group, table, partition_name, ..] = place.split(", ").collect::<Vec<_>>()[..] else {
+            panic!()
+        };
         if partition.is_empty() {
             assert_eq!(group, format!("SHARDLAB_00000{database}_GROUP"), "{record:?}");
-            assert_eq!(table.split('_').nth(2).map(str::parse::<u32>), (!suffix.is_empty()).then(|| suffix.parse()), "{record:?}");
+            assert_eq!(
+                table.split('_').nth(2).map(str::parse::<u32>),
+                (!suffix.is_empty()).then(|| suffix.parse()),
+                "{record:?}"
+            );
         } else {
             assert_eq!(partition_name, partition, "{record:?}");
         }
@@ -40,8 +58,12 @@ fn every_key_of_the_routing_table_is_stored_where_polardbx_puts_it() {
 #[test]
 fn a_physical_table_is_numbered_with_as_many_digits_as_there_are_tables() {
     let table = "CREATE TABLE t (id int) dbpartition by hash(id) tbpartition by hash(id) tbpartitions 2";
-    let name = "SELECT node, substr(shard_name, 7) FROM shardlab_shards WHERE shard_index = shard_of('t', 100)";
-    assert_eq!(["8", "4", "2"].map(|databases| one(&mut polardbx(databases, table), name)), ["2, _04", "2, _4", "0, _0"]);
+    let name =
+        "SELECT node, substr(shard_name, 7) FROM shardlab_shards WHERE shard_index = shard_of('t', 100)";
+    assert_eq!(
+        ["8", "4", "2"].map(|databases| one(&mut polardbx(databases, table), name)),
+        ["2, _04", "2, _4", "0, _0"]
+    );
 }
 
 #[test]
@@ -57,11 +79,24 @@ fn each_function_follows_its_formula() {
         ("dbpartition by yyyyweek(d)", "'2024-01-07'", (2024 * 54 + 2) % 4),
         ("dbpartition by hash(i) tbpartition by mm(d) tbpartitions 12", "1, '2024-12-01'", 12),
         ("dbpartition by hash(i) tbpartition by week(d) tbpartitions 7", "0, '2024-01-07'", 1),
-        ("PARTITION BY RANGE (YEAR(d)) (PARTITION old VALUES LESS THAN (2024), PARTITION new VALUES LESS THAN MAXVALUE)", "'2024-01-01'", 1),
-        ("PARTITION BY RANGE (TO_DAYS(d)) (PARTITION a VALUES LESS THAN (TO_DAYS('2024-01-01')), PARTITION b VALUES LESS THAN (739253))", "'2024-01-01'", 1),
-        ("PARTITION BY LIST COLUMNS (s) (PARTITION a VALUES IN ('x', 'y'), PARTITION b VALUES IN (DEFAULT))", "'z'", 1),
+        (
+            "PARTITION BY RANGE (YEAR(d)) (PARTITION old VALUES LESS THAN (2024), PARTITION new VALUES LESS THAN MAXVALUE)",
+            "'2024-01-01'",
+            1,
+        ),
+        (
+            "PARTITION BY RANGE (TO_DAYS(d)) (PARTITION a VALUES LESS THAN (TO_DAYS('2024-01-01')), PARTITION b VALUES LESS THAN (739253))",
+            "'2024-01-01'",
+            1,
+        ),
+        (
+            "PARTITION BY LIST COLUMNS (s) (PARTITION a VALUES IN ('x', 'y'), PARTITION b VALUES IN (DEFAULT))",
+            "'z'",
+            1,
+        ),
     ] {
-        let mut cluster = polardbx("4", &format!("CREATE TABLE t (i int, big bigint, s text, d date) {clause}"));
+        let mut cluster =
+            polardbx("4", &format!("CREATE TABLE t (i int, big bigint, s text, d date) {clause}"));
         assert_eq!(one(&mut cluster, &format!("SELECT shard_of('t', {key})")), shard.to_string(), "{clause}");
     }
 }
@@ -78,8 +113,14 @@ fn keys_and_clauses_that_polardbx_refuses_are_refused() {
         ("INSERT INTO low VALUES (10)", "no shard holds the key (10)"),
         ("CREATE TABLE t (d date) dbpartition by mm(d)", "Not support dbpartition method date"),
         ("CREATE TABLE t (s text) dbpartition by yyyymm(s)", "YYYYMM() cannot place rows by \"s\""),
-        ("CREATE GLOBAL INDEX g ON pair (a) dbpartition by hash(b)", "must contains all the sharding columns"),
-        ("CREATE GLOBAL INDEX g ON pair (a); DELETE FROM g", "Does not support modify global secondary index table 'g'"),
+        (
+            "CREATE GLOBAL INDEX g ON pair (a) dbpartition by hash(b)",
+            "must contains all the sharding columns",
+        ),
+        (
+            "CREATE GLOBAL INDEX g ON pair (a); DELETE FROM g",
+            "Does not support modify global secondary index table 'g'",
+        ),
     ] {
         assert!(fail(&mut cluster, sql).message.contains(message), "{sql}");
     }

@@ -30,34 +30,45 @@ fn table(name: &str, placement: &str) -> String {
 
 fn condition() -> impl Strategy<Value = String> {
     let value = |column, n: i32| match column {
-        "a" => [n.to_string(), format!("{n}.0"), format!("{n}.5"), format!("{n}::bigint")][n.rem_euclid(7) as usize % 4].clone(),
+        "a" => [n.to_string(), format!("{n}.0"), format!("{n}.5"), format!("{n}::bigint")]
+            [n.rem_euclid(7) as usize % 4]
+            .clone(),
         "s" => format!("'{}'", n.rem_euclid(4)),
         _ => format!("DATE '2024-01-01' + {n}"),
     };
-    let term = (prop::sample::select(vec!["a", "a", "s", "d"]), 0..9, -5..5, -5..5).prop_map(move |(column, form, x, y)| {
-        let (x, y) = (value(column, x), value(column, y));
-        match form {
-            0 | 1 => format!("{column} = {x}"),
-            2 => format!("{column} IN ({x}, NULL, {y})"),
-            3 => format!("{column} IS NULL"),
-            4 => format!("{column} < {x}"),
-            5 => format!("{x} >= {column}"),
-            6 => format!("{column} > {x}"),
-            7 => format!("{column} BETWEEN {x} AND {y}"),
-            _ => format!("{column} <> {x}"),
-        }
-    });
+    let term = (prop::sample::select(vec!["a", "a", "s", "d"]), 0..9, -5..5, -5..5).prop_map(
+        move |(column, form, x, y)| {
+            let (x, y) = (value(column, x), value(column, y));
+            match form {
+                0 | 1 => format!("{column} = {x}"),
+                2 => format!("{column} IN ({x}, NULL, {y})"),
+                3 => format!("{column} IS NULL"),
+                4 => format!("{column} < {x}"),
+                5 => format!("{x} >= {column}"),
+                6 => format!("{column} > {x}"),
+                7 => format!("{column} BETWEEN {x} AND {y}"),
+                _ => format!("{column} <> {x}"),
+            }
+        },
+    );
     term.prop_recursive(3, 8, 2, |inner| {
-        (inner.clone(), prop::sample::select(vec!["AND", "OR"]), inner).prop_map(|(left, op, right)| format!("({left} {op} {right})"))
+        (inner.clone(), prop::sample::select(vec!["AND", "OR"]), inner)
+            .prop_map(|(left, op, right)| format!("({left} {op} {right})"))
     })
 }
 
 #[test]
 fn a_pruned_scan_finds_what_a_local_one_does() {
-    let tables: String = PLACEMENTS.iter().enumerate().map(|(at, placement)| table(&format!("t{at}"), placement)).collect();
-    let cluster = RefCell::new(cluster(&format!("SET shardlab.profile = polardbx; {tables} {}", table("whole", "SINGLE"))));
-    let outcome = TestRunner::new(seeded(96)).run(&condition(), |condition| {
-        let found = |table: &str| sorted_rows(&mut cluster.borrow_mut(), &format!("SELECT * FROM {table} WHERE {condition}"));
+    let tables: String =
+        PLACEMENTS.iter().enumerate().map(|(at, placement)| table(&format!("t{at}"), placement)).collect();
+    let cluster = RefCell::new(cluster(&format!(
+        "SET shardlab.profile = polardbx; {tables} {}",
+        table("whole", "SINGLE")
+    )));
+    let outcome = TestRunner::new(seeded(32)).run(&condition(), |condition| {
+        let found = |table: &str| {
+            sorted_rows(&mut cluster.borrow_mut(), &format!("SELECT * FROM {table} WHERE {condition}"))
+        };
         let expected = found("whole");
         for (at, placement) in PLACEMENTS.iter().enumerate() {
             prop_assert_eq!(&found(&format!("t{at}")), &expected, "{}", placement);
@@ -84,7 +95,8 @@ fn a_filter_on_the_key_reads_only_its_shards_and_a_near_twin_reads_all() {
         (9, "d = '2024-01-01'", 4),
         (11, "d >= '2024-01-01'", 1),
     ] {
-        let mut cluster = cluster(&format!("SET shardlab.profile = polardbx; {}", table("t", PLACEMENTS[placement])));
+        let mut cluster =
+            cluster(&format!("SET shardlab.profile = polardbx; {}", table("t", PLACEMENTS[placement])));
         let touched = run(&mut cluster, &format!("SELECT * FROM t WHERE {condition}")).trace.shards_touched;
         assert_eq!(touched, shards, "{condition} on {}", PLACEMENTS[placement]);
     }

@@ -13,7 +13,14 @@ fn the_row_hash_gives_the_published_values() {
     let mut cluster = teradata("");
     assert_eq!(
         rows(&mut cluster, "SEL HASHROW(n), HASHBUCKET(HASHROW(n)) FROM generate_series(1, 6) n ORDER BY n"),
-        ["79B69E37, 498537", "F3713C6E, 997139", "6D27DAA6, 447101", "E6E278DD, 945703", "609D1715, 395729", "DA53B54C, 894267"]
+        [
+            "79B69E37, 498537",
+            "F3713C6E, 997139",
+            "6D27DAA6, 447101",
+            "E6E278DD, 945703",
+            "609D1715, 395729",
+            "DA53B54C, 894267"
+        ]
     );
     assert_eq!(one(&mut cluster, "SEL HASHROW('3'), HASHROW(), HASHAMP() + 1"), "3FDD850D, FFFFFFFF, 4");
 }
@@ -27,7 +34,8 @@ fn the_row_hash_has_the_documented_collisions() {
         &["'Tokyo'", "'TOKYO  '", "'tokyo'::char(9)"],
         &["1, 'a'", "'a', 1"],
     ] {
-        let hashes: Vec<_> = alike.iter().map(|key| one(&mut cluster, &format!("SEL HASHROW({key})"))).collect();
+        let hashes: Vec<_> =
+            alike.iter().map(|key| one(&mut cluster, &format!("SEL HASHROW({key})"))).collect();
         assert_eq!(hashes, vec![hashes[0].clone(); alike.len()], "{alike:?}");
     }
 }
@@ -41,7 +49,10 @@ fn hashamp_tells_where_rows_are_and_distinct_keys_spread_evenly() {
              INSERT INTO 出荷伝票 SEL n, 'C' || n, DATE '1990-01-01' + n FROM generate_series(1, 10000) n"
         ));
         assert_eq!(
-            sorted_rows(&mut cluster, &format!("SEL HASHAMP(HASHBUCKET(HASHROW({key}))), COUNT(*) FROM 出荷伝票 GROUP BY 1")),
+            sorted_rows(
+                &mut cluster,
+                &format!("SEL HASHAMP(HASHBUCKET(HASHROW({key}))), COUNT(*) FROM 出荷伝票 GROUP BY 1")
+            ),
             sorted_rows(&mut cluster, "SEL node, row_count FROM shardlab_shards")
         );
         let skew = "SEL 100 - 100 * AVG(CurrentPerm) / MAX(CurrentPerm) < 10 FROM DBC.TableSizeV WHERE TableName = '出荷伝票'";
@@ -56,7 +67,11 @@ fn the_default_index_is_the_primary_key_then_a_unique_key_then_the_first_column(
          CT heap (a int) NO PRIMARY INDEX",
     );
     assert_eq!(keys(&mut cluster), ["heap()", "keyed(c)", "keyed_b_key(b)", "plain(a)", "uniq(b)"]);
-    assert!(fail(&mut cluster, "CREATE SET TABLE t (a int) NO PRIMARY INDEX").message.contains("cannot be a SET table"));
+    assert!(
+        fail(&mut cluster, "CREATE SET TABLE t (a int) NO PRIMARY INDEX")
+            .message
+            .contains("cannot be a SET table")
+    );
 }
 
 #[test]
