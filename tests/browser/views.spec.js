@@ -129,6 +129,18 @@ test.describe("cluster", () => {
     await expect(rows).toContainText(routed.map(({ key, hash, shard }) => `${key[0]}${hash}${shard}`));
   });
 
+  test("a bulk INSERT is shown as a flow, not by its first rows", async ({ page, visit }) => {
+    await show(
+      { page, visit },
+      "movement",
+      "INSERT INTO customers SELECT i, 0 FROM generate_series(5001, 6000) AS i",
+    );
+    await expect(page.locator(".dots")).toBeVisible();
+    await page.getByRole("slider", { name: "Step" }).press("End");
+    await expect(page.getByText("rows written")).toBeVisible();
+    await expect(page.locator(".parcels")).toHaveCount(0);
+  });
+
   test("256 nodes and 4,096 shards take few elements, and every shard can be reached", async ({
     page,
     visit,

@@ -3,6 +3,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Overview, StatementResult, Workspace } from "../engine/client.ts";
 import "../views/index.ts";
+import { followedRows } from "../views/view.ts";
 import "./comparison.ts";
 import type { Outcome } from "./engine.ts";
 
@@ -17,12 +18,12 @@ export interface Shown {
 export const PICTURES: Record<string, { label: string; render: (shown: Shown) => TemplateResult }> = {
   placement: {
     label: "Placement",
-    // Only a write's steps are about placement. After anything else the picture is of the cluster at rest.
+    // Only a small write's steps are about placement. After anything else the picture is of the cluster at rest.
     render: ({ cluster, result, inspector }) =>
       html`<shardlab-cluster
         .cluster=${cluster}
         .inspector=${inspector}
-        .result=${result.trace.routed.length > 0 ? result : undefined}
+        .result=${followedRows(result).length > 0 ? result : undefined}
       ></shardlab-cluster>`,
   },
   movement: {

@@ -37,8 +37,9 @@ export function standaloneSvg(picture: SVGSVGElement, background: string): Blob 
     for (const name of ["class", "tabindex", "role"]) twin.removeAttribute(name);
   });
 
-  const width = picture.width.baseVal.value + 2 * MARGIN;
-  const height = picture.height.baseVal.value + 2 * MARGIN;
+  const drawn = picture.viewBox.baseVal;
+  const width = Math.ceil(drawn.width || picture.width.baseVal.value) + 2 * MARGIN;
+  const height = Math.ceil(drawn.height || picture.height.baseVal.value) + 2 * MARGIN;
   const paper = document.createElementNS(picture.namespaceURI, "rect");
   const frame = { x: -MARGIN, y: -MARGIN, width, height };
   for (const [name, value] of Object.entries(frame)) paper.setAttribute(name, String(value));

@@ -1,6 +1,6 @@
 import { LitElement, type CSSResultGroup, type PropertyValues } from "lit";
 import { property, state } from "lit/decorators.js";
-import type { Exchange, Fix, Overview, StatementResult, Trace, Workspace } from "../engine/client.ts";
+import type { Exchange, Fix, Overview, RoutedRow, StatementResult, Workspace } from "../engine/client.ts";
 import { viewStyles } from "./parts/styles.ts";
 import { controls, tableColor } from "./theme.ts";
 
@@ -26,7 +26,7 @@ export abstract class View extends LitElement {
   /** A position in the trace's steps. Without one, a view shows the step that says most. */
   @property({ attribute: false }) step?: number;
 
-  /** Pictures are laid out for the room that they have, so that their text is never scaled. */
+  /** Pictures are laid out for the room that they have, so that their text never shrinks. */
   @state() protected width = 0;
   private readonly resizes = new ResizeObserver(() => {
     // Drawing changes the height, which an observer may not do while it is being called.
@@ -49,9 +49,9 @@ export abstract class View extends LitElement {
   }
 
   protected get stepIndex(): number {
-    const trace = this.result?.trace;
-    if (!trace) return 0;
-    return this.step !== undefined && trace.steps[this.step] ? this.step : tellingStep(trace);
+    const { result, step } = this;
+    if (!result) return 0;
+    return step !== undefined && result.trace.steps[step] ? step : tellingStep(result);
   }
 
   protected goToStep(step: number): void {
@@ -83,13 +83,22 @@ export abstract class View extends LitElement {
   }
 }
 
+/**
+ * The rows of a small write, to be shown one by one. A bulk write's first rows would say nothing of the
+ * rest. A replaced row counts twice as affected.
+ */
+export function followedRows({ trace, affected }: StatementResult): RoutedRow[] {
+  return (affected ?? Infinity) <= 2 * trace.routed.length ? trace.routed : [];
+}
+
 /** A step with a remedy, or else the largest movement, or else one with skew, or else the write. */
-function tellingStep({ steps, exchanges, routed }: Trace): number {
+function tellingStep(result: StatementResult): number {
+  const { steps, exchanges } = result.trace;
   const scores = steps.map(({ exchange, fix, warning, kind }) => {
     const movement = exchange === null ? undefined : exchanges[exchange];
     const moved = movement?.kind === "gather" ? 0 : (movement?.rows_moved ?? 0);
     // A few rows are best seen one by one, on their way to their shards.
-    if (kind === "write" && moved === 0 && routed.length > 0) return 3;
+    if (kind === "write" && moved === 0 && followedRows(result).length > 0) return 3;
     return (moved > 0 ? 2 + moved / (moved + 1) : 0) + (fix ? 4 : 0) + (warning ? 1.5 : 0);
   });
   return Math.max(0, scores.indexOf(Math.max(...scores)));

@@ -3,7 +3,7 @@ import { customElement, property, state } from "lit/decorators.js";
 import type { KeyJourney, Overview, Step, Trace } from "../../engine/client.ts";
 import { formatBytes, formatCell, formatCount, nodeName, plural } from "../format.ts";
 import { animated } from "../parts/animated.ts";
-import { largest, pointerIn, rectangle, sum } from "../parts/drawing.ts";
+import { clamp, largest, pointerIn, rectangle, sum } from "../parts/drawing.ts";
 import "../parts/figure.ts";
 import { icon } from "../parts/icons.ts";
 import { onSlide } from "../parts/keys.ts";
@@ -22,6 +22,8 @@ import { drawParcels, Traffic, type Parcel } from "./traffic.ts";
 /** More tables than this wait behind a button, unless the statement uses them. */
 const USUAL_LANES = 5;
 const MAX_PARCELS = 64;
+/** Beyond this width the picture is magnified, text and all, since it is likely to be on a projector. */
+const DESK_WIDTH = 1000;
 
 /** What the visitor has opened in place of the statement's story. */
 type Panel = { kind: "key"; journey?: KeyJourney } | { kind: "shard"; table: string; shard: number };
@@ -68,8 +70,12 @@ export class ClusterView extends View {
     const wanted = new Set([...used, this.table, panel?.kind === "key" ? panel.journey?.table : undefined]);
     const tables = laneTables(cluster.tables, wanted, this.showsAllTables ? Infinity : USUAL_LANES);
     // An earlier statement may have run on more nodes than there are now.
-    this.geometry = new Geometry(this.width, Math.max(cluster.workers.length, trace?.nodes ?? 0, 1), tables);
-    this.scene = trace && step && !panel ? stepScene(trace, step) : restingScene(cluster);
+    this.geometry = new Geometry(
+      this.width / clamp(this.width / DESK_WIDTH, 1, 1.6),
+      Math.max(cluster.workers.length, trace?.nodes ?? 0, 1),
+      tables,
+    );
+    this.scene = this.result && step && !panel ? stepScene(this.result, step) : restingScene(cluster);
     this.traffic = this.scene.exchange && new Traffic(this.scene.exchange, this.geometry);
     this.hovered = undefined;
   }
@@ -113,8 +119,9 @@ export class ClusterView extends View {
     const parcels = this.parcels(geometry, scene);
     return html`<svg
       class="picture"
-      width=${geometry.width}
-      height=${geometry.height}
+      width=${this.width}
+      height=${(geometry.height * this.width) / geometry.width}
+      viewBox="0 0 ${geometry.width} ${geometry.height}"
       role="group"
       aria-label="Cluster"
     >

@@ -108,7 +108,8 @@ export function drawLoad(geometry: Geometry, { label, rows, straggler }: Load): 
     const count = rows[node] ?? 0;
     const slow = node === straggler;
     const paint = slow ? "alert" : "neutral";
-    if (!roomy) return rectangle(standingBar(x, width, floor + 4, (28 * count) / most), paint);
+    if (!roomy)
+      return rectangle(standingBar(x, width, floor + 4, (28 * count) / most), slow ? paint : "faint");
     const text = width < 70 ? formatCompact(count) : formatCount(count);
     return svg`
       <text class=${slow ? "alert strong" : ""} x=${x} y=${floor - 10}>${text}${slow && width >= 130 ? " · straggler" : ""}</text>

@@ -1,9 +1,17 @@
 /** What the cluster picture shows for one step of a statement, or for none. */
 
-import type { Exchange, Overview, RoutedRow, Step, TableOverview, Trace } from "../../engine/client.ts";
+import type {
+  Exchange,
+  Overview,
+  RoutedRow,
+  StatementResult,
+  Step,
+  TableOverview,
+} from "../../engine/client.ts";
 import { nodeName } from "../format.ts";
 import { largest, range, sum } from "../parts/drawing.ts";
 import { sheet, type Sheet } from "../parts/grid.ts";
+import { followedRows } from "../view.ts";
 import type { Load } from "./nodes.ts";
 
 export interface Scene {
@@ -18,7 +26,8 @@ export function restingScene({ workers }: Overview): Scene {
   return { load: { label: "rows stored", rows: workers.map(({ rows }) => rows) }, routed: [] };
 }
 
-export function stepScene(trace: Trace, step: Step): Scene {
+export function stepScene(result: StatementResult, step: Step): Scene {
+  const { trace } = result;
   const stage = trace.stages[step.stage];
   const exchange = step.exchange === null ? undefined : trace.exchanges[step.exchange];
   const touched = new Map<string, Set<number>>();
@@ -35,7 +44,7 @@ export function stepScene(trace: Trace, step: Step): Scene {
   const writes = step.kind === "write";
   const rows = stage?.node_rows.slice(0, trace.nodes) ?? [];
   const load = { label: writes ? "rows written" : "rows handled", rows, straggler: stage?.straggler };
-  return { touched, load, routed: writes ? trace.routed : [] };
+  return { touched, load, routed: writes ? followedRows(result) : [] };
 }
 
 function exchangeLoad({ kind, matrix }: Exchange, workers: number, skewed: boolean): Load {

@@ -56,8 +56,9 @@ export function routedRows(routed: RoutedRow[], workers: number): TemplateResult
     nodes.length > 2 ? plural(nodes.length, "node") : nodes.map((node) => nodeName(node, workers)).join(", "),
     values.map(formatCell).join(", "),
   ]);
-  return html`<shardlab-grid
-    label="Where the first rows went"
-    .sheet=${sheet(["Table", "Key", "Hash", "Shard", "Node", "Row"], rows)}
-  ></shardlab-grid>`;
+  return html`<p class="muted small">Where the first rows went:</p>
+    <shardlab-grid
+      label="Where the first rows went"
+      .sheet=${sheet(["Table", "Key", "Hash", "Shard", "Node", "Row"], rows)}
+    ></shardlab-grid>`;
 }

@@ -35,6 +35,9 @@ export const clusterStyles = css`
   [slot="tools"] {
     font-size: var(--sl-text-xs);
   }
+  shardlab-grid {
+    max-height: 184px;
+  }
   .more {
     justify-self: start;
   }

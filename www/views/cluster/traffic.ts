@@ -42,6 +42,7 @@ export class Traffic {
     const heaviest = largest(flows.map(({ rows }) => rows));
     const widest = Math.min(
       2 * Math.log10(heaviest + 1) + 1,
+      MAX_DOTS / flows.length,
       geometry.pitch / Math.min(2 * geometry.workers, 12),
     );
     this.widthPerRow = widest / heaviest;

@@ -15,6 +15,8 @@ export function sheet(names: readonly string[], rows: Sheet["rows"]): Sheet {
 }
 
 const ROW_HEIGHT = 28;
+/** Columns are measured at this size, and grow with the text if a page enlarges it. */
+const FONT_SIZE = 13;
 /** Enough rows to fill any screen. */
 const WINDOW = 80;
 const OVERSCAN = 10;
@@ -139,7 +141,12 @@ export class Grid extends LitElement {
   private heading({ name, type }: Sheet["columns"][number], index: number) {
     const { width = 0, numeric = false } = this.layout[index] ?? {};
     const note = type ? html` <small>${type}</small>` : nothing;
-    return html`<th scope="col" class=${numeric ? "number" : ""} .style=${`width: ${width}px`} title=${name}>
+    return html`<th
+      scope="col"
+      class=${numeric ? "number" : ""}
+      .style=${`width: ${width / FONT_SIZE}em`}
+      title=${name}
+    >
       ${name}${note}
     </th>`;
   }

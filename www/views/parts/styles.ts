@@ -124,6 +124,10 @@ export const viewStyles = css`
   .picture .neutral {
     fill: var(--sl-line-strong);
   }
+  .picture .faint {
+    fill: var(--sl-line-strong);
+    fill-opacity: 0.55;
+  }
   .picture .hairline,
   .picture .line,
   .picture .chosen {

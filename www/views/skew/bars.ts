@@ -76,6 +76,7 @@ function barChart(noun: string, values: number[], box: Box, color: string): SVGT
   });
   return svg`
     <text class="strong" x=${box.x} y=${box.y + 13}>By ${noun}</text>
+    ${perBar > 1 ? svg`<text class="quiet" x=${box.x} y=${box.y + 28}>1 bar = fullest of ${perBar}</text>` : nothing}
     <text class="quiet end" x=${box.x + box.width} y=${box.y + 13}>max ${formatCompact(most)} · ╌ avg ${average < 10 ? average.toFixed(1) : formatCompact(average)}</text>
     <path d=${bars.map(boxPath).join("")} fill=${color} fill-opacity="0.55" />
     <path d=${excess.map(boxPath).join("")} fill=${color} />

@@ -44,7 +44,9 @@ export class SkewView extends View {
       <shardlab-figure name="Timeline" .numbers=${() => timelineNumbers(trace)}>
         <div slot="heading">
           <h3>While the statement runs</h3>
-          <p class="muted small">Modelled time. Each stage waits for its slowest node.</p>
+          <p class="muted small">
+            Modelled time. A stage lasts as long as its slowest node, plus a fixed delay.
+          </p>
         </div>
         ${picture}
       </shardlab-figure>

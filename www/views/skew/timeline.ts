@@ -63,7 +63,7 @@ export function timelinePicture(
       ${rectangle(span, index === current ? "card" : "target")}
       <path class="hairline" d=${path`M${left} 0V${bottom}`} />
       <text class=${index === current ? "strong" : "quiet"} x=${left + 5} y="15">${span.width >= 58 ? stageName(index) : span.width >= 18 ? index + 1 : ""}</text>
-      <path class="neutral" d=${bars.map(boxPath).join("")} fill-opacity=${index === current ? 1 : 0.6} />
+      <path class=${index === current ? "neutral" : "faint"} d=${bars.map(boxPath).join("")} />
       ${slowest && span.width >= NARROWEST_NOTED ? straggler(slowest, stage, width) : nothing}
     </g>`;
   });
