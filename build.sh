@@ -8,11 +8,12 @@ source scripts/toolchain.sh
 build_engine() {
   local profile=$1
   local built="target/$WASM_TARGET/$profile/shardlab.wasm" stamp="target/$profile-bindings"
-  cargo rustc --locked --lib --crate-type cdylib --no-default-features --target "$WASM_TARGET" --profile "$profile"
+  cargo rustc --locked --lib --crate-type cdylib --no-default-features --target "$WASM_TARGET" \
+    --profile "$profile" -- "${@:2}"
   # Shrinking takes a minute, so an unchanged engine is bound only once.
   if [ "$built" -nt "$stamp/engine.js" ]; then
     rm -rf "$stamp" "$stamp.partial"
-    cargo run --locked -q -p xtask -- "$built" "$stamp.partial"
+    cargo run --locked -q -p xtask --example xtask -- "$built" "$stamp.partial"
     if [ "$profile" = wasm ]; then
       npx wasm-opt -O2 --strip-debug "$stamp.partial/engine_bg.wasm" -o "$stamp.partial/engine_bg.wasm"
     fi
@@ -24,7 +25,8 @@ build_engine() {
 
 build_site() {
   use_packages
-  build_engine wasm
+  # Optimizing for size would otherwise leave a call for each step of an iterator.
+  build_engine wasm -C llvm-args=-inline-threshold=25
   npm run --silent build
 }
 

@@ -21,8 +21,6 @@ pub struct Sender<'a> {
     open_memory: Reservation,
     empty: Batch,
     rows_routed: usize,
-    /// Scratch space: the rows of one batch, by partition.
-    picks: Vec<Vec<u32>>,
 }
 
 impl<'a> Sender<'a> {
@@ -38,7 +36,6 @@ impl<'a> Sender<'a> {
             open_memory: runtime.reservation(),
             empty,
             rows_routed: 0,
-            picks: vec![Vec::new(); partitions],
         }
     }
 
@@ -48,8 +45,13 @@ impl<'a> Sender<'a> {
             Route::Broadcast => 0..self.workers,
             Route::Repartition { map, key, hot } => {
                 let key = input.evaluate(key, &batch)?;
-                self.pick_rows(from, map, &key, hot, batch.rows, tally);
-                return self.scatter(from, map, &batch, tally);
+                let mut homes = map.route(&key, batch.rows, self.rows_routed);
+                self.rows_routed = (self.rows_routed + batch.rows) % map.nodes.len();
+                let mut rows: Vec<_> = (0..batch.rows as u32).collect();
+                if let (Some(key), false) = (key.first(), hot.values.is_empty()) {
+                    (rows, homes) = self.divert_hot_rows(from, map, key, hot, homes, tally);
+                }
+                return self.scatter(from, map, &batch, by_partition(&rows, &homes, map.nodes.len()), tally);
             }
         };
         receivers.for_each(|to| tally.count_all(from, to, &batch));
@@ -63,21 +65,16 @@ impl<'a> Sender<'a> {
         Ok(self.spool)
     }
 
-    fn pick_rows(
-        &mut self,
+    /// Rows and the partitions that they go to, given where their keys would send them.
+    fn divert_hot_rows(
+        &self,
         from: NodeId,
         map: &ShardMap,
-        key: &[Arc<Column>],
+        key: &Column,
         hot: &HotKeys,
-        rows: usize,
+        homes: Vec<u32>,
         tally: &mut Tally,
-    ) {
-        let homes = map.route(key, rows, self.rows_routed);
-        self.rows_routed = (self.rows_routed + rows) % map.nodes.len();
-        let (Some(key), false) = (key.first(), hot.values.is_empty()) else {
-            (0..).zip(homes).for_each(|(row, home)| self.picks[home as usize].push(row));
-            return;
-        };
+    ) -> (Vec<u32>, Vec<u32>) {
         let values = Column::from_values(key.ty, &hot.values);
         let value_homes = map.route(&[Arc::new(values.clone())], values.len(), 0);
         // Hot rows meet in the first partition of each node.
@@ -87,34 +84,43 @@ impl<'a> Sender<'a> {
             HotHandling::Keep => vec![meeting_place(from).unwrap_or(0)],
             HotHandling::Copy => (0..self.workers).filter_map(meeting_place).collect(),
         };
+        let mut deliveries = (Vec::new(), Vec::new());
         for (row, home) in homes.into_iter().enumerate() {
             let value =
                 (0..values.len()).find(|&at| value_homes[at] == home && key.same_at(row, &values, at));
             value.inspect(|&value| tally.count_hot(value));
             if value.is_none() || hot_homes.is_empty() {
-                self.picks[home as usize].push(row as u32);
+                deliveries.extend([(row as u32, home)]);
             } else {
-                hot_homes.iter().for_each(|&home| self.picks[home].push(row as u32));
+                deliveries.extend(hot_homes.iter().map(|&home| (row as u32, home as u32)));
             }
         }
+        deliveries
     }
 
-    fn scatter(&mut self, from: NodeId, map: &ShardMap, batch: &Batch, tally: &mut Tally) -> Result<()> {
-        for (partition, &to) in map.nodes.iter().enumerate() {
-            let added = self.picks[partition].len();
-            if added == 0 {
+    fn scatter(
+        &mut self,
+        from: NodeId,
+        map: &ShardMap,
+        batch: &Batch,
+        (sorted, ends): (Vec<u32>, Vec<usize>),
+        tally: &mut Tally,
+    ) -> Result<()> {
+        let mut start = 0;
+        for (partition, (&to, end)) in map.nodes.iter().zip(ends).enumerate() {
+            let rows = &sorted[std::mem::replace(&mut start, end)..end];
+            if rows.is_empty() {
                 continue;
             }
-            if self.open[partition].rows + added > BATCH_ROWS {
+            if self.open[partition].rows + rows.len() > BATCH_ROWS {
                 self.seal(partition)?;
             }
-            let (open, rows) = (&mut self.open[partition], &mut self.picks[partition]);
+            let open = &mut self.open[partition];
             let before = open.bytes();
             open.append_rows(batch, rows);
             let bytes = open.bytes() - before;
             self.open_memory.grow(2 * bytes)?;
             tally.count(if self.from_every_node { to } else { from }, to, batch, rows, bytes);
-            rows.clear();
         }
         Ok(())
     }
@@ -128,4 +134,17 @@ impl<'a> Sender<'a> {
         self.open_memory.shrink(2 * batch.bytes());
         self.spool.push(partition, batch)
     }
+}
+
+/// A counting sort of `rows` by their `homes`, and where each partition's rows end in it.
+fn by_partition(rows: &[u32], homes: &[u32], partitions: usize) -> (Vec<u32>, Vec<usize>) {
+    let mut next = vec![0; partitions];
+    homes.iter().for_each(|&home| next[home as usize] += 1);
+    next.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+    let mut sorted = vec![0; rows.len()];
+    for (&row, &home) in rows.iter().zip(homes) {
+        sorted[next[home as usize]] = row;
+        next[home as usize] += 1;
+    }
+    (sorted, next)
 }

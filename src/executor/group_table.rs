@@ -60,7 +60,7 @@ impl GroupTable {
     }
 
     /// The first group with this hash that `accepts`, or else the free slot for one.
-    #[inline]
+    #[inline(always)]
     fn find(&self, hash: u64, accepts: impl Fn(usize) -> bool) -> Result<u32, usize> {
         let mut slot = (hash >> (64 - self.slots.len().trailing_zeros())) as usize;
         loop {

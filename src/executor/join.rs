@@ -211,7 +211,14 @@ impl Side {
             Leftovers::None => Vec::new(),
             Leftovers::All => rows.collect(),
             wanted => {
-                rows.filter(|&row| self.matched[row as usize] == (wanted == Leftovers::Matched)).collect()
+                // Counting instead of branching, since matches are hard to predict.
+                let (mut kept, mut count) = (vec![0; end - start], 0);
+                for row in rows {
+                    kept[count] = row;
+                    count += usize::from(self.matched[row as usize] == (wanted == Leftovers::Matched));
+                }
+                kept.truncate(count);
+                kept
             }
         }
     }

@@ -45,7 +45,7 @@ pub fn equal_keys(
 }
 
 /// Keys are short, and wasm's `memcmp` is a call that goes byte by byte.
-#[inline]
+#[inline(always)]
 fn same_bytes(left: &[u8], right: &[u8]) -> bool {
     let ((left_words, left_tail), (right_words, right_tail)) =
         (left.as_chunks::<8>(), right.as_chunks::<8>());

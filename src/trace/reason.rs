@@ -109,7 +109,7 @@ pub enum Mismatch {
     Group,
 }
 
-/// DDL that removes a movement.
+/// Statements that remove a movement, or the pile-up that it causes.
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
 #[non_exhaustive]
 pub struct Fix {

@@ -66,7 +66,7 @@ impl Distributor<'_> {
             {
                 Reason::LastResort { operation: "an outer join without an equality".into() }
             }
-            method => self.join_reason(case, method, side, names),
+            _ => self.join_reason(case, option, side, names),
         };
         let hot = self.hot_keys(case, option, side);
         let step = match (&option.moves[side], hot.handling) {

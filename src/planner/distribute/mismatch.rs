@@ -1,14 +1,15 @@
 //! Names the real cause of a join's movement, and the DDL that would remove it.
 
 use super::Distributor;
-use super::join_options::{JoinCase, LEFT, RIGHT};
+use super::join_options::{JoinCase, JoinOption, LEFT, RIGHT};
 use crate::catalog::{Placement, Table};
 use crate::expr::{Expr, ExprKind, Function};
 use crate::planner::distribution::{Distribution, KeyPart};
+use crate::planner::estimate::Source;
 use crate::planner::physical::Node;
 use crate::sql::quote_table;
 use crate::trace::story::key_name;
-use crate::trace::{Fix, JoinMethod, Mismatch, Reason};
+use crate::trace::{Fix, Mismatch, Reason};
 use std::sync::Arc;
 
 impl Distributor<'_> {
@@ -16,18 +17,38 @@ impl Distributor<'_> {
     pub(super) fn join_reason(
         &self,
         case: &JoinCase,
-        method: JoinMethod,
+        option: &JoinOption,
         side: usize,
         names: &[String; 2],
     ) -> Reason {
-        let fix = [side, 1 - side].into_iter().find_map(|side| self.follow_other_side(case, side));
-        let fix = fix.or_else(|| self.replicate(case, side)).or_else(|| self.place_both(case));
+        let fix = match option.hot {
+            // Placing a table by a hot key would only make the pile-up permanent.
+            Some((hot_side, _)) => {
+                self.spread_hot_keys(case, hot_side).or_else(|| self.replicate(case, 1 - hot_side))
+            }
+            None => [side, 1 - side]
+                .into_iter()
+                .find_map(|side| self.follow_other_side(case, side))
+                .or_else(|| self.replicate(case, side))
+                .or_else(|| self.place_both(case)),
+        };
+        let method = option.method;
         Reason::Join {
             method,
             mismatch: mismatch(case, side, names),
             other_side: names[1 - side].clone(),
             fix,
         }
+    }
+
+    fn spread_hot_keys(&self, case: &JoinCase, hot_side: usize) -> Option<Fix> {
+        let would_help = !self.database.settings.skew_join
+            && self.planning.spreads_hot_keys
+            && case.may_copy(1 - hot_side);
+        would_help.then(|| Fix {
+            label: "Keep hot rows in place".into(),
+            statements: vec!["SET shardlab.skew_join = on".into()],
+        })
     }
 
     /// Places the table of `side` as the other side already is.
@@ -81,12 +102,17 @@ impl Distributor<'_> {
         })
     }
 
+    fn has_hot_values(&self, key: &Expr, source: &Source) -> bool {
+        !self.estimator.hot_values(key, source.sample.table_rows as f64, self.workers).is_empty()
+    }
+
     /// The one table of `side`, with its columns that are the given join keys.
     fn key_columns(&self, case: &JoinCase, side: usize, keys: &[usize]) -> Option<(Arc<Table>, Vec<usize>)> {
         let table = lone_table(&case.inputs[side])?;
         let column = |&at: &usize| {
             let (source, position) = self.estimator.origin(case.keys[at].side(side))?;
-            (source.table.id == table.id).then_some(position)
+            let is_hot = keys.len() == 1 && self.has_hot_values(case.keys[at].side(side), &source);
+            (source.table.id == table.id && !is_hot).then_some(position)
         };
         Some((table.clone(), keys.iter().map(column).collect::<Option<_>>()?))
     }

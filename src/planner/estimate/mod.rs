@@ -5,4 +5,4 @@ mod cardinality;
 mod columns;
 mod pinned;
 
-pub use columns::Estimator;
+pub use columns::{Estimator, Source};

@@ -19,7 +19,7 @@ fn straggler(stage: &Stage, workers: usize) -> Option<String> {
     let node = stage.straggler?;
     let (rows, total) = (stage.node_rows[node], stage.node_rows[..workers].iter().sum::<u64>());
     Some(format!(
-        "Node {node} handles {} of the {} ({:.0} %), and the others wait for it.",
+        "Node {node} handles {} of the {} ({:.0}%), and the others wait for it.",
         number(rows),
         counted(total, "row"),
         100.0 * rows as f64 / total as f64
