@@ -23,14 +23,12 @@ INSERT INTO payments_by_day SELECT * FROM payments;
 
 -- Look: Keyed on the account alone, each payment is
 -- beside its account, and the join moves nothing.
-SELECT a.city, count(*) AS payments
-FROM payments p JOIN accounts a ON a.id = p.account_id
-GROUP BY a.city;
+SELECT count(*)
+FROM payments p JOIN accounts a ON a.id = p.account_id;
 
 -- Look at movement: A composite key is hashed as a
 -- whole, so an account's payments are scattered.
 -- Joining on a part of the key moves them.
-SELECT a.city, count(*) AS payments
+SELECT count(*)
 FROM payments_by_day p
-JOIN accounts a ON a.id = p.account_id
-GROUP BY a.city;
+JOIN accounts a ON a.id = p.account_id;

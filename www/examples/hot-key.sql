@@ -21,14 +21,12 @@ SET shardlab.skew_join = off;
 -- Look at skew: Sending each visit to its user puts
 -- all the guest's visits on one node, and the other
 -- nodes wait for it.
-SELECT u.city, count(*) AS visits
-FROM visits v JOIN users u ON u.id = v.user_id
-GROUP BY u.city;
+SELECT count(*)
+FROM visits v JOIN users u ON u.id = v.user_id;
 
 SET shardlab.skew_join = on;
 
 -- Look at skew: Now the guest's visits stay where they
 -- are, and the guest's one row is copied to them.
-SELECT u.city, count(*) AS visits
-FROM visits v JOIN users u ON u.id = v.user_id
-GROUP BY u.city;
+SELECT count(*)
+FROM visits v JOIN users u ON u.id = v.user_id;

@@ -28,4 +28,6 @@ INSERT INTO by_plan SELECT * FROM by_id;
 
 -- Look: The skew factor is 0 when all nodes hold as
 -- much, and nears 100 when one holds everything.
-SELECT * FROM shardlab_skew ORDER BY skew_factor;
+SELECT table_name, max_node_rows, avg_node_rows,
+  round(skew_factor) AS skew
+FROM shardlab_skew ORDER BY skew;

@@ -17,9 +17,8 @@ FROM generate_series(1, 100000) AS n;
 
 -- Look: To join an order to its customer, both must
 -- be on the same node. Most of them are not.
-SELECT c.city, count(*) AS orders, sum(o.total) AS sales
+SELECT c.name, c.city, sum(o.total) AS spent
 FROM orders o
 JOIN customers c ON c.id = o.customer_id
-GROUP BY c.city
-ORDER BY sales DESC
-LIMIT 5;
+GROUP BY c.id, c.name, c.city
+ORDER BY spent DESC, c.id LIMIT 5;

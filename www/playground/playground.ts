@@ -1,11 +1,12 @@
 /** The page's layout. The script is on the left and what it did is on the right, or below on a narrow screen. */
 
 import { css, html, type TemplateResult } from "lit";
-import { customElement } from "lit/decorators.js";
+import { customElement, query } from "lit/decorators.js";
 import type { Fix } from "../engine/client.ts";
 import "../views/index.ts";
 import "./panels/contents.ts";
 import "./panels/details.ts";
+import type { Details } from "./panels/details.ts";
 import "./panels/drop-zone.ts";
 import "./panels/guide.ts";
 import "./panels/header.ts";
@@ -23,18 +24,17 @@ export class Playground extends StateElement {
       display: flex;
       flex-direction: column;
     }
-    main,
-    .stage {
+    main {
       display: grid;
       grid-template-columns: minmax(0, 1fr);
       gap: 10px;
-    }
-    main {
       padding: 0 10px 10px;
     }
     .picture {
+      margin-bottom: 10px;
       border: 1px solid var(--sl-line);
-      border-radius: var(--sl-radius-lg);
+      border-top: none;
+      border-radius: 0 0 var(--sl-radius-lg) var(--sl-radius-lg);
       background: var(--sl-surface);
     }
     shardlab-cluster {
@@ -70,19 +70,31 @@ export class Playground extends StateElement {
       shardlab-contents {
         grid-area: contents;
       }
+      shardlab-guide {
+        position: sticky;
+        z-index: 2;
+        top: 0;
+        box-shadow: 0 -12px var(--sl-page);
+      }
       shardlab-splitter {
         display: block;
         grid-area: splitter;
       }
       .stage {
         position: relative;
+        display: flex;
+        flex-direction: column;
         grid-area: stage;
-        grid-template-rows: max-content minmax(max-content, 1fr);
         overflow-y: auto;
         scrollbar-width: thin;
       }
+      shardlab-details {
+        flex: 1 0 auto;
+      }
     }
   `;
+
+  @query("shardlab-details") private details?: Details;
 
   protected override render(): TemplateResult {
     return html`
@@ -95,8 +107,8 @@ export class Playground extends StateElement {
         <shardlab-script role="region" aria-label="Script"></shardlab-script>
         <shardlab-splitter aria-label="Width of the script"></shardlab-splitter>
         <div class="stage">
+          <shardlab-guide @reveal-details=${() => this.details?.reveal()}></shardlab-guide>
           <section class="picture" aria-label="Cluster">
-            <shardlab-guide></shardlab-guide>
             <shardlab-cluster
               .cluster=${state.cluster}
               .result=${state.result}

@@ -30,7 +30,7 @@ export class Copyable extends LitElement {
     return html`
       <textarea readonly aria-label=${this.label} rows=${this.rows} .value=${this.text}></textarea>
       <div>
-        <button class="primary" @click=${this.#copy}>Copy ${this.label.toLowerCase()}</button>
+        <button class="primary" @click=${this.#copy}>Copy</button>
         <span class="muted" role="status">${this.copied?.text === this.text ? this.copied.outcome : ""}</span>
       </div>
     `;

@@ -64,9 +64,7 @@ export class GrowDialog extends SqlDialog {
       case "shards":
         return [`ALTER TABLE ${this.#table.sql_name} SET SHARDS ${shards}`];
       case "isolate":
-        return [
-          `SELECT isolate_tenant_to_new_shard(${quote(this.#table.sql_name)}, ${quote(key)}, 'CASCADE')`,
-        ];
+        return [`ALTER TABLE ${this.#table.sql_name} ISOLATE (${quote(key)})`];
     }
   }
 

@@ -8,6 +8,7 @@ export const dialogs = {
   database: async () => new (await import("./database/dialog.ts")).DatabaseDialog().open(),
   designs: async (question: Question) =>
     new (await import("../../compare/dialog.ts")).DesignsDialog(question).open(),
+  export: async () => new (await import("./export.ts")).ExportDialog().open(),
   grow: async () => new (await import("./grow.ts")).GrowDialog().open(),
   share: async () => new (await import("./share.ts")).ShareDialog().open(),
   table: async () => new (await import("./table.ts")).TableDialog().open(),

@@ -9,7 +9,7 @@ import { perform } from "../state/jobs.ts";
 import { attempt } from "../state/messages.ts";
 import { showTab } from "../state/selection.ts";
 import { state, StateElement, workspace } from "../state/store.ts";
-import { TAB_TITLES } from "../state/tour.ts";
+import { TAB_TITLES, type Tab } from "../state/tour.ts";
 import { tabs, tabStyles } from "../widgets/tabs.ts";
 import { panel } from "./styles.ts";
 
@@ -21,6 +21,9 @@ const TAGS = {
   pipeline: literal`shardlab-pipeline`,
 };
 
+/** With less of it in view than this, choosing a tab would seem to do nothing. */
+const USEFUL_HEIGHT = 320;
+
 @customElement("shardlab-details")
 export class Details extends StateElement {
   static override styles = [
@@ -28,7 +31,11 @@ export class Details extends StateElement {
     panel,
     tabStyles,
     css`
+      :host {
+        scroll-margin-top: 120px;
+      }
       #panel {
+        min-height: 200px;
         padding: 14px 16px;
       }
     `,
@@ -44,9 +51,20 @@ export class Details extends StateElement {
       .table=${state.table}
     >${state.tab === "result" ? csvButton() : nothing}</${tag}>`;
     return html`
-      <div class="bar">${tabs("Details", TAB_TITLES, state.tab, showTab)}</div>
+      <div class="bar">${tabs("Details", TAB_TITLES, state.tab, (tab) => this.#choose(tab))}</div>
       <div id="panel" role="tabpanel" aria-labelledby="tab-${state.tab}">${view}</div>
     `;
+  }
+
+  #choose(tab: Tab): void {
+    showTab(tab);
+    if (this.getBoundingClientRect().top > innerHeight - USEFUL_HEIGHT) this.reveal();
+  }
+
+  /** Scrolls to the open tab, once it has had a frame in which to draw itself. */
+  reveal(): void {
+    const behavior = matchMedia("(prefers-reduced-motion: reduce)").matches ? "instant" : "smooth";
+    requestAnimationFrame(() => this.scrollIntoView({ block: "nearest", behavior }));
   }
 }
 

@@ -3,7 +3,7 @@
 import { css, html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
 import type { SqlError, Trace } from "../../engine/client.ts";
-import { formatCount, formatMs, plural } from "../../views/format.ts";
+import { formatCell, formatCount, formatMs, plural } from "../../views/format.ts";
 import { icon } from "../../views/parts/icons.ts";
 import { controls } from "../../views/theme.ts";
 import { EXAMPLES } from "../examples.ts";
@@ -12,6 +12,9 @@ import { openExample } from "../state/opening.ts";
 import { append, edit, runAll, setKeepGoing } from "../state/running.ts";
 import { select } from "../state/selection.ts";
 import { state, StateElement, type State } from "../state/store.ts";
+import { TAB_TITLES } from "../state/tour.ts";
+
+const MAX_GLIMPSE = 16;
 
 @customElement("shardlab-guide")
 export class Guide extends StateElement {
@@ -20,17 +23,23 @@ export class Guide extends StateElement {
     css`
       :host {
         display: block;
-        border-bottom: 1px solid var(--sl-line);
+        border: 1px solid var(--sl-line);
+        border-radius: var(--sl-radius-lg) var(--sl-radius-lg) 0 0;
+        background: var(--sl-surface);
       }
       .statement {
         display: flex;
         gap: 2px;
         align-items: center;
         height: 40px;
-        padding-inline: 8px 16px;
+        padding-inline: 8px;
         white-space: nowrap;
       }
+      .statement button {
+        flex: none;
+      }
       code {
+        flex: 1;
         min-width: 0;
         margin-inline-start: 8px;
         overflow: hidden;
@@ -92,7 +101,22 @@ function statement(): TemplateResult {
     <span class="small number">Statement ${formatCount(selected + 1)} of ${formatCount(history.length)}</span>
     ${arrow("next", "Next statement", selected + 1)}
     <code>${history[selected]?.sql}</code>
+    <button class="quiet" title="Scroll to the details" @click=${revealDetails}>
+      ${glimpse()} ${icon("down")}
+    </button>
   `;
+}
+
+/** The open tab can be below the fold, so its name or a short answer is up here. */
+function glimpse(): string {
+  const { result, tab } = state;
+  if (tab !== "result" || !result?.columns.length) return TAB_TITLES[tab];
+  const answer = result.row_count === 1 ? result.rows[0]?.map(formatCell).join(", ") : "";
+  return `Result: ${answer && answer.length <= MAX_GLIMPSE ? answer : plural(result.row_count, "row")}`;
+}
+
+function revealDetails({ target }: Event): void {
+  target?.dispatchEvent(new Event("reveal-details", { bubbles: true, composed: true }));
 }
 
 function caption(): TemplateResult | typeof nothing {

@@ -32,6 +32,11 @@ const WORKSPACE_ITEMS: MenuItem[] = [
   { label: "New workspace", detail: "An empty script and cluster", run: openEmpty },
   { label: "Your workspaces…", detail: "Saved in this browser", run: dialogs.workspaces },
   { label: "Export this workspace", detail: "One file, with its imported data", run: exportFile },
+  {
+    label: "Export the design as DDL…",
+    detail: "For Citus, Teradata, PolarDB-X or Greenplum",
+    run: dialogs.export,
+  },
 ];
 
 const IMPORT_ITEMS: MenuItem[] = [

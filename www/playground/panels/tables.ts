@@ -24,7 +24,7 @@ export class Tables extends StateElement {
     css`
       li > .row {
         display: grid;
-        grid-template-columns: auto minmax(0, 1fr) auto;
+        grid-template-columns: auto minmax(0, 1fr) auto auto;
         gap: 0 8px;
       }
       strong {
@@ -35,7 +35,7 @@ export class Tables extends StateElement {
         font-size: var(--sl-text-xs);
       }
       .under.clip {
-        grid-column: 2;
+        grid-column: 2 / -1;
       }
       .skewed {
         color: var(--sl-warn);
@@ -79,11 +79,11 @@ function tableRow(table: TableOverview, color: string): TemplateResult {
     >
       <span class="swatch" style="color: ${color}"></span>
       <strong class="clip">${table.name}</strong>
-      <span class="number">${plural(table.rows, "row")}</span>
-      <span class="under clip">${table.placement}</span>
       <span class="under number ${table.skew_factor >= NOTABLE_SKEW ? "skewed" : ""}">
         ${spread ? `skew ${table.skew_factor.toFixed(0)}` : ""}
       </span>
+      <span class="number">${plural(table.rows, "row")}</span>
+      <span class="under clip" title=${table.placement}>${table.placement}</span>
       ${table.extrapolated && sampleNote(table.extrapolated)}
     </button>
     <button

@@ -53,10 +53,14 @@ export async function openAddress(): Promise<boolean> {
     const example = EXAMPLES.find(({ id }) => id === name);
     if (!example) throw new Error(`there is no example called "${name}"`);
     await openExample(example);
+  } else if (fragment.has("new")) {
+    await openEmpty();
+  } else {
+    return false;
   }
   const question = (["compare", "advise", "scale"] as const).find((view) => view === fragment.get("view"));
-  if (question && state.id) await dialogs.designs(question);
-  return link !== null || name !== null;
+  if (question) await dialogs.designs(question);
+  return true;
 }
 
 async function openLatest(): Promise<boolean> {
