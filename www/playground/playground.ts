@@ -1,12 +1,11 @@
 /** The page's layout. The script is on the left and what it did is on the right, or below on a narrow screen. */
 
 import { css, html, type TemplateResult } from "lit";
-import { customElement, query } from "lit/decorators.js";
+import { customElement } from "lit/decorators.js";
 import type { Fix } from "../engine/client.ts";
 import "../views/index.ts";
 import "./panels/contents.ts";
 import "./panels/details.ts";
-import type { Details } from "./panels/details.ts";
 import "./panels/drop-zone.ts";
 import "./panels/guide.ts";
 import "./panels/header.ts";
@@ -14,8 +13,11 @@ import "./panels/messages.ts";
 import "./panels/script.ts";
 import { attempt } from "./state/messages.ts";
 import { applyFix } from "./state/running.ts";
-import { state, StateElement, update } from "./state/store.ts";
+import { state, StateElement, update, type State } from "./state/store.ts";
 import "./widgets/splitter.ts";
+
+/** Time for a tab to draw itself, since the page cannot scroll further than it is long. */
+const DRAWING_MS = 80;
 
 @customElement("shardlab-playground")
 export class Playground extends StateElement {
@@ -29,6 +31,12 @@ export class Playground extends StateElement {
       grid-template-columns: minmax(0, 1fr);
       gap: 10px;
       padding: 0 10px 10px;
+    }
+    shardlab-guide {
+      position: sticky;
+      z-index: 2;
+      top: 0;
+      box-shadow: 0 -8px var(--sl-page);
     }
     .picture {
       margin-bottom: 10px;
@@ -70,12 +78,6 @@ export class Playground extends StateElement {
       shardlab-contents {
         grid-area: contents;
       }
-      shardlab-guide {
-        position: sticky;
-        z-index: 2;
-        top: 0;
-        box-shadow: 0 -12px var(--sl-page);
-      }
       shardlab-splitter {
         display: block;
         grid-area: splitter;
@@ -94,7 +96,25 @@ export class Playground extends StateElement {
     }
   `;
 
-  @query("shardlab-details") private details?: Details;
+  #revealed: State["reveal"];
+
+  protected override updated(): void {
+    const { reveal } = state;
+    if (reveal === this.#revealed) return;
+    this.#revealed = reveal;
+    // Only a workspace that has just opened has no request.
+    if (!reveal) this.renderRoot.querySelector(".stage")?.scrollTo(0, 0);
+    else setTimeout(() => this.#scrollTo(reveal.part), DRAWING_MS);
+  }
+
+  #scrollTo(part: string): void {
+    const guide = this.renderRoot.querySelector("shardlab-guide");
+    const target = this.renderRoot.querySelector<HTMLElement>(`.${part}`);
+    if (!guide || !target) return;
+    target.style.scrollMarginTop = `${guide.clientHeight + 12}px`;
+    const behavior = matchMedia("(prefers-reduced-motion: reduce)").matches ? "instant" : "smooth";
+    target.scrollIntoView({ block: "start", behavior });
+  }
 
   protected override render(): TemplateResult {
     return html`
@@ -107,7 +127,7 @@ export class Playground extends StateElement {
         <shardlab-script role="region" aria-label="Script"></shardlab-script>
         <shardlab-splitter aria-label="Width of the script"></shardlab-splitter>
         <div class="stage">
-          <shardlab-guide @reveal-details=${() => this.details?.reveal()}></shardlab-guide>
+          <shardlab-guide></shardlab-guide>
           <section class="picture" aria-label="Cluster">
             <shardlab-cluster
               .cluster=${state.cluster}
@@ -117,7 +137,7 @@ export class Playground extends StateElement {
               .table=${state.table}
             ></shardlab-cluster>
           </section>
-          <shardlab-details role="region" aria-label="Details"></shardlab-details>
+          <shardlab-details class="details" role="region" aria-label="Details"></shardlab-details>
         </div>
         <shardlab-contents role="region" aria-label="Tables and history"></shardlab-contents>
       </main>

@@ -7,7 +7,7 @@ import { download } from "../../views/download.ts";
 import { controls } from "../../views/theme.ts";
 import { perform } from "../state/jobs.ts";
 import { attempt } from "../state/messages.ts";
-import { showTab } from "../state/selection.ts";
+import { reveal, showTab } from "../state/selection.ts";
 import { state, StateElement, workspace } from "../state/store.ts";
 import { TAB_TITLES, type Tab } from "../state/tour.ts";
 import { tabs, tabStyles } from "../widgets/tabs.ts";
@@ -31,9 +31,6 @@ export class Details extends StateElement {
     panel,
     tabStyles,
     css`
-      :host {
-        scroll-margin-top: 120px;
-      }
       #panel {
         min-height: 200px;
         padding: 14px 16px;
@@ -58,13 +55,7 @@ export class Details extends StateElement {
 
   #choose(tab: Tab): void {
     showTab(tab);
-    if (this.getBoundingClientRect().top > innerHeight - USEFUL_HEIGHT) this.reveal();
-  }
-
-  /** Scrolls to the open tab, once it has had a frame in which to draw itself. */
-  reveal(): void {
-    const behavior = matchMedia("(prefers-reduced-motion: reduce)").matches ? "instant" : "smooth";
-    requestAnimationFrame(() => this.scrollIntoView({ block: "nearest", behavior }));
+    if (this.getBoundingClientRect().top > innerHeight - USEFUL_HEIGHT) reveal("details");
   }
 }
 

@@ -10,7 +10,7 @@ import { EXAMPLES } from "../examples.ts";
 import { attempt } from "../state/messages.ts";
 import { openExample } from "../state/opening.ts";
 import { append, edit, runAll, setKeepGoing } from "../state/running.ts";
-import { select } from "../state/selection.ts";
+import { reveal, select, visit } from "../state/selection.ts";
 import { state, StateElement, type State } from "../state/store.ts";
 import { TAB_TITLES } from "../state/tour.ts";
 
@@ -101,7 +101,7 @@ function statement(): TemplateResult {
     <span class="small number">Statement ${formatCount(selected + 1)} of ${formatCount(history.length)}</span>
     ${arrow("next", "Next statement", selected + 1)}
     <code>${history[selected]?.sql}</code>
-    <button class="quiet" title="Scroll to the details" @click=${revealDetails}>
+    <button class="quiet" title="Scroll to the details" @click=${() => reveal("details")}>
       ${glimpse()} ${icon("down")}
     </button>
   `;
@@ -113,10 +113,6 @@ function glimpse(): string {
   if (tab !== "result" || !result?.columns.length) return TAB_TITLES[tab];
   const answer = result.row_count === 1 ? result.rows[0]?.map(formatCell).join(", ") : "";
   return `Result: ${answer && answer.length <= MAX_GLIMPSE ? answer : plural(result.row_count, "row")}`;
-}
-
-function revealDetails({ target }: Event): void {
-  target?.dispatchEvent(new Event("reveal-details", { bubbles: true, composed: true }));
 }
 
 function caption(): TemplateResult | typeof nothing {
@@ -147,11 +143,11 @@ function failure({ message, line }: SqlError): TemplateResult {
 
 /** A run that kept going ends on a statement that worked, which must not hide those that did not. */
 function otherFailures(): TemplateResult | typeof nothing {
-  const failures = state.problems.length;
-  const first = state.history.findIndex((entry) => entry.error_range);
-  if (failures === 0 || first < 0) return nothing;
+  const { failures } = state;
+  const [first] = failures;
+  if (first === undefined) return nothing;
   return html`
-    <p class="error"><strong>${plural(failures, "other statement")} failed.</strong></p>
+    <p class="error"><strong>${plural(failures.length, "other statement")} failed.</strong></p>
     <button @click=${() => attempt(select(first))}>Show the first</button>
   `;
 }
@@ -190,7 +186,7 @@ function nextButton(): TemplateResult | typeof nothing {
   const stop = state.stops.find(({ index }) => index > (state.selected ?? 0));
   const example = EXAMPLES.find((_, index) => index > 0 && EXAMPLES[index - 1]?.id === state.example);
   const next = stop
-    ? { label: "Next", go: () => select(stop.index, stop.tab) }
+    ? { label: "Next", go: () => visit(stop) }
     : example && { label: `Next: ${example.title}`, go: () => openExample(example) };
   if (!next) return nothing;
   // Where the picture offers a fix, that is the obvious thing to try.

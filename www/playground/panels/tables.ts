@@ -9,12 +9,14 @@ import { controls, tableColor } from "../../views/theme.ts";
 import { dialogs } from "../dialogs/index.ts";
 import { removeFile } from "../state/files.ts";
 import { attempt } from "../state/messages.ts";
-import { showTab } from "../state/selection.ts";
+import { reveal, showTab } from "../state/selection.ts";
 import { state, StateElement, update } from "../state/store.ts";
 import { rows } from "./styles.ts";
 
 /** From here on the fullest node has at least a third more rows than the average. */
 const NOTABLE_SKEW = 25;
+/** Fewer rows than this fall unevenly by chance. */
+const NOTABLE_ROWS = 1000;
 
 @customElement("shardlab-tables")
 export class Tables extends StateElement {
@@ -69,6 +71,7 @@ function tableRow(table: TableOverview, color: string): TemplateResult {
   const showSkew = () => {
     update({ table: table.name });
     showTab("skew");
+    reveal("details");
   };
   return html`<li>
     <button
@@ -79,7 +82,9 @@ function tableRow(table: TableOverview, color: string): TemplateResult {
     >
       <span class="swatch" style="color: ${color}"></span>
       <strong class="clip">${table.name}</strong>
-      <span class="under number ${table.skew_factor >= NOTABLE_SKEW ? "skewed" : ""}">
+      <span
+        class="under number ${table.skew_factor >= NOTABLE_SKEW && table.rows >= NOTABLE_ROWS ? "skewed" : ""}"
+      >
         ${spread ? `skew ${table.skew_factor.toFixed(0)}` : ""}
       </span>
       <span class="number">${plural(table.rows, "row")}</span>

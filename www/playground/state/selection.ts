@@ -3,7 +3,7 @@
 import type { RunReport } from "../../engine/client.ts";
 import { saveIfKept } from "./autosave.ts";
 import { state, update, workspace } from "./store.ts";
-import { findStops, type Tab } from "./tour.ts";
+import { findStops, type Stop, type Tab } from "./tour.ts";
 
 let latestRequest = 0;
 
@@ -30,13 +30,24 @@ export function showTab(tab: Tab): void {
   saveIfKept("notes");
 }
 
+export function reveal(part: "picture" | "details"): void {
+  update({ reveal: { part } });
+}
+
+export async function visit({ index, tab }: Stop): Promise<void> {
+  await select(index, tab);
+  // The picture shows movement well enough by itself.
+  reveal(tab === "result" || tab === "movement" ? "picture" : "details");
+}
+
 /** Takes in the state that a run left, and shows its last statement or else the one that `choose` names. */
 export async function showRun(report: RunReport, choose?: () => number | undefined): Promise<void> {
   const { id, script } = state;
   const { history } = report;
   const [cluster, ranges] = await Promise.all([workspace().overview(), workspace().historyRanges(script)]);
   if (id !== state.id) return;
-  update({ cluster, history, stops: findStops(script, ranges) });
+  const failures = history.flatMap(({ error }, index) => (error && index >= report.first ? index : []));
+  update({ cluster, history, failures, stops: findStops(script, ranges) });
 
   const last = history.length - 1;
   if (last >= 0) return select(Math.min(choose?.() ?? last, last));

@@ -41,6 +41,8 @@ export interface State {
 
   cluster?: Overview | undefined;
   history: HistoryEntry[];
+  /** The positions in `history` of the statements that failed in the latest run. */
+  failures: number[];
   problems: Problem[];
   stops: Stop[];
 
@@ -54,6 +56,8 @@ export interface State {
   beforeFix?: { script: string; selected: number; trace: Trace } | undefined;
   tab: Tab;
   table?: string | undefined;
+  /** The part to scroll to. Each request is a new object. */
+  reveal?: { part: "picture" | "details" } | undefined;
 
   progress?: Progress | undefined;
   messages: Message[];
@@ -74,6 +78,7 @@ export function blank(): Omit<State, "id" | "progress" | "messages"> {
     saving: "draft",
     cluster: undefined,
     history: [],
+    failures: [],
     problems: [],
     stops: [],
     selected: undefined,
@@ -83,6 +88,7 @@ export function blank(): Omit<State, "id" | "progress" | "messages"> {
     beforeFix: undefined,
     tab: "result",
     table: undefined,
+    reveal: undefined,
   };
 }
 

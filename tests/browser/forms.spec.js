@@ -1,0 +1,69 @@
+import { expect, SHOP, test } from "./playground.js";
+
+test("the table form shows the SQL that it writes, and adds it to the script", async ({ lab, page }) => {
+  await lab.start("SELECT 1 -- no semicolon");
+  await lab.button("New table").click();
+  await page.getByLabel("Table name").fill("order");
+  await lab.button("Add a column").click();
+  await page.getByLabel("Name of column 4").fill("Sales Region");
+  await page.getByLabel("Sales Region", { exact: true }).check();
+  await page.getByLabel("Shards", { exact: true }).fill("8");
+  await expect(lab.dialog.locator("pre")).toContainText('DISTRIBUTED BY (id, "Sales Region") SHARDS 8');
+  const sql = await lab.dialog.locator("pre").textContent();
+  await lab.finish("Create table");
+  expect(await lab.script()).toBe(`SELECT 1; -- no semicolon\n\n${sql}\n`);
+
+  await lab.press("Run all");
+  await expect(lab.tables).toContainText("8 shards");
+});
+
+test("every placement of the form makes a table", async ({ lab, page }) => {
+  await lab.start("SELECT 1;");
+  const placements = ["hash", "modulo", "ring", "range", "replicated", "random", "local"];
+  for (const placement of placements) {
+    await lab.button("New table").click();
+    await lab.dialog.getByLabel("Placement").selectOption(placement);
+    await lab.finish("Create table");
+  }
+  const described = await page.locator("shardlab-tables .under.clip").allTextContents();
+  expect(new Set(described).size).toBe(placements.length);
+});
+
+test("a form's mistake is explained in the form, and changes nothing", async ({ lab, page }) => {
+  await lab.start();
+  await lab.button("New table").click();
+  await page.getByLabel("Table name").fill("customers");
+  await lab.button("Create table").click();
+  await expect(lab.dialog.getByRole("alert")).toContainText("already exists");
+  await lab.finish("Cancel");
+  expect(await lab.script()).toBe(SHOP);
+});
+
+test("the generator writes SQL for each kind of values", async ({ lab }) => {
+  await lab.start(`${SHOP}
+    CREATE TABLE t (id int, u int, z int, hot int, day date, who text, customer int) DISTRIBUTED BY (id);`);
+  await lab.button("Add rows to t").click();
+  const column = (name) => lab.dialog.getByRole("group", { name, exact: true });
+  const kinds = {
+    id: "sequence",
+    u: "uniform",
+    z: "zipf",
+    hot: "hot",
+    day: "dates",
+    who: "names",
+    customer: "keys",
+  };
+  for (const [name, kind] of Object.entries(kinds))
+    await column(name).getByLabel("Values").selectOption(kind);
+  await lab.dialog.getByLabel("Rows").fill("5000");
+  await column("hot").getByLabel("Its share, %").fill("80");
+  await column("u").getByLabel("NULL %").fill("50");
+  await expect(lab.dialog.locator("pre")).toContainText("random_zipf");
+  await lab.finish("Generate rows");
+
+  await lab.runMore(`SELECT count(DISTINCT t.id), round(count(u) / 5000.0, 1),
+    round(count(*) FILTER (WHERE hot = 1) / 5000.0, 1), count(*) FILTER (WHERE z = 1) > 500,
+    min(day) >= '2025-01-01', count(DISTINCT who) > 100
+    FROM t JOIN customers c ON c.id = t.customer`);
+  await expect(lab.cells).toHaveText(["5000", "0.5", "0.8", "true", "true", "true"]);
+});
