@@ -9,7 +9,12 @@ const shards = (count) => new RegExp(`(?<![\\d,])${count}\\s*shards? touched`);
 const STOPS = {
   "slow-join": ["Repartition orders by customer_id"],
   placement: ["Where the first rows went", shards(1), shards(8), "Jun"],
-  skew: [/by_id/, /by_tenant/, /by_plan/, /by_id.*by_tenant.*by_plan/],
+  skew: [
+    /100,000\s*distinct keys/,
+    "straggler",
+    /(?<![\d,])3\s*distinct keys/,
+    /by_id[^]*by_tenant[^]*by_plan/,
+  ],
   "hot-key": ["straggler", "stay where they are"],
   broadcast: ["Broadcast products", NOTHING_MOVES, shards(4)],
   "composite-key": [NOTHING_MOVES, "uses only a part of it"],

@@ -26,7 +26,7 @@ FROM visits v JOIN users u ON u.id = v.user_id;
 
 SET shardlab.skew_join = on;
 
--- Look at skew: Now the guest's visits stay where they
--- are, and the guest's one row is copied to them.
+-- Look: Now the guest's visits stay where they are,
+-- and the guest's one row is copied to them.
 SELECT count(*)
 FROM visits v JOIN users u ON u.id = v.user_id;

@@ -40,16 +40,14 @@ export class Playground extends StateElement {
     }
     .picture {
       margin-bottom: 10px;
+      padding: 14px 16px;
       border: 1px solid var(--sl-line);
       border-top: none;
       border-radius: 0 0 var(--sl-radius-lg) var(--sl-radius-lg);
       background: var(--sl-surface);
     }
-    shardlab-cluster {
-      margin: 14px 16px;
-    }
     shardlab-script {
-      height: max(280px, 38svh);
+      height: max(250px, 32svh);
     }
     shardlab-contents {
       max-height: 60svh;
@@ -88,6 +86,7 @@ export class Playground extends StateElement {
         flex-direction: column;
         grid-area: stage;
         overflow-y: auto;
+        scroll-padding-top: 112px;
         scrollbar-width: thin;
       }
       shardlab-details {
@@ -108,12 +107,8 @@ export class Playground extends StateElement {
   }
 
   #scrollTo(part: string): void {
-    const guide = this.renderRoot.querySelector("shardlab-guide");
-    const target = this.renderRoot.querySelector<HTMLElement>(`.${part}`);
-    if (!guide || !target) return;
-    target.style.scrollMarginTop = `${guide.clientHeight + 12}px`;
     const behavior = matchMedia("(prefers-reduced-motion: reduce)").matches ? "instant" : "smooth";
-    target.scrollIntoView({ block: "start", behavior });
+    this.renderRoot.querySelector(`.${part}`)?.scrollIntoView({ block: "start", behavior });
   }
 
   protected override render(): TemplateResult {

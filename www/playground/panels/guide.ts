@@ -38,6 +38,9 @@ export class Guide extends StateElement {
       .statement button {
         flex: none;
       }
+      .idle {
+        padding-inline: 8px;
+      }
       code {
         flex: 1;
         min-width: 0;
@@ -64,6 +67,14 @@ export class Guide extends StateElement {
       }
       strong {
         font-weight: 620;
+      }
+      @media (width < 480px) {
+        code {
+          visibility: hidden;
+        }
+        p {
+          font-size: var(--sl-text-sm);
+        }
       }
       .error strong {
         color: var(--sl-bad);

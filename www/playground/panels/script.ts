@@ -68,6 +68,9 @@ export class Script extends StateElement {
         kbd {
           display: none;
         }
+        .actions button {
+          padding-inline: 7px;
+        }
         shardlab-editor {
           --sl-text-sm: var(--sl-text-xs);
         }

@@ -102,21 +102,25 @@ export function asScript(statements: string[]): string {
 
 /** Puts a step's fix before the statement on show and runs again. Any other fix goes at the end. */
 export async function applyFix(fix: Fix): Promise<void> {
-  const { script, selected, result } = state;
+  const { script, selected, result, progress } = state;
+  // The fix was worked out for a cluster that is being changed, perhaps by the same fix.
+  if (progress) return;
   const sql = asScript(fix.statements);
   const ofStep = result?.trace.steps.some((step) => step.fix?.label === fix.label);
   if (selected === undefined || !result || !ofStep) return append(sql);
 
-  const range = (await workspace().historyRanges(script))[selected];
-  if (!range) {
-    say("info", "That statement is no longer in the script. Run it again, and then apply the fix.");
-    return;
-  }
-  const at = commentStart(script, range.from);
-  const fixed = `${script.slice(0, at)}${sql}\n${script.slice(at)}`;
-  const index = await positionAt(fixed, range.from + sql.length + 1);
-  edit(fixed);
-  await runAll(() => index);
+  let index: number | undefined;
+  const insertAndRun = async (job: JobOptions) => {
+    const range = (await workspace().historyRanges(script))[selected];
+    if (!range)
+      throw new Error("that statement is no longer in the script; run it again, then apply the fix");
+    const at = commentStart(script, range.from);
+    const fixed = `${script.slice(0, at)}${sql}\n${script.slice(at)}`;
+    index = await positionAt(fixed, range.from + sql.length + 1);
+    edit(fixed);
+    return execute(fixed, job);
+  };
+  await change("Running", insertAndRun, () => index);
   if (state.selected === index) update({ beforeFix: { script, selected, trace: result.trace } });
 }
 
