@@ -17,7 +17,7 @@ const TOOLS = {
       "mkdocs.yml": `site_name: Docs\ntheme: { name: mkdocs, highlightjs: false }\nmarkdown_extensions: [attr_list]\nextra_javascript: [{ path: "${loader}", type: module }]`,
       "docs/index.md":
         fence('{.sql .shardlab cluster="c" nodes="3" hidden}', SETUP) +
-        fence('{.sql .shardlab cluster="c" view="placement" autorun}', QUERY),
+        fence('{.sql .shardlab .autorun data-cluster="c" data-view="placement"}', QUERY),
     }),
   },
   mdbook: {

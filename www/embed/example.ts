@@ -3,7 +3,7 @@ import { html, LitElement, nothing } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
-import type { Fix } from "../engine/client.ts";
+import type { Fix, TableOverview } from "../engine/client.ts";
 import "../playground/editor/sql-editor.ts";
 import { formatList, plural } from "../views/format.ts";
 import { icon } from "../views/parts/icons.ts";
@@ -17,6 +17,8 @@ import { PICTURES } from "./pictures.ts";
 import { Runner } from "./runner.ts";
 import { clusterOptions, playgroundUrl } from "./source.ts";
 import { exampleStyles } from "./styles.ts";
+
+const NO_TABLES: TableOverview[] = [];
 
 /** What `<shard-lab>` shows once it is in view: an editor, a result and a picture. */
 @customElement("shardlab-example")
@@ -64,7 +66,7 @@ export class Example extends LitElement {
       >
         <shardlab-editor
           .value=${live(sql)}
-          .tables=${outcome?.overview.tables}
+          .tables=${outcome?.overview.tables ?? NO_TABLES}
           .problems=${guard([current], () => problems(current))}
           @editor-change=${this.edit}
           @editor-run=${() => this.runner.run()}

@@ -30,5 +30,5 @@ function wrapFences(): void {
 /** MkDocs writes options as attributes, and mdBook as classes such as `view=plan`. */
 function option(element: Element, name: string): string | undefined {
   const word = [...element.classList].find((word) => word.split("=")[0] === name);
-  return element.getAttribute(name) ?? word?.slice(name.length + 1);
+  return element.getAttribute(`data-${name}`) ?? element.getAttribute(name) ?? word?.slice(name.length + 1);
 }
