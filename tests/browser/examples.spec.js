@@ -3,16 +3,16 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "./playground.js";
 
-const NOTHING_MOVES = /(?<![\d,])0\s*rows moved/;
-const shards = (count) => new RegExp(`(?<![\\d,])${count}\\s*shards? touched`);
+const NOTHING_MOVES = /rows moved\s*0\s/;
+const shards = (count) => new RegExp(`shards? touched\\s*${count}\\s`);
 
 const STOPS = {
   "slow-join": ["Repartition orders by customer_id"],
   placement: ["Where the first rows went", shards(1), shards(8), "Jun"],
   skew: [
-    /100,000\s*distinct keys/,
-    "straggler",
-    /(?<![\d,])3\s*distinct keys/,
+    /distinct keys for 32 shards\s*100,000/,
+    /distinct keys for 32 shards\s*[45]\d\d\s/,
+    /distinct keys for 32 shards\s*3\s/,
     /by_id[^]*by_tenant[^]*by_plan/,
   ],
   "hot-key": ["straggler", "stay where they are"],
@@ -23,7 +23,7 @@ const STOPS = {
   citus: [
     NOTHING_MOVES,
     "cannot use real time executor",
-    "Repartition tb2 by k",
+    /Repartition tb\d by/,
     /Repartition tb\d by k/,
     "MapMergeJob",
     "cannot run outer join query",
@@ -84,5 +84,5 @@ test("a Citus script runs as it is typed, at a million rows", async ({ lab }) =>
 
   await lab.runMore("select count(1) from tb1 join tb2 on(tb1.id=tb2.k)");
   await expect(lab.cells).toHaveText(["1000000"]);
-  await expect(lab.cluster).toContainText("already");
+  await expect(lab.cluster).toContainText("No row crosses the network");
 });

@@ -40,6 +40,6 @@ test("the design is exported as DDL for the system that is chosen", async ({ lab
   const ddl = lab.dialog.getByRole("textbox", { name: "DDL" });
   await expect(ddl).toHaveValue(/create_distributed_table\('customers', 'id'/);
   await lab.dialog.getByLabel("System").selectOption("Teradata");
-  await expect(ddl).toHaveValue(/PRIMARY INDEX \(id\)/);
+  await expect(ddl).toHaveValue(/PRIMARY INDEX \("id"\)/);
   expect(await lab.download(() => lab.button("Download").click())).toBe(await ddl.inputValue());
 });

@@ -27,12 +27,12 @@ SELECT count(1) FROM tb1 JOIN tb2 ON tb1.id = tb2.k;
 
 SET citus.task_executor_type = 'task-tracker';
 
--- Look at movement: The task tracker can. It sends
--- the rows of tb2 to the shards of tb1.
+-- Look at movement: The task tracker can. This version
+-- repartitions both tables, though tb1 could stay.
 SELECT count(1) FROM tb1 JOIN tb2 ON tb1.id = tb2.k;
 
 -- Look at plan: Neither table is keyed on k, so both
--- are repartitioned.
+-- have to move. The join costs as much as the last.
 SELECT count(1) FROM tb1 JOIN tb2 ON tb1.k = tb2.k;
 
 -- Look: This is how Citus itself describes that plan.

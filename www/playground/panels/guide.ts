@@ -96,8 +96,8 @@ export class Guide extends StateElement {
 function statement(): TemplateResult {
   const { selected, history } = state;
   if (selected === undefined) {
-    return html`<code
-      >${state.progress ? "Starting…" : "Run a statement to see what the cluster does."}</code
+    return html`<span class="idle small muted"
+      >${state.progress ? "Starting…" : "Run a statement to see what the cluster does."}</span
     >`;
   }
   const arrow = (name: "previous" | "next", label: string, index: number) => {
@@ -146,8 +146,12 @@ function failure({ message, line }: SqlError): TemplateResult {
     attempt(runAll());
   };
   const stoppedEarly = !state.keepGoing && state.range && /\w/.test(state.script.slice(state.range.to));
+  // A statement that was replayed has no place in the script, and counts its lines from its own start.
+  const inScript = state.history[state.selected ?? 0]?.error_range;
   return html`
-    <p class="error"><strong>${line ? `Line ${line} failed:` : "It failed:"}</strong> ${message}</p>
+    <p class="error">
+      <strong>${line && inScript ? `Line ${line} failed:` : "It failed:"}</strong> ${message}
+    </p>
     ${stoppedEarly ? html`<button @click=${runOn}>Run all, past errors</button>` : nothing}
   `;
 }
