@@ -17,6 +17,14 @@ test("the table form shows the SQL that it writes, and adds it to the script", a
   await expect(lab.tables).toContainText("8 shards");
 });
 
+test("a form's SQL can follow the rows of a COPY", async ({ lab }) => {
+  await lab.start("CREATE TABLE t (id int);\nCOPY t FROM stdin;\n1\n\\.");
+  await lab.button("New table").click();
+  await lab.finish("Create table");
+  await lab.press("Run all");
+  await expect(lab.tables.getByRole("listitem")).toContainText(["1 row", "events"]);
+});
+
 test("every placement of the form makes a table", async ({ lab, page }) => {
   await lab.start("SELECT 1;");
   const placements = ["hash", "modulo", "ring", "range", "replicated", "random", "local"];

@@ -91,7 +91,10 @@ export async function append(sql: string): Promise<void> {
 /** The script, ready for another statement to follow it. */
 async function terminated(script: string): Promise<string> {
   const last = (await workspace().statementRanges(script)).at(-1);
-  const open = last && !/^;|^.\s*;/s.test(script.slice(last.to - 1));
+  // psql's commands end with their line, and the rows of a COPY with "\.".
+  const ended = ({ from, to }: TextRange) =>
+    /^;|^.\s*;/s.test(script.slice(to - 1)) || /^\\|\\\.\s*$/.test(script.slice(from, to));
+  const open = last && !ended(last);
   const closed = open ? `${script.slice(0, last.to)};${script.slice(last.to)}` : script;
   return closed.trim() ? `${closed.trimEnd()}\n\n` : "";
 }

@@ -36,11 +36,31 @@ export class DatabaseDialog extends Dialog {
         overflow-wrap: anywhere;
       }
       .end {
-        display: flex;
+        display: grid;
+        grid-template-columns: 170px 130px;
         gap: 4px;
       }
-      .end select {
-        width: 124px;
+      .end select + select {
+        grid-column: 2;
+      }
+      .counts {
+        display: grid;
+        grid-template-columns: repeat(auto-fill, minmax(min(280px, 100%), 1fr));
+        gap: 6px 28px;
+      }
+      .count {
+        display: flex;
+        gap: 8px;
+        align-items: center;
+        justify-content: space-between;
+        overflow-wrap: anywhere;
+      }
+      .count input {
+        flex: none;
+      }
+      .placement select {
+        width: 220px;
+        max-width: none;
       }
       .statement {
         min-width: 240px;

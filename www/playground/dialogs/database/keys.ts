@@ -66,7 +66,7 @@ export class KeysStep implements Step {
       <th scope="row">${tableName(name)}</th>
       <td>${formatCount(rows)}</td>
       <td class="muted">${placement}</td>
-      <td>
+      <td class="placement">
         ${choiceField({ hidden: `Placement of ${name}` }, choices, chosen, (to) => this.#clauses.set(name, to))}
       </td>
     </tr>`;

@@ -1,16 +1,26 @@
 /** Runs the query log on a copy of the cluster, and shows what ran and what moved. */
 
 import { html, nothing, type TemplateResult } from "lit";
-import type { StatementReport, WorkloadReport } from "../../../engine/client.ts";
-import { formatCount, formatMs } from "../../../views/format.ts";
+import { EngineError, type StatementReport, type WorkloadReport } from "../../../engine/client.ts";
+import { formatCount, formatMs, formatShare } from "../../../views/format.ts";
 import { perform } from "../../state/jobs.ts";
+import { describe } from "../../state/messages.ts";
 import { append, asScript } from "../../state/running.ts";
 import { state, workspace } from "../../state/store.ts";
 import { grid } from "../fields.ts";
 import type { Host, Step } from "./step.ts";
 
 const MAX_ROWS = 200;
-const HEADINGS = ["Statement", "Calls", "Shards", "Rows moved", "Rows gathered", "Modelled time", ""];
+const HEADINGS = [
+  "Statement",
+  "Calls",
+  "Shards",
+  "Rows moved",
+  "Rows gathered",
+  "Busiest node",
+  "Modelled time",
+  "",
+];
 
 export class ReportStep implements Step {
   readonly action = "Done";
@@ -45,7 +55,8 @@ export class ReportStep implements Step {
     return html`
       <p class="callout ${share_ran < 1 ? "warn" : "good"}">${summary}</p>
       <p class="muted">
-        Each figure is the mean for one call. Failures come first, then what costs most in all.
+        Each figure is the mean for one call. A hot key shows as one node with a large share of the rows.
+        Failures come first, then what costs most in all.
         ${statements.length > MAX_ROWS ? `These are the first ${MAX_ROWS} of ${formatCount(statements.length)}.` : ""}
       </p>
       ${grid(
@@ -60,7 +71,11 @@ export class ReportStep implements Step {
     const { sql, error, weight, example, draws, failed_draws } = statement;
     const ran = draws > failed_draws;
     const counts = [statement.shards_touched, statement.rows_moved, statement.rows_gathered];
-    const figures = [...counts.map(formatCount), formatMs(statement.modelled_ms)];
+    const figures = [
+      ...counts.map(formatCount),
+      busiestShare(statement.node_rows),
+      formatMs(statement.modelled_ms),
+    ];
     const watch = async () => {
       await append(asScript([example]));
       this.#host.close();
@@ -75,11 +90,16 @@ export class ReportStep implements Step {
     return html`<tr>
       <td class="statement">
         <code>${sql}</code>
-        ${error && html`<p class="failed">${error.message} ${error.hint}</p>`}
+        ${error && html`<p class="failed">${describe(new EngineError(error))}</p>`}
       </td>
       <td>${formatCount(weight)}</td>
       ${figures.map((figure) => html`<td class="figure">${ran ? figure : "–"}</td>`)}
       <td>${ran ? button : nothing}</td>
     </tr>`;
   }
+}
+
+function busiestShare(nodeRows: number[]): string {
+  const total = nodeRows.reduce((sum, rows) => sum + rows, 0);
+  return total > 0 ? formatShare(Math.max(...nodeRows) / total) : "–";
 }

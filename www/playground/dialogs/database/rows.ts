@@ -40,7 +40,10 @@ export class RowsStep implements Step {
     const add = () => this.#host.run(() => relationships.push(blankRelationship()));
     return html`
       <p class="muted">Rough counts will do. The INSERTs go into your script, where you can edit them.</p>
-      ${grid("Row counts", ["Table", "Rows now", "Rows to add"], tables.map(count))}
+      <section class="stack close">
+        <h3>Rows to add</h3>
+        <div class="counts">${tables.map(count)}</div>
+      </section>
       <section class="stack close">
         <h3>Relationships</h3>
         <p class="muted">
@@ -72,11 +75,14 @@ export class RowsStep implements Step {
 }
 
 function count(fill: TableFill): TemplateResult {
-  return html`<tr>
-    <th scope="row">${tableName(fill.name)}</th>
-    <td>${formatCount(state.cluster?.tables.find(({ name }) => name === fill.name)?.rows ?? 0)}</td>
-    <td>${numberField({ hidden: `Rows to add to ${fill.name}` }, fill, "rows", { min: 0 })}</td>
-  </tr>`;
+  const present = state.cluster?.tables.find(({ name }) => name === fill.name)?.rows ?? 0;
+  return html`<div class="count">
+    <span
+      >${tableName(fill.name)}
+      <span class="muted">${present > 0 ? `has ${formatCount(present)}` : ""}</span></span
+    >
+    ${numberField({ hidden: `Rows to add to ${fill.name}` }, fill, "rows", { min: 0 })}
+  </div>`;
 }
 
 function blankRelationship(): Relationship {

@@ -1,8 +1,14 @@
 /** Loads a dump, and reports what became of each statement. */
 
 import { html, nothing, type TemplateResult } from "lit";
-import type { ImportGroup, ImportReport, ProfileName } from "../../../engine/client.ts";
+import {
+  EngineError,
+  type ImportGroup,
+  type ImportReport,
+  type ProfileName,
+} from "../../../engine/client.ts";
 import { formatCount } from "../../../views/format.ts";
+import { describe } from "../../state/messages.ts";
 import { openScript } from "../../state/opening.ts";
 import { PROFILES } from "../../state/options.ts";
 import { runAll } from "../../state/running.ts";
@@ -74,7 +80,8 @@ export class SchemaStep implements Step {
           .map(
             ({ sql, error }) =>
               html`<li>
-                ${error.line && `Line ${error.line}:`} ${error.message} ${error.hint}<br /><code class="muted"
+                ${error.line && `Line ${error.line}:`} ${describe(new EngineError(error))}<br /><code
+                  class="muted"
                   >${sql}</code
                 >
               </li>`,
