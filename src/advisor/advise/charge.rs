@@ -16,29 +16,24 @@ const CHANGE: f64 = 0.0025;
 /// Less is better. The fields count in their order.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub struct Score {
-    pub failed: usize,
+    /// Foreign keys that would cross nodes where they may not. Such a design is only a stepping stone.
+    pub broken_references: usize,
+    pub failed_weight: f64,
     pub faults: usize,
     pub charged_ms: f64,
 }
 
 impl Score {
-    /// `statements` has each one's weighted [`statement_ms`], or nothing if it fails.
-    pub fn new(statements: &[Option<f64>], footprint: Footprint, faults: usize, changes: usize) -> Self {
-        let excess = |ratio: Option<f64>| ratio.map_or(0.0, |ratio| (ratio - 1.0).max(0.0));
-        let charges = STORAGE * excess(footprint.bytes.value())
-            + SKEW * excess(footprint.skew.value())
-            + CHANGE * changes as f64;
-        let ms: f64 = statements.iter().flatten().sum();
-        Self {
-            failed: statements.iter().filter(|ms| ms.is_none()).count(),
-            faults,
-            charged_ms: ms * (1.0 + charges),
-        }
-    }
-
     pub fn rank(&self, other: &Self) -> Ordering {
         self.partial_cmp(other).unwrap_or(Ordering::Equal)
     }
+}
+
+/// `ms` is the weighted sum of each [`statement_ms`].
+pub fn charged_ms(ms: f64, footprint: Footprint, changes: usize) -> f64 {
+    let [copies, shares] =
+        [footprint.bytes, footprint.skew].map(|ratio| (ratio.value().unwrap_or(1.0) - 1.0).max(0.0));
+    ms * (1.0 + STORAGE * copies + SKEW * shares + CHANGE * changes as f64)
 }
 
 pub fn statement_ms(modelled_ms: f64, write_amplification: f64) -> f64 {

@@ -4,6 +4,7 @@ mod charge;
 mod estimate;
 mod model;
 mod reasons;
+mod references;
 mod search;
 mod space;
 mod usage;
@@ -12,12 +13,14 @@ use super::compare::{all_equal, cross_check};
 use super::trial::Bench;
 use super::words::{self, listed};
 use super::{Advice, AdvisedDesign, verdict};
+use crate::catalog::TableId;
 use crate::cluster::Cluster;
 use crate::error::Result;
 use crate::monitor::Monitor;
 use crate::text::count;
 use model::Model;
 use reasons::Reasons;
+use references::References;
 use search::{Finalist, Search};
 use space::Space;
 
@@ -26,17 +29,24 @@ const DESIGNS_SHOWN: usize = 3;
 
 pub async fn advise(cluster: &Cluster, workload: &str, monitor: &Monitor) -> Result<Advice> {
     let (bench, database) = (Bench::new(workload, cluster, monitor).await?, cluster.database());
-    let (statements, usage) = model::study(&bench, cluster).await?;
-    let used = database
-        .catalog
-        .tables()
-        .filter(|table| statements.iter().any(|statement| statement.tables.contains(&table.id)));
-    let (empty, filled): (Vec<_>, Vec<_>) =
-        used.cloned().partition(|table| database.storage.table_rows(table) == 0);
-    let space = Space::new(&filled, &usage, database, monitor).await?;
+    let (statements, mut usage) = model::study(&bench, cluster).await?;
+    let references = References::of(database);
+    references.suggest_keys(&mut usage);
+    let is_used = |id: &TableId| statements.iter().any(|statement| statement.tables.contains(id));
+    let used =
+        references.with_relatives(database.catalog.tables().map(|table| table.id).filter(is_used).collect());
+    let used =
+        used.into_iter().filter_map(|id| database.catalog.tables().find(|table| table.id == id).cloned());
+    let (empty, filled): (Vec<_>, Vec<_>) = used.partition(|table| database.storage.table_rows(table) == 0);
+    let space = Space::new(&filled, &usage, references, database, monitor).await?;
     let mut search = Search::new(Model::new(&space, statements, &bench, cluster)?, &bench, cluster);
     search.run(&usage).await?;
+    let reasons = Reasons { space: &space, usage: &usage, database };
+    let empty_tables = empty.iter().map(|table| table.name.clone()).collect();
+    Ok(report(search, &bench, &reasons, empty_tables))
+}
 
+fn report(search: Search, bench: &Bench, reasons: &Reasons, empty_tables: Vec<String>) -> Advice {
     let method = format!(
         "Of {} that had an estimate, {} really ran. {}",
         count(search.estimated.len() as u64, "design"),
@@ -45,12 +55,11 @@ pub async fn advise(cluster: &Cluster, workload: &str, monitor: &Monitor) -> Res
     );
     let mut finalists = worth_showing(search.finalists);
     let statements = cross_check(
-        &bench,
+        bench,
         &mut finalists.iter_mut().map(|finalist| &mut finalist.design).collect::<Vec<_>>(),
     );
     let current =
         finalists.iter().find(|finalist| finalist.ddl.is_empty()).map(|finalist| finalist.design.clone());
-    let reasons = Reasons { space: &space, usage: &usage, database };
     let advised = |Finalist { layout, ddl, design, score }| {
         let gain = current.as_ref().and_then(|current| reasons::largest_gain(&design, current, &statements));
         AdvisedDesign {
@@ -63,24 +72,21 @@ pub async fn advise(cluster: &Cluster, workload: &str, monitor: &Monitor) -> Res
         }
     };
     let designs: Vec<_> = finalists.into_iter().map(advised).collect();
-    let empty_tables: Vec<_> = empty.iter().map(|table| table.name.clone()).collect();
-    let (summary, results_equal) =
-        (summary(&designs, &empty_tables, filled.is_empty()), all_equal(&statements));
-    Ok(Advice {
-        summary,
+    Advice {
+        summary: summary(&designs, &empty_tables, reasons.space.subjects.is_empty()),
+        results_equal: all_equal(&statements),
+        ruled_out: reasons.space.ruled_out.clone(),
         method,
-        results_equal,
         designs,
         statements,
-        ruled_out: space.ruled_out,
         empty_tables,
-    })
+    }
 }
 
 /// The current design and the best others, still in order, each with its final name. One that only adds
 /// changes to a better one, and gains no time by them, is no alternative.
 fn worth_showing(finalists: Vec<Finalist>) -> Vec<Finalist> {
-    let soundness = |finalist: &Finalist| (finalist.score.failed, finalist.score.faults);
+    let soundness = |finalist: &Finalist| (finalist.score.failed_weight, finalist.score.faults);
     let (mut shown, mut options) = (Vec::<Finalist>::new(), 0);
     for mut finalist in finalists {
         let adds_nothing_to = |better: &Finalist| {
@@ -128,7 +134,10 @@ fn summary(designs: &[AdvisedDesign], empty_tables: &[String], nothing_to_judge:
         }
     }
     if !failures.is_empty() {
-        sentences.push(format!("No design that was found runs {}.", words::statements(&failures)));
+        sentences.push(format!(
+            "No design that was found runs it all: this one fails on {}.",
+            words::statements(&failures)
+        ));
     }
     if !empty_tables.is_empty() {
         let (verb, pronoun) = if empty_tables.len() == 1 { ("is", "it") } else { ("are", "them") };

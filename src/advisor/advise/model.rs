@@ -5,8 +5,9 @@
 //! A statement's cost depends only on its own tables, so it is kept for every design that agrees on them, and a
 //! measured cost replaces the estimate.
 
-use super::charge::{Score, statement_ms};
+use super::charge::{Score, charged_ms, statement_ms};
 use super::estimate::estimate;
+use super::references::Reference;
 use super::space::{Choice, Layout, Space};
 use super::usage::{Usage, tables_of};
 use crate::advisor::change::{Change, apply};
@@ -34,6 +35,14 @@ pub struct Modelled {
     measured: BTreeMap<Vec<Choice>, Option<f64>>,
     /// Measured over estimated cost, where both are known.
     calibration: Ratio,
+}
+
+impl Modelled {
+    /// What it weighs if it fails. Breaking what runs today is worse than leaving something broken.
+    fn loss(&self, subjects: usize) -> f64 {
+        let runs_today = self.measured.get(&vec![Choice::default(); subjects]).is_some_and(Option::is_some);
+        self.weight * if runs_today { 2.0 } else { 1.0 }
+    }
 }
 
 /// Plans each statement once, to learn what it does with which tables.
@@ -105,7 +114,10 @@ impl<'a> Model<'a> {
     ) -> Result<Self> {
         let mut without_rows = cluster.clone();
         for subject in &space.subjects {
-            without_rows.database_mut().storage.create(&subject.table)?;
+            // A foreign key is judged with both its tables changed, not with one at a time.
+            let table = Arc::new(Table { foreign_keys: Vec::new(), ..Table::clone(&subject.table) });
+            without_rows.database_mut().storage.create(&table)?;
+            without_rows.database_mut().catalog.put_table(table);
         }
         let with_subjects = |statement: Modelled| {
             let is_used = |at: &usize| statement.tables.contains(&space.subjects[*at].table.id);
@@ -216,7 +228,30 @@ impl<'a> Model<'a> {
             choice.indexes.count_ones() as usize
                 + if choice.place > 0 { subject.key(*choice).len().max(1) } else { 0 }
         });
-        Score::new(costs, footprint, faults, changes.sum())
+        let failed = self.statements.iter().zip(costs).filter(|(_, cost)| cost.is_none());
+        Score {
+            broken_references: self.broken_references(layout),
+            failed_weight: failed.map(|((statement, subjects), _)| statement.loss(subjects.len())).sum(),
+            faults,
+            charged_ms: charged_ms(costs.iter().flatten().sum(), footprint, changes.sum()),
+        }
+    }
+
+    fn broken_references(&self, layout: &Layout) -> usize {
+        let changed = |table: &Table| {
+            let subject = self.space.subjects.iter().position(|subject| subject.table.id == table.id)?;
+            let variant =
+                self.variants.get(&(subject, layout[subject])).filter(|_| layout[subject].place > 0)?;
+            variant.as_ref().map(|variant| &variant.table)
+        };
+        let is_broken = |reference: &&Reference| match (changed(&reference.child), changed(&reference.parent))
+        {
+            (None, None) => false,
+            (child, parent) => {
+                !reference.holds(child.unwrap_or(&reference.child), parent.unwrap_or(&reference.parent))
+            }
+        };
+        self.space.references.0.iter().filter(is_broken).count()
     }
 
     async fn estimated(&mut self, at: usize, layout: &Layout) -> Result<Option<f64>> {

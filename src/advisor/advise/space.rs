@@ -1,5 +1,6 @@
 //! The designs to choose from: for each table, the placements and indexes that its use suggests.
 
+use super::references::References;
 use super::usage::{Columns, Usage};
 use crate::advisor::change::Change;
 use crate::advisor::footprint::Footprint;
@@ -57,6 +58,7 @@ pub struct Place {
 
 pub struct Space {
     pub subjects: Vec<Subject>,
+    pub references: References,
     pub ruled_out: Vec<String>,
 }
 
@@ -64,11 +66,12 @@ impl Space {
     pub async fn new(
         tables: &[Arc<Table>],
         usage: &Usage,
+        references: References,
         database: &Database,
         monitor: &Monitor,
     ) -> Result<Self> {
         let total_bytes = Footprint::declared(database, tables.iter()).bytes.below;
-        let mut space = Self { subjects: Vec::new(), ruled_out: Vec::new() };
+        let mut space = Self { subjects: Vec::new(), references, ruled_out: Vec::new() };
         for table in tables {
             monitor.set_label(&format!("Counting the keys of {}", table.name));
             let survey = Survey { table, usage, database, monitor, total_bytes };

@@ -162,3 +162,19 @@ fn a_table_without_any_sound_key_is_dealt_out_in_turn() {
     let advice = advice(setup, "SELECT yes, count(*) FROM votes GROUP BY yes");
     assert_eq!(best_ddl(&advice), "ALTER TABLE votes SET DISTRIBUTED RANDOMLY");
 }
+
+#[test]
+fn under_citus_tables_with_foreign_keys_are_distributed_together_and_parents_first() {
+    let setup = "SET shardlab.profile = citus;
+        CREATE TABLE tenants (id int PRIMARY KEY);
+        CREATE TABLE stores (tenant int REFERENCES tenants, id int, PRIMARY KEY (tenant, id));
+        CREATE TABLE sales (tenant int, store int, total int, FOREIGN KEY (tenant, store) REFERENCES stores);
+        INSERT INTO tenants SELECT generate_series(1, 200);
+        INSERT INTO stores SELECT 1 + n % 200, n FROM generate_series(1, 6000) n;
+        INSERT INTO sales SELECT 1 + n % 200, n, 1 FROM generate_series(1, 6000) n;";
+    let advice = advice(setup, "SELECT sum(total) FROM sales WHERE tenant = 5");
+    let ddl = ddl(&advice["designs"][0]);
+    let tables: Vec<_> = ddl.iter().map(|statement| statement.split(' ').nth(2).unwrap()).collect();
+    assert_eq!(tables, ["tenants", "stores", "sales"]);
+    assert_eq!(ddl[2], "ALTER TABLE sales SET DISTRIBUTED BY (tenant)");
+}
