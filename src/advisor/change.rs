@@ -1,10 +1,10 @@
 //! The ways in which one design differs from another, as SQL.
 
-use super::{DesignDraft, Suggestion};
+use super::Suggestion;
 use crate::catalog::{Placement, Table};
 use crate::cluster::{Cluster, Invocation};
 use crate::database::Database;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::monitor::Monitor;
 use crate::router::{Scheme, ShardMap};
 use crate::sql::{Splitter, quote_identifier, quote_table};
@@ -110,25 +110,6 @@ pub fn suggestions(database: &Database, table: &str) -> Result<Vec<Suggestion>> 
         .into_iter()
         .map(|(label, change)| Suggestion { label, statements: change.ddl(table, database) })
         .collect())
-}
-
-/// A copy of `cluster` for each draft, with the draft's changes made.
-pub async fn changed(
-    cluster: &Cluster,
-    drafts: Vec<DesignDraft>,
-    monitor: &Monitor,
-) -> Result<Vec<(String, Cluster)>> {
-    let mut designs = Vec::new();
-    for DesignDraft { name, changes } in drafts {
-        monitor.set_label(&format!("Building {name}"));
-        let mut copy = cluster.clone();
-        if let Err(error) = apply(&mut copy, &changes, monitor).await? {
-            let line = error.line.map(|line| format!(", line {line}")).unwrap_or_default();
-            return Err(Error { message: format!("{name}{line}: {}", error.message), ..error });
-        }
-        designs.push((name, copy));
-    }
-    Ok(designs)
 }
 
 /// Runs a script. The inner error is that of a statement, and the outer one ends the whole job.

@@ -17,7 +17,7 @@ mod wire;
 mod words;
 
 pub use advise::advise;
-pub use change::{changed, suggestions};
-pub use compare::compare;
+pub use change::suggestions;
+pub use compare::{compare, compare_drafts};
 pub use scale::scale;
 pub use wire::*;

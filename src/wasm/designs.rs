@@ -13,8 +13,8 @@ impl Session {
         workload: String,
     ) -> Job {
         self.look(async move |workspace, monitor| {
-            let designs = advisor::changed(workspace.cluster(), from_js(designs)?, monitor).await?;
-            Ok(advisor::compare(&designs, &workload, monitor).await?.sheets())
+            let drafts: Vec<_> = from_js(designs)?;
+            Ok(advisor::compare_drafts(workspace.cluster(), &drafts, &workload, monitor).await?.sheets())
         })
     }
 

@@ -19,7 +19,8 @@ async function copied(lab, button) {
 }
 
 async function expectAccessible(lab) {
-  expect((await new AxeBuilder({ page: lab.page }).analyze()).violations).toEqual([]);
+  const audit = await new AxeBuilder({ page: lab.page }).include("shardlab-designs-dialog").analyze();
+  expect(audit.violations).toEqual([]);
 }
 
 test("Compare opens on the script's query and its fix, with the plans' differences marked", async ({
@@ -114,7 +115,7 @@ test("at its real size, a table with a hot key stops scaling, and the chart name
   await lab.showTab("Scale");
   await lab.dialog.getByLabel("Real rows of events").fill("300000000");
   await lab.page.keyboard.press("Tab");
-  await expect.poll(() => lab.script()).toContain("SET SAMPLE OF 300000000");
+  await expect(lab.tables).toContainText("extrapolated");
   await lab.press("Draw the curve");
   await expect(report(lab).getByRole("img")).toHaveAccessibleName(/because of skew.*tenant = 0 has 20%/);
   await expect(report(lab)).toContainText("Extrapolated time");

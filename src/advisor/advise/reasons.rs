@@ -28,11 +28,15 @@ impl Reasons<'_> {
         match change {
             Change::Key(key) => {
                 let uses = self.uses_of(&Columns { table: table.id, positions: key.clone() }, layout);
-                format!(
-                    "Shard {name} by {}, so that {}.",
-                    words::key(&table.column_names(key)),
-                    listed(&uses)
-                )
+                let is_weakened = !self.database.settings.profile.writes().cluster_wide_keys
+                    && table
+                        .unique_keys
+                        .iter()
+                        .any(|unique| key.iter().any(|at| !unique.columns.contains(at)));
+                let caveat =
+                    if is_weakened { " A unique key that lacks it holds only within a shard." } else { "" };
+                let key = words::key(&table.column_names(key));
+                format!("Shard {name} by {key}, so that {}.{caveat}", listed(&uses))
             }
             Change::Spread => format!("Deal the rows of {name} out in turn, since no key would spread them."),
             Change::Replicate => {
