@@ -48,3 +48,7 @@ impl Footprint {
         self.skew.add(other.skew, times);
     }
 }
+
+pub fn declared_rows(database: &Database, table: &Table) -> f64 {
+    database.storage.table_rows(table) as f64 * database.growth_of(table)
+}

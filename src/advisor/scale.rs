@@ -84,7 +84,9 @@ fn point(trial: &Design) -> ScalePoint {
 async fn explain(points: &[ScalePoint], knee: usize, cluster: &Cluster, monitor: &Monitor) -> Result<String> {
     let (first, knee, last) = (&points[0], &points[knee], &points[points.len() - 1]);
     let (stops, waiting) = (knee.nodes < last.nodes, 1.0 - last.even_ms / last.modelled_ms);
-    let course = if stops {
+    let course = if knee.nodes == first.nodes {
+        format!("More than {} nodes hardly help", knee.nodes)
+    } else if stops {
         format!("Scaling stops at about {} nodes", knee.nodes)
     } else {
         let [from, to] =

@@ -142,11 +142,14 @@ fn layout(designs: &[&Design]) -> Vec<SheetRow> {
         designs.iter().flat_map(|design| &design.tables).map(|table| &table.name).collect();
     let mut rows = vec![text_row("Nodes", designs.iter().map(|design| design.nodes.to_string()))];
     for name in names {
-        let placement = |design: &&Design| {
-            let table = design.tables.iter().find(|table| table.name == *name);
-            table.map_or("no such table".into(), |table| table.placement.clone())
-        };
-        rows.push(text_row(name, designs.iter().map(placement)));
+        let tables = || designs.iter().map(|design| design.tables.iter().find(|table| table.name == *name));
+        let placements =
+            tables().map(|table| table.map_or("no such table".into(), |table| table.placement.clone()));
+        let indexes = tables().map(|table| match table {
+            Some(table) if !table.indexes.is_empty() => table.indexes.join(", "),
+            _ => "none".into(),
+        });
+        rows.extend([text_row(name, placements), text_row(&format!("Indexes of {name}"), indexes)]);
     }
     rows.retain(|row| row.cells.iter().any(|cell| cell.text != row.cells[0].text));
     rows

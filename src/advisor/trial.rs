@@ -96,14 +96,12 @@ fn describe(name: &str, cluster: &Cluster) -> Design {
         storage_bytes: tables().map(|table| Footprint::of(database, table).bytes.above).sum(),
         extrapolated_storage_bytes: has_sample.then(|| declared.bytes.above.round()),
         failed_statements: 0,
-        tables: tables()
-            .map(|table| TableDesign { name: table.name.clone(), placement: placement(table, database) })
-            .collect(),
+        tables: tables().map(|table| describe_table(table, database)).collect(),
         statements: Vec::new(),
     }
 }
 
-fn placement(table: &Table, database: &Database) -> String {
+fn describe_table(table: &Table, database: &Database) -> TableDesign {
     let rows = match &table.placement {
         Placement::Local => "on the coordinator".into(),
         Placement::Replicated => "replicated".into(),
@@ -115,12 +113,17 @@ fn placement(table: &Table, database: &Database) -> String {
             format!("by {}{shards}", words::key(&table.column_names(key)))
         }
     };
-    let on = |kind, columns: &[usize]| format!("{kind} on {}", words::key(&table.column_names(columns)));
-    let global =
-        table.global_indexes.iter().map(|index| on("global index", &index.columns[..index.key_length]));
+    let key = |columns: &[usize]| words::key(&table.column_names(columns));
+    let global = table
+        .global_indexes
+        .iter()
+        .map(|index| format!("; global index on {}", key(&index.columns[..index.key_length])));
     let local = table.indexes.iter().filter(|index| !index.columns.is_empty());
-    let parts = std::iter::once(rows).chain(global);
-    parts.chain(local.map(|index| on("index", &index.columns))).collect::<Vec<_>>().join("; ")
+    TableDesign {
+        name: table.name.clone(),
+        placement: rows + &global.collect::<String>(),
+        indexes: local.map(|index| key(&index.columns)).collect(),
+    }
 }
 
 impl Design {

@@ -76,8 +76,10 @@ pub struct Design {
 #[derive(Clone, Debug, Serialize, Tsify)]
 pub struct TableDesign {
     pub name: String,
-    /// Where its rows are and which indexes it has, in words.
+    /// Where its rows are and which global indexes it has, in words.
     pub placement: String,
+    /// The key of each index that its shards have for their own rows.
+    pub indexes: Vec<String>,
 }
 
 /// One statement on one design. With placeholders, the figures are the mean of its draws.

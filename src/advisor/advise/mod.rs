@@ -112,6 +112,8 @@ fn summary(designs: &[AdvisedDesign], empty_tables: &[String], nothing_to_judge:
         return String::new();
     };
     let failures = best.design.failures();
+    let is_a_sacrifice =
+        failures == current.design.failures() && best.design.modelled_ms() >= current.design.modelled_ms();
     let mut sentences = Vec::new();
     if nothing_to_judge && empty_tables.is_empty() {
         sentences.push("There is nothing to advise on, since no statement that runs uses a table.".into());
@@ -120,6 +122,13 @@ fn summary(designs: &[AdvisedDesign], empty_tables: &[String], nothing_to_judge:
     } else if best.current {
         sentences
             .push("Keep the current design: no other that was found is better for this workload.".into());
+    } else if let Some(fault) = current.faults.first().filter(|_| is_a_sacrifice) {
+        let [own, other] = [current, best].map(|advised| words::duration(advised.design.modelled_ms()));
+        sentences.push(format!(
+            "At this size the current design takes only {own} of modelled time, but {fault} {} is the \
+             best design without such a fault, and takes {other}.",
+            best.design.name
+        ));
     } else {
         sentences.push(verdict::trade_off(
             &best.design.name,
@@ -127,11 +136,6 @@ fn summary(designs: &[AdvisedDesign], empty_tables: &[String], nothing_to_judge:
             &current.design,
             "the current design",
         ));
-        if best.design.modelled_ms() > current.design.modelled_ms() {
-            sentences.extend(
-                current.faults.first().map(|fault| format!("The current design has a fault: {fault}")),
-            );
-        }
     }
     if !failures.is_empty() {
         sentences.push(format!(

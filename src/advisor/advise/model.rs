@@ -11,7 +11,7 @@ use super::references::Reference;
 use super::space::{Choice, Layout, Space};
 use super::usage::{Usage, tables_of};
 use crate::advisor::change::{Change, apply};
-use crate::advisor::footprint::Footprint;
+use crate::advisor::footprint::{Footprint, declared_rows};
 use crate::advisor::trial::Bench;
 use crate::advisor::{Design, Ratio};
 use crate::catalog::statistics::sample_of;
@@ -169,7 +169,7 @@ impl<'a> Model<'a> {
         let indexed: usize = table.global_indexes.iter().map(|index| index.columns.len()).sum();
         footprint.bytes.above =
             footprint.bytes.below * (copies as f64 + indexed as f64 / table.columns.len() as f64);
-        let rows = database.storage.table_rows(&subject.table) as f64 * database.growth_of(&subject.table);
+        let rows = declared_rows(database, &subject.table);
         let even = if table.placement == Placement::Replicated { 0.0 } else { rows };
         footprint.skew = Ratio { above: even * subject.places[choice.place].imbalance, below: even };
         Ok(Some(Variant { table, footprint }))

@@ -3,6 +3,7 @@
 use super::space::{Choice, Layout, Space, Subject};
 use super::usage::{Columns, Usage};
 use crate::advisor::change::Change;
+use crate::advisor::footprint::declared_rows;
 use crate::advisor::words::{self, duration, listed};
 use crate::advisor::{Design, WeightedStatement};
 use crate::database::Database;
@@ -40,7 +41,7 @@ impl Reasons<'_> {
             }
             Change::Spread => format!("Deal the rows of {name} out in turn, since no key would spread them."),
             Change::Replicate => {
-                let rows = self.database.storage.table_rows(table) as f64 * self.database.growth_of(table);
+                let rows = declared_rows(self.database, table);
                 let is_joined = self.usage.joins.keys().flatten().any(|key| key.table == table.id);
                 let gain = if is_joined {
                     "every node can join with it in place"

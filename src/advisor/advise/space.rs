@@ -3,7 +3,7 @@
 use super::references::References;
 use super::usage::{Columns, Usage};
 use crate::advisor::change::Change;
-use crate::advisor::footprint::Footprint;
+use crate::advisor::footprint::{Footprint, declared_rows};
 use crate::advisor::words::{self, percent};
 use crate::catalog::statistics::sample_of;
 use crate::catalog::{Placement, Table};
@@ -25,8 +25,9 @@ const LEAST_VALUES: u64 = 32;
 const VALUES_PER_NODE: u64 = 4;
 /// A value is hot if it has more rows than one node should, within these bounds on its share.
 const HOT_SHARE: (f64, f64) = (0.1, 0.25);
-/// A table is too large to replicate if it has this many rows and this share of the data.
-const LARGE: (f64, f64) = (5000.0, 1.0 / 3.0);
+/// A table with more rows is too large to replicate, if it also has this share of the largest table's.
+const LARGE_ROWS: f64 = 2000.0;
+const LARGE_SHARE: f64 = 0.5;
 
 /// A choice for each subject.
 pub type Layout = Vec<Choice>;
@@ -70,11 +71,11 @@ impl Space {
         database: &Database,
         monitor: &Monitor,
     ) -> Result<Self> {
-        let total_bytes = Footprint::declared(database, tables.iter()).bytes.below;
+        let most_rows = tables.iter().map(|table| declared_rows(database, table)).fold(0.0, f64::max);
         let mut space = Self { subjects: Vec::new(), references, ruled_out: Vec::new() };
         for table in tables {
             monitor.set_label(&format!("Counting the keys of {}", table.name));
-            let survey = Survey { table, usage, database, monitor, total_bytes };
+            let survey = Survey { table, usage, database, monitor, most_rows };
             let (places, indexes) = (survey.places(&mut space.ruled_out).await?, survey.indexes().await?);
             space.subjects.push(Subject { table: table.clone(), places, indexes });
         }
@@ -113,7 +114,8 @@ struct Survey<'a> {
     usage: &'a Usage,
     database: &'a Database,
     monitor: &'a Monitor,
-    total_bytes: f64,
+    /// Of any table that the workload uses.
+    most_rows: f64,
 }
 
 impl Survey<'_> {
@@ -163,7 +165,7 @@ impl Survey<'_> {
     }
 
     fn rows(&self) -> f64 {
-        self.database.storage.table_rows(self.table) as f64 * self.database.growth_of(self.table)
+        declared_rows(self.database, self.table)
     }
 
     /// The most used first, then those that at least spread the rows.
@@ -223,12 +225,10 @@ impl Survey<'_> {
     }
 
     fn replication_fault(&self) -> Option<String> {
-        let share =
-            Footprint::declared(self.database, [self.table].into_iter()).bytes.below / self.total_bytes;
-        (self.rows() > LARGE.0 && share > LARGE.1).then(|| {
-            let (name, rows) = (&self.table.name, grouped(self.rows() as u64));
-            format!("{name} is too large to replicate, with {rows} rows and {} of the data.", percent(share))
-        })
+        let (name, rows) = (&self.table.name, self.rows());
+        let is_large = rows > LARGE_ROWS && rows >= LARGE_SHARE * self.most_rows;
+        is_large
+            .then(|| format!("{name} is too large to replicate, with {} rows.", grouped(rows.round() as u64)))
     }
 
     /// Dropping an index that enforces nothing, and adding one for each column that queries look rows up by.

@@ -40,6 +40,7 @@ fn tables_leave_the_coordinator_even_where_it_answers_sooner() {
     let designs = advice["designs"].as_array().unwrap();
     assert!(number(&designs.last().unwrap()["modelled_ms"]) < number(&designs[0]["modelled_ms"]));
     assert_eq!(best_ddl(&advice), "ALTER TABLE orders SET DISTRIBUTED BY (id)");
+    assert_says(advice["summary"].as_str().unwrap(), "but orders is on the coordinator");
 }
 
 #[test]
@@ -119,7 +120,7 @@ fn under_citus_the_advised_design_runs_the_join_that_is_refused_today() {
 #[test]
 fn under_citus_no_key_is_advised_that_the_primary_key_lacks() {
     let setup = format!(
-        "SET shardlab.profile = citus; {} ALTER TABLE orders ADD PRIMARY KEY (id);",
+        "SET shardlab.profile = citus; {} ALTER TABLE orders ADD PRIMARY KEY (id); DELETE FROM customers WHERE id > 500;",
         shop(BY_ID, BY_ID)
     );
     let advice = advice(&setup, &format!("{JOIN} SELECT * FROM orders WHERE customer_id = 5"));
