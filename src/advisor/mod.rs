@@ -8,6 +8,7 @@ mod compare;
 mod digest;
 mod figures;
 mod footprint;
+mod ordering;
 mod plans;
 mod scale;
 mod sheets;

@@ -3,7 +3,6 @@
 use super::{PlanLine, StatementTrial};
 use crate::text::count;
 use crate::trace::Trace;
-use std::collections::BTreeMap;
 
 /// The tables that a statement wrote, then its operators, each above its inputs.
 pub fn lines(trace: &Trace) -> Vec<PlanLine> {
@@ -40,21 +39,18 @@ pub fn lines(trace: &Trace) -> Vec<PlanLine> {
 
 /// Marks the lines that not every plan has, or not as often. A design that failed has no say.
 pub fn mark_differences(trials: &mut [&mut StatementTrial]) {
-    let text = |line: &PlanLine| format!("{} {}", line.operator, line.detail);
-    let tally = |trial: &&mut StatementTrial| {
-        let mut counts = BTreeMap::<String, usize>::new();
-        trial.plan.iter().for_each(|line| *counts.entry(text(line)).or_default() += 1);
-        counts
+    let plans: Vec<_> =
+        trials.iter().filter(|trial| trial.error.is_none()).map(|trial| trial.plan.clone()).collect();
+    let occurrences = |line: &PlanLine, lines: &[PlanLine]| {
+        lines
+            .iter()
+            .filter(|other| (&other.operator, &other.detail) == (&line.operator, &line.detail))
+            .count()
     };
-    let tallies: Vec<_> = trials.iter().filter(|trial| trial.error.is_none()).map(tally).collect();
-    for trial in trials {
-        let mut seen = BTreeMap::<String, usize>::new();
-        for line in &mut trial.plan {
-            let text = text(line);
-            let shared = tallies.iter().map(|counts| counts.get(&text).copied().unwrap_or(0)).min();
-            let nth = seen.entry(text).or_default();
-            *nth += 1;
-            line.differs = shared.is_some_and(|shared| *nth > shared);
+    for StatementTrial { plan, .. } in trials {
+        for at in 0..plan.len() {
+            let nth = occurrences(&plan[at], &plan[..=at]);
+            plan[at].differs = plans.iter().any(|other| occurrences(&plan[at], other) < nth);
         }
     }
 }

@@ -1,12 +1,12 @@
 //! Lays designs out side by side, for the page, the terminal and Markdown alike.
 
+use super::ordering::{distinct, sorted_by};
 use super::words::{brief, duration, size};
 use super::{
     Advice, Comparison, Design, Figures, SheetCell, SheetRow, Sheets, StatementSheet, WeightedStatement,
     verdict,
 };
 use crate::import::excerpt;
-use std::collections::BTreeSet;
 
 /// The least figure is marked only if the largest is this many times as much.
 const CLEAR_LEAD: f64 = 1.02;
@@ -36,8 +36,7 @@ impl Comparison {
 impl Advice {
     /// The current design comes first, for the others to be read against.
     pub fn sheets(&self) -> Sheets {
-        let mut designs: Vec<_> = self.designs.iter().collect();
-        designs.sort_by_key(|advised| !advised.current);
+        let designs = sorted_by(&self.designs, |advised| !advised.current);
         let designs: Vec<_> = designs.into_iter().map(|advised| &advised.design).collect();
         Sheets::new(&self.summary, &designs, &self.statements)
     }
@@ -138,8 +137,7 @@ fn text_row(label: &str, texts: impl Iterator<Item = String>) -> SheetRow {
 }
 
 fn layout(designs: &[&Design]) -> Vec<SheetRow> {
-    let names: BTreeSet<_> =
-        designs.iter().flat_map(|design| &design.tables).map(|table| &table.name).collect();
+    let names = distinct(designs.iter().flat_map(|design| &design.tables).map(|table| &table.name));
     let mut rows = vec![text_row("Nodes", designs.iter().map(|design| design.nodes.to_string()))];
     for name in names {
         let tables = || designs.iter().map(|design| design.tables.iter().find(|table| table.name == *name));

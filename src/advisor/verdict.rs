@@ -1,5 +1,6 @@
 //! The trade-off between designs, in a sentence.
 
+use super::ordering::sorted_by;
 use super::words::{self, brief, listed, percent};
 use super::{Agreement, Design, WeightedStatement};
 use crate::text::count;
@@ -13,10 +14,7 @@ const NOTABLE_SKEW: f64 = 10.0;
 
 /// Holds the fastest design against the first, which is taken to be today's, or else against the runner-up.
 pub fn summary(designs: &[Design]) -> String {
-    let mut ranked: Vec<_> = designs.iter().collect();
-    ranked.sort_by(|a, b| {
-        a.failed_statements.cmp(&b.failed_statements).then(a.modelled_ms().total_cmp(&b.modelled_ms()))
-    });
+    let ranked = sorted_by(designs, |design| (design.failed_statements, design.modelled_ms()));
     let ([best, second, ..], [first, ..]) = (&ranked[..], designs) else { return String::new() };
     if best.failed_statements == best.statements.len() {
         return "No statement of the workload ran on any design.".into();

@@ -2,7 +2,6 @@
 
 use crate::advisor::footprint::Footprint;
 use crate::advisor::words::brief;
-use std::cmp::Ordering;
 
 /// For each further copy of all the data.
 const STORAGE: f64 = 0.05;
@@ -21,12 +20,6 @@ pub struct Score {
     pub failed_weight: f64,
     pub faults: usize,
     pub charged_ms: f64,
-}
-
-impl Score {
-    pub fn rank(&self, other: &Self) -> Ordering {
-        self.partial_cmp(other).unwrap_or(Ordering::Equal)
-    }
 }
 
 /// `ms` is the weighted sum of each [`statement_ms`].

@@ -20,7 +20,7 @@ use crate::cluster::{Cluster, Plan};
 use crate::error::Result;
 use crate::profile::ProfileName;
 use crate::workspace::{STATEMENT_COST, Statement};
-use std::collections::BTreeMap;
+use hashbrown::HashMap;
 use std::sync::Arc;
 
 /// A statement of the workload, ready to be planned under any design.
@@ -31,8 +31,8 @@ pub struct Modelled {
     context: Cluster,
     pub tables: Vec<TableId>,
     /// By the choices for its tables. `None` is a refusal.
-    estimated: BTreeMap<Vec<Choice>, Option<f64>>,
-    measured: BTreeMap<Vec<Choice>, Option<f64>>,
+    estimated: HashMap<Vec<Choice>, Option<f64>>,
+    measured: HashMap<Vec<Choice>, Option<f64>>,
     /// Measured over estimated cost, where both are known.
     calibration: Ratio,
 }
@@ -67,8 +67,8 @@ pub async fn study(bench: &Bench<'_>, cluster: &Cluster) -> Result<(Vec<Modelled
             weight: query.weight,
             context: context.clone(),
             tables: plan.as_ref().map(tables_of).unwrap_or_default(),
-            estimated: BTreeMap::new(),
-            measured: BTreeMap::new(),
+            estimated: HashMap::new(),
+            measured: HashMap::new(),
             calibration: Ratio::default(),
         });
     }
@@ -100,7 +100,7 @@ pub struct Model<'a> {
     /// Each with the positions of its tables among the subjects.
     statements: Vec<(Modelled, Vec<usize>)>,
     /// By subject and choice. `None` is a refusal.
-    variants: BTreeMap<(usize, Choice), Option<Variant>>,
+    variants: HashMap<(usize, Choice), Option<Variant>>,
     /// Grows with the time that planning has taken.
     pub effort: usize,
 }
@@ -125,7 +125,7 @@ impl<'a> Model<'a> {
             (statement, subjects)
         };
         let statements = statements.into_iter().map(with_subjects).collect();
-        Ok(Self { space, bench, cluster, without_rows, statements, variants: BTreeMap::new(), effort: 0 })
+        Ok(Self { space, bench, cluster, without_rows, statements, variants: HashMap::new(), effort: 0 })
     }
 
     pub fn ddl(&self, subject: usize, choice: Choice) -> Vec<String> {

@@ -42,7 +42,7 @@ impl Reasons<'_> {
             Change::Spread => format!("Deal the rows of {name} out in turn, since no key would spread them."),
             Change::Replicate => {
                 let rows = declared_rows(self.database, table);
-                let is_joined = self.usage.joins.keys().flatten().any(|key| key.table == table.id);
+                let is_joined = self.usage.joins.uses().flatten().any(|key| key.table == table.id);
                 let gain = if is_joined {
                     "every node can join with it in place"
                 } else {
@@ -75,10 +75,10 @@ impl Reasons<'_> {
         } else if !class.is_empty() {
             uses.push("its own rows stay put in joins on that key".into());
         }
-        if self.usage.filters.contains_key(key) {
+        if self.usage.filters.uses().any(|used| used == key) {
             uses.push("a filter on the key reads one shard".into());
         }
-        if self.usage.groups.contains_key(key) {
+        if self.usage.groups.uses().any(|used| used == key) {
             uses.push("grouping by the key needs no exchange".into());
         }
         if uses.is_empty() {

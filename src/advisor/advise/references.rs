@@ -63,7 +63,7 @@ impl References {
                 key.columns.iter().flat_map(|&from| (0..parent.columns.len()).map(move |to| (from, to)));
             for (from, to) in pairs.filter(|&pair| key.pairs(parent, pair)) {
                 let side = |table: &Table, at| Columns { table: table.id, positions: vec![at] };
-                usage.joins.entry([side(parent, to), side(child, from)]).or_default();
+                usage.joins.add([side(parent, to), side(child, from)], 0.0);
             }
         }
     }

@@ -9,10 +9,11 @@ use super::space::{Choice, Layout, Space};
 use super::usage::{Columns, Usage};
 use crate::advisor::Design;
 use crate::advisor::change::{Change, apply};
+use crate::advisor::ordering::sorted_by;
 use crate::advisor::trial::Bench;
 use crate::cluster::Cluster;
 use crate::error::Result;
-use std::collections::BTreeSet;
+use hashbrown::HashSet;
 
 /// No further start is tried once planning has taken this much of the model's effort.
 const PLANNING_BUDGET: usize = 30_000;
@@ -49,7 +50,7 @@ pub struct Search<'a> {
     steps: Vec<Step>,
     shortlist: Vec<(Score, Layout)>,
     /// Every design that has had an estimate.
-    pub estimated: BTreeSet<Layout>,
+    pub estimated: HashSet<Layout>,
     /// Best first.
     pub finalists: Vec<Finalist>,
 }
@@ -94,7 +95,7 @@ impl<'a> Search<'a> {
                 steps.push(Step::Place(self.places_for(space, &keys).await?));
             }
         }
-        for pair in usage.joins.keys() {
+        for pair in usage.joins.uses() {
             steps.push(Step::Place(self.places_for(space, pair).await?));
         }
         steps.retain(|step| matches!(step, Step::Place(places) if places.len() > 1));
@@ -134,14 +135,13 @@ impl<'a> Search<'a> {
                 allowed.iter().find(|(copies, _)| *copies).map_or(sound[at].place, |(_, place)| *place);
         }
         let joins = self.steps.iter().filter(|step| matches!(step, Step::Place(places) if places.len() > 1));
-        let mut layouts: BTreeSet<_> = joins.map(|step| step.applied_to(&replicated)).collect();
+        let mut layouts: Vec<_> = joins.map(|step| step.applied_to(&replicated)).collect();
         layouts.extend([sound, replicated]);
         let mut starts = Vec::new();
         for layout in layouts {
             starts.extend(self.score(&layout).await?.map(|score| (score, layout)));
         }
-        starts.sort_by(|a, b| a.0.rank(&b.0));
-        Ok(starts.into_iter().map(|(_, layout)| layout).collect())
+        Ok(sorted_by(starts, |(score, _)| *score).into_iter().map(|(_, layout)| layout).collect())
     }
 
     /// Takes every step that helps, until none does.

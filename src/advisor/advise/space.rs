@@ -1,9 +1,10 @@
 //! The designs to choose from: for each table, the placements and indexes that its use suggests.
 
 use super::references::References;
-use super::usage::{Columns, Usage};
+use super::usage::{Columns, Usage, Weights};
 use crate::advisor::change::Change;
 use crate::advisor::footprint::{Footprint, declared_rows};
+use crate::advisor::ordering::sorted_by;
 use crate::advisor::words::{self, percent};
 use crate::catalog::statistics::sample_of;
 use crate::catalog::{Placement, Table};
@@ -12,7 +13,7 @@ use crate::error::Result;
 use crate::inspect::{SkewReport, skew_report};
 use crate::monitor::Monitor;
 use crate::text::{count, grouped};
-use std::collections::BTreeMap;
+
 use std::sync::Arc;
 
 /// The most keys and global indexes that are tried for one table.
@@ -33,7 +34,7 @@ const LARGE_SHARE: f64 = 0.5;
 pub type Layout = Vec<Choice>;
 
 /// The default leaves the table as it is.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Choice {
     /// A position in the subject's `places`.
     pub place: usize,
@@ -171,17 +172,17 @@ impl Survey<'_> {
     /// The most used first, then those that at least spread the rows.
     fn keys(&self) -> Result<Vec<Vec<usize>>> {
         let Usage { joins, filters, groups, .. } = self.usage;
-        let joined = joins.iter().flat_map(|(pair, weight)| pair.iter().map(move |key| (key, 2.0 * weight)));
-        let filtered = filters.iter().map(|(key, weight)| (key, *weight));
-        let grouped = groups.iter().map(|(key, weight)| (key, 0.5 * weight));
-        let mut weights = BTreeMap::<&[usize], f64>::new();
+        let joined =
+            joins.0.iter().flat_map(|(pair, weight)| pair.iter().map(move |key| (key, 2.0 * weight)));
+        let filtered = filters.0.iter().map(|(key, weight)| (key, *weight));
+        let grouped = groups.0.iter().map(|(key, weight)| (key, 0.5 * weight));
+        let mut weights = Weights::default();
         for (key, weight) in
             joined.chain(filtered).chain(grouped).filter(|(key, _)| key.table == self.table.id)
         {
-            *weights.entry(&key.positions).or_default() += weight;
+            weights.add(&key.positions[..], weight);
         }
-        let mut used: Vec<_> = weights.into_iter().collect();
-        used.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.len().cmp(&b.0.len())));
+        let used = sorted_by(weights.0, |(key, weight)| (-weight, key.len()));
 
         let sample = sample_of(self.database, self.table)?;
         let distinct = |at: &usize| sample.summary(*at).map_or(0, |summary| summary.distinct as u64);
@@ -237,18 +238,17 @@ impl Survey<'_> {
         let droppable = present.iter().filter(|index| !index.unique);
         let mut changes: Vec<_> =
             droppable.map(|index| Change::DropIndex(index.table.name.clone())).collect();
-        let mut wanted: Vec<_> =
-            self.usage.read_with.iter().filter(|(key, _)| key.table == self.table.id).collect();
-        wanted.sort_by(|a, b| self.usage.filters[b.0].total_cmp(&self.usage.filters[a.0]));
-        wanted
-            .retain(|_| self.database.settings.profile.designs().global_indexes && self.rows() >= SMALL_ROWS);
-        for (Columns { positions, .. }, read) in wanted {
-            let (column, is_indexed) =
-                (positions[0], present.iter().any(|index| index.columns.starts_with(positions)));
-            if !is_indexed
-                && self.report(positions).await.is_ok_and(|report| self.key_fault(&report).is_none())
-            {
-                let covering = (0..self.table.columns.len()).filter(|at| *at != column && read.contains(at));
+        let may_add = self.database.settings.profile.designs().global_indexes && self.rows() >= SMALL_ROWS;
+        let filters = self.usage.filters.0.iter().filter(|(key, _)| may_add && key.table == self.table.id);
+        for (key, _) in sorted_by(filters, |(_, weight)| -weight) {
+            let lookups = self.usage.lookups.iter().filter(|(column, _)| column == key);
+            let read: Vec<_> = lookups.flat_map(|(_, read)| read).collect();
+            if read.is_empty() || present.iter().any(|index| index.columns.starts_with(&key.positions)) {
+                continue;
+            }
+            if self.report(&key.positions).await.is_ok_and(|report| self.key_fault(&report).is_none()) {
+                let column = key.positions[0];
+                let covering = (0..self.table.columns.len()).filter(|at| *at != column && read.contains(&at));
                 changes.push(Change::AddIndex { column, covering: covering.collect() });
             }
         }
