@@ -2,6 +2,8 @@
 
 pub const MAX_NODES: usize = 256;
 pub const MAX_SHARDS: usize = 4096;
+/// Of all tables and global indexes together.
+pub const MAX_CLUSTER_SHARDS: usize = 500_000;
 /// Rows from one call of `generate_series`.
 pub const MAX_SERIES_ROWS: u64 = 1_000_000_000;
 /// Rounds of a recursive common table expression.

@@ -1,8 +1,9 @@
 //! SQL functions that tell where a key goes: our own, Citus's and Teradata's.
 
-use super::{Placement, Table};
+use super::Table;
 use crate::column::{Column, Data};
 use crate::database::Database;
+use crate::ddl::is_command;
 use crate::error::{Error, Result};
 use crate::expr::typing::{self, Coercion};
 use crate::expr::{Expr, ExternalFunction, Function};
@@ -31,64 +32,60 @@ enum Kind {
 impl Database {
     /// A call of a function that reads the catalog, such as `shard_of`; `None` for any other name.
     pub fn placement_function(&self, name: &str, arguments: &[Expr]) -> Option<Result<Expr>> {
-        let call = |kind, arguments: Result<Vec<Expr>>, ty| {
-            Ok(Expr::call(
-                Function::External(Arc::new(PlacementFunction { name: name.into(), kind })),
-                arguments?,
-                ty,
-            ))
+        let call = |kind, takes: Option<DataType>, gives| {
+            let cast = |argument: &Expr| {
+                let own = if argument.ty == DataType::Unknown { DataType::Text } else { argument.ty };
+                typing::cast(argument.clone(), takes.unwrap_or(own), Coercion::Assignment)
+            };
+            Ok(external(name, kind, arguments.iter().map(cast).collect::<Result<_>>()?, gives))
         };
-        let all_as = |ty: fn(DataType) -> DataType| {
-            arguments
-                .iter()
-                .map(|argument| typing::cast(argument.clone(), ty(argument.ty), Coercion::Assignment))
-                .collect()
-        };
-        let known = |ty| if ty == DataType::Unknown { DataType::Text } else { ty };
         let integer = |value: usize| Ok(Expr::literal(Value::Int(value as i64), DataType::Int));
-        let amps = || self.catalog.shard_holders();
         Some(match (name, arguments) {
-            ("shard_of" | "get_shard_id_for_distribution_column", [table, key @ ..]) => {
-                self.table_argument(name, table).and_then(|table| {
-                    let numbers = (0..table.placement.shard_count()).map(|shard| match name {
-                        "shard_of" => shard as i64,
-                        _ => table.shard_id(shard) as i64,
-                    });
-                    let numbers: Vec<_> = numbers.collect();
-                    match &table.placement {
-                        Placement::Sharded { map, .. } if map.scheme != Scheme::Single => call(
-                            Kind::Shard(numbers, map.clone()),
-                            typed_key(&table, map, key),
-                            DataType::BigInt,
-                        ),
-                        _ => Ok(Expr::literal(Value::Int(numbers[0]), DataType::BigInt)),
-                    }
-                })
-            }
-            ("worker_hash", [_]) => call(Kind::WorkerHash, all_as(known), DataType::Int),
+            ("shard_of", _) => self.shard_call(name, arguments, |_, shard| shard as u64),
+            ("get_shard_id_for_distribution_column", _) => self.shard_call(name, arguments, Table::shard_id),
+            ("worker_hash", [_]) => call(Kind::WorkerHash, None, DataType::Int),
             ("hashrow", []) => Ok(Expr::literal(Value::Text("FFFFFFFF".into()), DataType::Text)),
-            ("hashrow", _) => call(Kind::HashRow, all_as(known), DataType::Text),
+            ("hashrow", _) => call(Kind::HashRow, None, DataType::Text),
             ("hashbucket", []) => integer(teradata::BUCKETS as usize - 1),
-            ("hashbucket", [_]) => call(Kind::HashBucket, all_as(|_| DataType::Text), DataType::Int),
-            ("hashamp" | "hashbakamp", []) => integer(amps().len() - 1),
+            ("hashbucket", [_]) => call(Kind::HashBucket, Some(DataType::Text), DataType::Int),
+            ("hashamp" | "hashbakamp", []) => integer(self.catalog.shard_holders().len() - 1),
             ("hashamp" | "hashbakamp", [_]) => {
                 // A row's fallback copy would be on the next AMP.
-                let mut amps = amps();
+                let mut amps = self.catalog.shard_holders();
                 amps.rotate_left(usize::from(name == "hashbakamp"));
-                call(Kind::HashAmp(amps), all_as(|_| DataType::Int), DataType::Int)
-            }
-            ("shard_of", []) => {
-                Err(Error::new("shard_of needs a table and a key").with_hint("Write shard_of('t', 42)."))
+                call(Kind::HashAmp(amps), Some(DataType::Int), DataType::Int)
             }
             _ => Err(self.refuse_call(name, arguments)?),
         })
     }
 
+    /// A call that takes a table and a key, and gives the `number` of the key's shard.
+    fn shard_call(&self, name: &str, arguments: &[Expr], number: fn(&Table, usize) -> u64) -> Result<Expr> {
+        let [table, key @ ..] = arguments else {
+            return Err(Error::new(format!("{name} needs a table and a key"))
+                .with_hint(format!("Write {name}('t', 42).")));
+        };
+        let table = self.table_argument(name, table)?;
+        let numbers: Vec<_> =
+            (0..table.placement.shard_count()).map(|shard| number(&table, shard) as i64).collect();
+        Ok(match table.placement.map().filter(|map| map.scheme != Scheme::Single) {
+            Some(map) => external(
+                name,
+                Kind::Shard(numbers, map.clone()),
+                typed_key(&table, map, key)?,
+                DataType::BigInt,
+            ),
+            None => Expr::literal(Value::Int(numbers[0]), DataType::BigInt),
+        })
+    }
+
     /// The error for a function that is known, but cannot be part of an expression.
     fn refuse_call(&self, name: &str, arguments: &[Expr]) -> Option<Error> {
-        if crate::ddl::is_command(name) {
+        if is_command(name) {
             let hint = match name {
-                "nextval" => "Use it as a column's DEFAULT, as an item of VALUES, or in a SELECT of its own.",
+                "nextval" => {
+                    "Use it as a column's DEFAULT, as an item of VALUES, or as all that a SELECT lists."
+                }
                 _ => "Call it in a SELECT of its own.",
             };
             return Some(Error::unsupported(format!("{name}() within an expression")).with_hint(hint));
@@ -111,6 +108,10 @@ impl Database {
             }
         }
     }
+}
+
+fn external(name: &str, kind: Kind, arguments: Vec<Expr>, ty: DataType) -> Expr {
+    Expr::call(Function::External(Arc::new(PlacementFunction { name: name.into(), kind })), arguments, ty)
 }
 
 /// The arguments, converted as they would be for storing.

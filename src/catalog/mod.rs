@@ -202,8 +202,10 @@ impl Catalog {
 
     /// The error for a name that stands for nothing.
     pub fn missing(&self, name: &str) -> Error {
-        Error::new(format!("relation \"{name}\" does not exist"))
-            .suggesting(name, self.tables.keys().chain(self.views.keys()))
+        Error::new(format!("relation \"{name}\" does not exist")).suggesting(
+            name,
+            self.names().map(String::as_str).chain(["shardlab_shards", "shardlab_skew", "shardlab_tables"]),
+        )
     }
 
     pub fn new_table_id(&mut self) -> TableId {

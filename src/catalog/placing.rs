@@ -71,54 +71,51 @@ impl Database {
 
     /// Gives `table` a placement with new shards, in its co-location group.
     pub fn place(&mut self, table: &mut Table, mut placement: Placement, colocation: Colocation) {
+        // Citus keeps tables whose keys differ in type in different groups, even if they hash alike.
+        let key_types = table.column_types(placement.key());
+        let shares_group = |other: &&Table| other.placement.map().is_none_or(|map| map.has_types(&key_types));
         let leader = match colocation {
+            Colocation::Default => self.peers(&placement).min_by_key(|peer| !shares_group(peer)),
             Colocation::With(leader) => Some(leader),
-            Colocation::Default => self.peers(&placement).next().map(Arc::as_ref),
             Colocation::None => None,
         };
-        let followed = leader.and_then(|leader| leader.placement.map());
-        if let (Placement::Sharded { map, .. }, Some(followed)) = (&mut placement, followed) {
-            *map = Arc::new(ShardMap { key_types: map.key_types.clone(), ..ShardMap::clone(followed) });
-        }
-        // Citus keeps tables whose keys differ in type in different groups, even if they hash alike.
-        let same_types = |other: &&Table| {
-            placement
-                .map()
-                .zip(other.placement.map())
-                .is_none_or(|(map, other)| map.has_types(&other.key_types))
-        };
-        let peer = match colocation {
-            Colocation::Default => self.peers(&placement).map(Arc::as_ref).find(same_types),
-            _ => leader.filter(same_types),
-        };
+        let (group, followed) = (
+            leader.filter(shares_group).map(|peer| peer.colocation_group),
+            leader.and_then(|leader| leader.placement.map().cloned()),
+        );
         table.stands_apart =
-            matches!(colocation, Colocation::None) || peer.is_some_and(|peer| peer.stands_apart);
-        (table.colocation_group, table.shard_ids) = match (&placement, peer.map(|peer| peer.colocation_group))
-        {
-            (Placement::Local, _) => (0, Arc::default()),
-            (_, group) => {
-                let group = group.unwrap_or_else(|| self.catalog.new_colocation_group());
-                (group, self.catalog.new_shard_ids(placement.shard_count()))
-            }
+            leader.map_or(matches!(colocation, Colocation::None), |leader| leader.stands_apart);
+        (table.colocation_group, table.shard_ids) = match placement {
+            Placement::Local => (0, Arc::default()),
+            _ => (
+                group.unwrap_or_else(|| self.catalog.new_colocation_group()),
+                self.catalog.new_shard_ids(placement.shard_count()),
+            ),
         };
-        let rules = self.settings.profile.placement();
         if let Placement::Sharded { map, .. } = &mut placement {
-            Arc::make_mut(map).group = rules.separates_groups.then_some(table.colocation_group);
+            let group = self.settings.profile.placement().separates_groups.then_some(table.colocation_group);
+            *map =
+                Arc::new(ShardMap { key_types, group, ..ShardMap::clone(followed.as_ref().unwrap_or(map)) });
         }
-        table.shard_naming = match (placement.map().map(|map| &map.scheme), rules.naming) {
+        (table.shard_naming, table.partition_names) = (self.naming_for(&placement), Arc::default());
+        table.placement = placement;
+    }
+
+    fn naming_for(&self, placement: &Placement) -> ShardNaming {
+        match (placement.map().map(|map| &map.scheme), self.settings.profile.placement().naming) {
+            (Some(Scheme::Murmur(_)), _) => ShardNaming::Auto,
+            // A broadcast or single table has no partitions to number.
             (Some(Scheme::Drds(_)), _) | (None | Some(Scheme::Single), ShardNaming::Auto) => {
                 ShardNaming::Drds
             }
-            (Some(Scheme::Murmur(_)), _) => ShardNaming::Auto,
             (_, naming) => naming,
-        };
-        (table.placement, table.partition_names) = (placement, Arc::default());
+        }
     }
 
     /// The tables that a new one with this placement is laid out as.
-    fn peers(&self, placement: &Placement) -> impl Iterator<Item = &Arc<Table>> {
+    fn peers(&self, placement: &Placement) -> impl Iterator<Item = &Table> {
         let tables = self.catalog.tables().flat_map(Table::with_indexes).filter(|table| !table.stands_apart);
-        tables.filter(move |table| match (placement.map(), table.placement.map()) {
+        tables.map(Arc::as_ref).filter(move |table| match (placement.map(), table.placement.map()) {
             (Some(map), Some(other)) => {
                 (&map.scheme, map.nodes.len()) == (&other.scheme, other.nodes.len())
                     && map.hashes_like(&other.key_types)

@@ -209,6 +209,11 @@ impl Table {
         positions.iter().map(|&at| self.columns[at].ty).collect()
     }
 
+    /// The primary key with its name.
+    pub fn primary_unique_key(&self) -> Option<&UniqueKey> {
+        self.unique_keys.first().filter(|_| !self.primary_key.is_empty())
+    }
+
     /// Fails unless the table has a shard key, of `given` parts.
     pub fn require_key_parts(&self, given: usize) -> Result<()> {
         let problem = match self.placement.key().len() {

@@ -10,7 +10,7 @@ use crate::database::Database;
 use crate::error::{Error, Result};
 use crate::limits::MAX_SHARDS;
 use crate::router::{NodeId, Scheme};
-use crate::settings::within;
+use crate::settings::{DefaultPlacement, within};
 use crate::sql::{Grow, parse_name};
 use crate::types::Value;
 use std::sync::Arc;
@@ -124,7 +124,7 @@ impl Table {
 
 /// Where a table with no clause is not local, a script written for Citus still has to be able to place it.
 fn places_only_by_choice(database: &Database) -> bool {
-    database.settings.default_placement() == crate::settings::DefaultPlacement::Local
+    database.settings.default_placement() == DefaultPlacement::Local
 }
 
 fn key_column(table: &Table, name: &str) -> Result<usize> {

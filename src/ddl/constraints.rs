@@ -181,12 +181,7 @@ impl Draft<'_> {
 
     /// No name stands for the primary key.
     pub fn drop_constraint(&mut self, name: Option<&str>, if_exists: bool) -> Result<()> {
-        let primary = self
-            .table
-            .unique_keys
-            .first()
-            .filter(|_| !self.table.primary_key.is_empty())
-            .map(|key| key.name.clone());
+        let primary = self.table.primary_unique_key().map(|key| key.name.clone());
         let Some(name) = name.or(primary.as_deref()).filter(|name| self.has_constraint(name)) else {
             let message = format!(
                 "constraint or index \"{}\" of relation \"{}\" does not exist",

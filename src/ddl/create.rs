@@ -120,7 +120,7 @@ impl Draft<'_> {
             let global = model
                 .global_indexes
                 .iter()
-                .filter(|index| index.unique)
+                .filter(|index| index.unique && index.columns[..index.key_length] != model.primary_key)
                 .map(|index| &index.columns[..index.key_length]);
             for columns in model.unique_keys.iter().map(|key| key.columns.as_slice()).chain(global) {
                 let is_primary = self.table.primary_key.is_empty() && columns == model.primary_key;

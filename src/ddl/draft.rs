@@ -1,8 +1,9 @@
 //! A table while it is being defined or altered.
 
-use crate::catalog::{Colocation, Placement, Table};
+use crate::catalog::{Catalog, Colocation, Placement, Table};
 use crate::cluster::Execution;
 use crate::error::{Error, Result};
+use crate::limits::MAX_CLUSTER_SHARDS;
 use crate::sql::name_of;
 use crate::write;
 use sqlparser::ast::Ident;
@@ -74,6 +75,7 @@ impl<'a> Draft<'a> {
         let Self { execution, table, stored, sources } = self;
         let table = Arc::new(table);
         execution.database.catalog.put_table(table.clone());
+        refuse_too_many_shards(&execution.database.catalog)?;
         match stored {
             Some(stored) => {
                 execution.database.statistics.forget(&stored);
@@ -83,6 +85,19 @@ impl<'a> Draft<'a> {
         }
         Ok(table)
     }
+}
+
+/// Even an empty shard takes memory, which the limit on rows does not count.
+fn refuse_too_many_shards(catalog: &Catalog) -> Result<()> {
+    let shards: usize =
+        catalog.tables().flat_map(Table::with_indexes).map(|table| table.placement.shard_count()).sum();
+    if shards > MAX_CLUSTER_SHARDS {
+        return Err(Error::new(format!(
+            "the tables together would exceed the limit of {MAX_CLUSTER_SHARDS} shards"
+        ))
+        .with_hint("Lower shardlab.shards, or drop some tables."));
+    }
+    Ok(())
 }
 
 /// Swaps a stored table for one that differs only in where its rows are.

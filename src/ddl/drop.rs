@@ -3,7 +3,7 @@
 use super::draft::Draft;
 use super::objects::{broken_views, refuse_broken_views};
 use super::{Outcome, partitions};
-use crate::catalog::{ColumnDefault, Table, TableColumn, split_name};
+use crate::catalog::{ColumnDefault, SequenceUse, Table, TableColumn, split_name};
 use crate::cluster::Execution;
 use crate::database::Database;
 use crate::error::{Error, Result};
@@ -65,10 +65,10 @@ pub(super) async fn objects(
 async fn drop_relation(execution: &mut Execution, name: &Name, noun: &str, cascade: bool) -> Result<bool> {
     let Some(found) = execution.database.resolve(name) else { return Ok(false) };
     let catalog = &execution.database.catalog;
-    let actual = match () {
-        () if catalog.view(&found).is_some() => "view",
-        () if catalog.sequence(&found).is_some() => "sequence",
-        () => "table",
+    let actual = match (catalog.view(&found), catalog.sequence(&found)) {
+        (Some(_), _) => "view",
+        (_, Some(_)) => "sequence",
+        _ => "table",
     };
     if actual != noun {
         return Err(Error::new(format!("\"{name}\" is not a {noun}"))
@@ -193,7 +193,7 @@ pub(super) async fn truncate(
         for column in &table.columns {
             // As in MySQL, an AUTO_INCREMENT always starts again.
             if let Some(ColumnDefault::Sequence { name, kind }) = &column.default
-                && (restart_identity || *kind == crate::catalog::SequenceUse::AutoIncrement)
+                && (restart_identity || *kind == SequenceUse::AutoIncrement)
             {
                 database.catalog.sequence_mut(name)?.last = None;
             }

@@ -2,7 +2,7 @@
 
 use super::draft::Draft;
 use super::placement::retyped;
-use crate::catalog::{GlobalIndex, Table, TableColumn, UniqueKey};
+use crate::catalog::{Colocation, GlobalIndex, Table, TableColumn, UniqueKey};
 use crate::error::{Error, Result};
 use crate::limits::MAX_GLOBAL_INDEXES;
 use crate::sql::definition::IndexPlacement;
@@ -20,37 +20,8 @@ impl Draft<'_> {
         if self.table.global_indexes.len() == MAX_GLOBAL_INDEXES {
             return Err(Error::new(format!("a table can have at most {MAX_GLOBAL_INDEXES} global indexes")));
         }
-        // It is placed while it has every column, so that a key outside the index can be told from a misspelt one.
-        let others = (0..self.table.columns.len()).filter(|at| !columns.contains(at));
-        let all_columns =
-            stored_columns(&self.table, &columns.iter().copied().chain(others).collect::<Vec<_>>());
-        let family = self.table.placement.clone();
-        let mut index = Draft::new(self.execution, name);
-        index.table.columns = all_columns;
-        let is_placed = match placement {
-            Some(IndexPlacement::Clause(clause)) => index.place_by(clause).map(|()| true)?,
-            Some(IndexPlacement::Partitioning(partitioning)) => index.partition(partitioning, true)?,
-            None => false,
-        };
-        if !is_placed {
-            let key: Vec<_> = (0..if index.execution.database.settings.profile.placement().row_hash {
-                columns.len()
-            } else {
-                1
-            })
-                .collect();
-            let alike = Table { placement: family, ..index.table.clone() };
-            let placement = index.execution.database.placement_for(&alike, &key)?;
-            index.place(placement, crate::catalog::Colocation::Default);
-        }
-        let key = index.table.placement.key();
-        if key.is_empty() || key.iter().any(|&part| part >= columns.len()) {
-            return Err(Error::new(
-                "The index columns of global secondary index must contains all the sharding columns of index table.",
-            )
-            .with_hint("Place the index by one or more of its own columns."));
-        }
-        let (table, key_length) = (Arc::new(index.table), columns.len());
+        let table = Arc::new(self.index_table(name, &columns, placement)?);
+        let key_length = columns.len();
         self.table.global_indexes.push(GlobalIndex {
             table,
             columns,
@@ -60,6 +31,38 @@ impl Draft<'_> {
             clustered,
         });
         Ok(())
+    }
+
+    /// The index's own table, placed. Until the indexes are settled it has every column, the indexed ones first.
+    fn index_table(
+        &mut self,
+        name: String,
+        indexed: &[usize],
+        placement: Option<&IndexPlacement>,
+    ) -> Result<Table> {
+        let others = (0..self.table.columns.len()).filter(|at| !indexed.contains(at));
+        let columns = stored_columns(&self.table, &indexed.iter().copied().chain(others).collect::<Vec<_>>());
+        let alike = Table { columns, placement: self.table.placement.clone(), ..Table::default() };
+        let mut index = Draft::new(self.execution, name);
+        index.table.columns.clone_from(&alike.columns);
+        match placement {
+            Some(IndexPlacement::Clause(clause)) => index.place_by(clause)?,
+            Some(IndexPlacement::Partitioning(partitioning)) if index.partition(partitioning, true)? => {}
+            _ => {
+                // Teradata hashes a secondary index's whole value, and PolarDB-X its first column.
+                let database = &index.execution.database;
+                let parts = if database.settings.profile.placement().row_hash { indexed.len() } else { 1 };
+                index.place(database.placement_for(&alike, &Vec::from_iter(0..parts))?, Colocation::Default);
+            }
+        }
+        let key = index.table.placement.key();
+        if key.is_empty() || key.iter().any(|&part| part >= indexed.len()) {
+            return Err(Error::new(
+                "The index columns of global secondary index must contains all the sharding columns of index table.",
+            )
+            .with_hint("Place the index by one or more of its own columns."));
+        }
+        Ok(index.table)
     }
 
     /// Brings each global index in line with the table's present columns, keys and placement.
@@ -83,8 +86,20 @@ impl Draft<'_> {
         Ok(())
     }
 
+    /// The primary key stays the table's own, and gets an index of the same name for lookups.
     fn make_unique_keys_global(&mut self) -> Result<()> {
-        let first_secondary = usize::from(!self.table.primary_key.is_empty());
+        let primary = self.table.primary_unique_key().cloned();
+        let first_secondary = usize::from(primary.is_some());
+        if let Some(key) = primary {
+            let indexed = self.table.global_indexes.iter().position(|index| index.table.name == key.name);
+            match (indexed, self.table.is_local_to(&key.columns)) {
+                (Some(at), true) => _ = self.table.global_indexes.remove(at),
+                (None, false) => {
+                    self.add_global_index(key.name, key.columns, Vec::new(), (true, false), None)?
+                }
+                _ => {}
+            }
+        }
         for key in self.table.unique_keys.split_off(first_secondary) {
             if self.table.is_local_to(&key.columns) || self.table.global_indexes.len() == MAX_GLOBAL_INDEXES {
                 self.table.unique_keys.push(key);

@@ -136,7 +136,15 @@ impl Draft<'_> {
                 let lists = lists.iter().map(list).collect::<Result<_>>()?;
                 Scheme::List(Lists::new(function, types, lists)?)
             }
-            Rule::Drds { database, table } => {
+            Rule::Drds { databases: Some(count), .. }
+                if *count != database.catalog.shard_holders().len() as i64 =>
+            {
+                return Err(Error::new(format!(
+                    "DBPARTITIONS {count} needs as many nodes, since each is one database"
+                ))
+                .with_hint(format!("Run SET shardlab.nodes = {count} first, or leave DBPARTITIONS out.")));
+            }
+            Rule::Drds { database, table, .. } => {
                 Scheme::Drds(self.drds(database.as_ref(), table.as_ref(), given.unwrap_or(1), &mut key)?)
             }
         };

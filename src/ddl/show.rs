@@ -5,6 +5,7 @@ use crate::catalog::system::{Listing, number, text};
 use crate::catalog::{ColumnDefault, Placement, Table};
 use crate::database::Database;
 use crate::error::Result;
+use crate::export::create_table;
 use crate::router::{DrdsLevel, Scheme};
 use crate::sql::definition::Show;
 use crate::types::Value;
@@ -25,12 +26,10 @@ pub(super) fn show(database: &Database, what: &Show) -> Result<Listing> {
             Listing::new(["table_name", "placement"], tables)
         }
         Show::Columns(name) => columns(&*database.sharded_thing(name)?),
+        Show::Indexes(name) => indexes(&*database.table_named(name)?),
         Show::CreateTable(name) => {
             let table = database.table_named(name)?;
-            Listing::new(
-                ["Table", "Create Table"],
-                [[text(&table.name), text(crate::export::create_table(&table))]],
-            )
+            Listing::new(["Table", "Create Table"], [[text(&table.name), text(create_table(&table))]])
         }
         Show::Topology(name) => topology(database, &*database.sharded_thing(name)?),
         Show::Rule(Some(name)) => rules([&*database.sharded_thing(name)?]),
@@ -57,6 +56,24 @@ fn columns(table: &Table) -> Listing {
             ]
         }),
     )
+}
+
+fn indexes(table: &Table) -> Listing {
+    let row = |name: &str, columns: &[usize], unique, placement| {
+        [text(name), text(table.column_list(columns)), Value::Bool(unique), text(placement)]
+    };
+    let local = || String::from("in each shard");
+    let keys = table.unique_keys.iter().map(|key| row(&key.name, &key.columns, true, local()));
+    let plain = table.indexes.iter().map(|index| row(&index.name, &index.columns, false, local()));
+    let global = table.global_indexes.iter().map(|index| {
+        row(
+            &index.table.name,
+            &index.columns[..index.key_length],
+            index.unique,
+            index.table.describe_placement(),
+        )
+    });
+    Listing::new(["index_name", "columns", "unique:bool", "placement"], keys.chain(plain).chain(global))
 }
 
 fn topology(database: &Database, table: &Table) -> Listing {

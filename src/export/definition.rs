@@ -36,7 +36,10 @@ impl Table {
             columns: &key.columns,
             primary: is_primary(at),
         });
-        let indexes = self.global_indexes.iter().filter(|index| global && index.unique);
+        let indexes = self
+            .global_indexes
+            .iter()
+            .filter(|index| global && index.unique && index.columns[..index.key_length] != self.primary_key);
         own.chain(indexes.map(|index| Key {
             name: &index.table.name,
             columns: &index.columns[..index.key_length],

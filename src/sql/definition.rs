@@ -127,6 +127,7 @@ pub enum Show {
     AllSettings,
     Tables,
     Columns(Name),
+    Indexes(Name),
     CreateTable(Name),
     Topology(Name),
     Rule(Option<Name>),
@@ -306,6 +307,8 @@ pub enum Rule {
     Drds {
         database: Option<DrdsCall>,
         table: Option<DrdsCall>,
+        /// What DBPARTITIONS says.
+        databases: Option<i64>,
     },
 }
 

@@ -32,7 +32,17 @@ impl Reader {
         let parser = Parser::new(&SqlDialect(Lexing::STANDARD)).with_recursion_limit(2 * MAX_NESTING + 8);
         let mut reader = Self { parser: parser.with_tokens_with_locations(tokens), end };
         let read = rule(&mut reader)?;
-        if reader.at_end() { Ok(read) } else { Err(reader.expected("the end of the statement")) }
+        if reader.at_end() {
+            return Ok(read);
+        }
+        let error = reader.expected("the end of the statement");
+        let lacks_semicolon =
+            reader.sees_any(&["select", "insert", "update", "delete", "create", "alter", "drop", "explain"]);
+        Err(if lacks_semicolon {
+            error.with_hint("End the statement before it with a semicolon.")
+        } else {
+            error
+        })
     }
 
     /// Runs one of sqlparser's rules.

@@ -57,7 +57,10 @@ fn indices(database: &Database) -> Listing {
         let unique = table
             .unique_keys
             .iter()
-            .filter(|unique| unique.columns != key)
+            .filter(|unique| {
+                unique.columns != key
+                    && table.global_indexes.iter().all(|index| index.table.name != unique.name)
+            })
             .map(|unique| (&*unique.columns, true));
         let global =
             table.global_indexes.iter().map(|index| (&index.columns[..index.key_length], index.unique));

@@ -2,8 +2,9 @@
 
 use crate::error::{Error, Result};
 use crate::sql::definition::{Alteration, Ddl, Elements};
-use crate::sql::name_of;
 use crate::sql::reader::Reader;
+use crate::sql::{name_of, without_casts};
+use sqlparser::ast::Ident;
 
 /// Alterations that concern ownership, replication or storage alone.
 const SKIPPED_ALTERATIONS: &[&str] = &[
@@ -168,7 +169,7 @@ impl Reader {
         Ok(Alteration::Add { elements, if_not_exists })
     }
 
-    fn redefinition(&mut self, name: sqlparser::ast::Ident) -> Result<Alteration> {
+    fn redefinition(&mut self, name: Ident) -> Result<Alteration> {
         let mut elements = Elements::default();
         self.column_named(name, &mut elements)?;
         self.refuse_position()?;
@@ -211,8 +212,7 @@ impl Reader {
             // The values are cast anyway, so a USING that does only that adds nothing.
             let span = self.span();
             let using = self.after("using", Self::expr)?;
-            if using.is_some_and(|using| crate::sql::without_casts(&using).to_string() != column.to_string())
-            {
+            if using.is_some_and(|using| without_casts(&using).to_string() != column.to_string()) {
                 return Err(Error::unsupported("USING with more than a cast").at(span));
             }
             Alteration::SetType(column, ty)

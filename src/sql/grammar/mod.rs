@@ -17,8 +17,12 @@ use super::reader::Reader;
 use super::{ExplainKind, ExplainOptions, Statement};
 use crate::error::{Error, Result};
 use crate::import::CopyStatement;
+use crate::settings::parse_switch;
 use sqlparser::ast;
 use sqlparser::parser::Parser;
+
+/// Reads the rest of a statement, after its first words.
+type Rule = fn(&mut Reader) -> Result<Ddl>;
 
 impl From<Ddl> for Statement {
     fn from(ddl: Ddl) -> Self {
@@ -64,14 +68,14 @@ impl Reader {
     }
 
     fn write(&mut self) -> Result<Statement> {
-        let rule = match () {
-            () if self.sees("insert") => Parser::parse_insert,
-            () if self.sees("replace") => Parser::parse_replace,
-            () if self.sees("update") => Parser::parse_update,
-            () => Parser::parse_delete,
-        };
-        let first = self.next();
-        match self.with(|parser| rule(parser, first))? {
+        let (verb, first) = (self.peek(0).to_string().to_lowercase(), self.next());
+        let write = self.with(|parser| match verb.as_str() {
+            "insert" => parser.parse_insert(first),
+            "replace" => parser.parse_replace(first),
+            "update" => parser.parse_update(first),
+            _ => parser.parse_delete(first),
+        });
+        match write? {
             ast::Statement::Insert(insert) => Ok(Statement::Insert(Box::new(insert))),
             ast::Statement::Update(update) => Ok(Statement::Update(Box::new(update))),
             ast::Statement::Delete(delete) => Ok(Statement::Delete(Box::new(delete))),
@@ -87,7 +91,7 @@ impl Reader {
         if self.sees_replace_object() || self.sees("create") {
             return self.create();
         }
-        let rules: [(&str, fn(&mut Self) -> Result<Ddl>); _] = [
+        let rules: [(&str, Rule); _] = [
             ("alter", Self::alter),
             ("rename table", Self::rename_table),
             ("drop", Self::drop),
@@ -108,7 +112,16 @@ impl Reader {
         if let Some(rule) = self.choose(&rules) {
             return rule(self).map_err(|error| error.at(span));
         }
-        match self.takes_which(&["merge", "declare", "fetch", "listen", "notify", "load data", "exec"]) {
+        match self.takes_which(&[
+            "merge",
+            "declare",
+            "fetch",
+            "listen",
+            "notify",
+            "load data",
+            "exec",
+            "help",
+        ]) {
             Some("merge") => {
                 Err(Error::unsupported("MERGE").with_hint("Use INSERT … ON CONFLICT DO UPDATE.").at(span))
             }
@@ -157,7 +170,7 @@ impl Reader {
             return Ok(true);
         }
         let error = self.expected("ON or OFF");
-        crate::settings::parse_switch(self.next().token.to_string().trim_matches('\'')).ok_or(error)
+        parse_switch(self.next().token.to_string().trim_matches('\'')).ok_or(error)
     }
 }
 

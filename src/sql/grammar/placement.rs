@@ -118,16 +118,12 @@ impl Reader {
 
     fn drds(&mut self, span: Span) -> Result<PlacementClause> {
         let database = self.after("dbpartition", Self::drds_call)?;
-        if self.sees("dbpartitions") {
-            return Err(Error::unsupported("DBPARTITIONS")
-                .with_hint("Each node is one database; choose their number with SET shardlab.nodes.")
-                .at(self.span()));
-        }
+        let databases = self.after("dbpartitions", Self::integer)?;
         let table = self.after("tbpartition", Self::drds_call)?;
         let shards = if table.is_some() { self.after("tbpartitions", Self::integer)? } else { None };
         Ok(PlacementClause {
             shards,
-            ..PlacementClause::new(Rule::Drds { database, table }, Vec::new(), span)
+            ..PlacementClause::new(Rule::Drds { database, table, databases }, Vec::new(), span)
         })
     }
 

@@ -1,5 +1,6 @@
 //! Calls, and procedural code, which is never run.
 
+use crate::ddl;
 use crate::error::{Error, Result};
 use crate::sql::definition::{Call, Ddl};
 use crate::sql::reader::Reader;
@@ -18,7 +19,7 @@ impl Reader {
         let is_command = |start: usize| {
             let name = if *self.peek(start + 1) == Token::Period { start + 2 } else { start };
             *self.peek(name + 1) == Token::LParen
-                && matches!(self.peek(name), Token::Word(word) if crate::ddl::is_command(&word.value))
+                && matches!(self.peek(name), Token::Word(word) if ddl::is_command(&word.value))
         };
         let start = [("select _ from", 3), ("select", 1)]
             .into_iter()

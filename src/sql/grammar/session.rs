@@ -67,12 +67,14 @@ impl Reader {
         Ok(Ddl::Show(if self.takes("topology") {
             self.takes("from");
             Show::Topology(self.name()?)
-        } else if self.takes("rule") {
+        } else if self.takes_any(&["rule", "full rule"]) {
             Show::Rule(self.after("from", Self::name)?)
         } else if self.takes_any(&["create table", "full create table", "table"]) {
             Show::CreateTable(self.name()?)
         } else if self.takes("columns from") {
             Show::Columns(self.name()?)
+        } else if self.takes_any(&["index from", "indexes from", "keys from", "global index from"]) {
+            Show::Indexes(self.name()?)
         } else if self.takes("tables") {
             Show::Tables
         } else if self.takes("all") {

@@ -4,6 +4,7 @@ use crate::error::{Error, Result};
 use crate::limits::MAX_COLUMNS;
 use crate::sql::definition::{CreateTable, Ddl, Elements, IfExists, Like};
 use crate::sql::reader::Reader;
+use crate::sql::unplaced_tokens;
 use sqlparser::keywords::Keyword;
 use sqlparser::parser::Parser;
 use sqlparser::tokenizer::Token;
@@ -168,7 +169,7 @@ impl Reader {
         // Teradata copies a table with `AS other WITH [NO] DATA`.
         if self.sees_any(&["_ with", "_ . _ with"]) && !self.sees("(") {
             let source = self.object_name()?;
-            let query = crate::sql::unplaced_tokens(&format!("SELECT * FROM {source}"))?;
+            let query = unplaced_tokens(&format!("SELECT * FROM {source}"))?;
             table.query = Some(Self::read_all(query, |reader| reader.with(Parser::parse_query))?);
             table.elements.like = Some(Like { table: (&source).into(), everything: true, placement: true });
             return Ok(());

@@ -98,12 +98,12 @@ fn the_catalog_numbers_shards_from_102008_with_their_ranges_and_nodes() {
 #[test]
 fn named_nodes_replace_the_default_ones_only_while_there_are_no_shards() {
     let add = |port| format!("SELECT * FROM master_add_node('/tmp', {port});");
+    assert_eq!(one(&mut cluster("CREATE TABLE t (a int) DISTRIBUTED BY (a)"), &add(1)), "5");
     let mut cluster = cluster(&[add(60002), add(60003), add(60002)].concat());
     assert_eq!(
         rows(&mut cluster, "SELECT nodename, nodeport FROM pg_dist_node"),
         ["/tmp, 60002", "/tmp, 60003"]
     );
-    assert_eq!(one(&mut crate::support::cluster("CREATE TABLE t (a int) DISTRIBUTED BY (a)"), &add(1)), "5");
 }
 
 #[test]

@@ -146,6 +146,7 @@ fn a_global_index_holds_its_columns_the_way_back_and_what_it_covers() {
     run(&mut cluster, "ALTER TABLE t ADD COLUMN added int DEFAULT 5, DROP COLUMN note");
     assert_eq!(one(&mut cluster, "SELECT * FROM c"), "4, 1, 2, 3, 5");
     assert_eq!(one(&mut cluster, "SHOW RULE FROM g"), "0, g, 0, buyer, hash, 4, NULL, NULL, 1");
+    assert!(rows(&mut cluster, "SHOW INDEX FROM t")[2].starts_with("c, total, true, distributed on (total)"));
     run(&mut cluster, "DROP INDEX g ON t; ALTER TABLE t DROP COLUMN total");
     assert_eq!(super::keys(&mut cluster), ["t(shop)"]);
 }

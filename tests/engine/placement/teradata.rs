@@ -1,7 +1,7 @@
 //! Teradata's primary indexes and hash functions.
 
 use super::{keys, one};
-use crate::support::{cluster, fail, rows, run, sorted_rows};
+use crate::support::{cluster, fail, lines, rows, run, sorted_rows};
 use shardlab::Cluster;
 
 fn teradata(setup: &str) -> Cluster {
@@ -72,6 +72,19 @@ fn the_default_index_is_the_primary_key_then_a_unique_key_then_the_first_column(
             .message
             .contains("cannot be a SET table")
     );
+}
+
+#[test]
+fn a_primary_key_beside_the_primary_index_is_a_unique_secondary_index() {
+    let mut cluster = teradata(
+        "SET shardlab.nodes = 8; CT t (id int PRIMARY KEY, k int, n int) PRIMARY INDEX (k);
+         INS t SEL n, n, n FROM generate_series(1, 500) n; INS t VALUES (7, 0, 0) ON CONFLICT (id) DO UPDATE SET n = -7",
+    );
+    assert!(fail(&mut cluster, "INS t (7, 1, 1)").message.starts_with("2803"));
+    let found = run(&mut cluster, "SEL n FROM t WHERE id = 7");
+    assert_eq!((lines(&found), found.trace.shards_touched), (vec!["-7".into()], 2));
+    run(&mut cluster, "ALTER TABLE t MODIFY PRIMARY INDEX (id)");
+    assert_eq!(keys(&mut cluster), ["t(id)"]);
 }
 
 #[test]
