@@ -10,15 +10,14 @@ use crate::expr::{Expr, ExternalFunction, Function};
 use crate::router::{NodeId, Scheme, ShardMap, postgres, teradata};
 use crate::sql::parse_name;
 use crate::types::{DataType, Value};
+use std::fmt;
 use std::sync::Arc;
 
-#[derive(Debug)]
 struct PlacementFunction {
     name: String,
     kind: Kind,
 }
 
-#[derive(Debug)]
 enum Kind {
     /// What each shard is called, and how a key finds one.
     Shard(Vec<i64>, Arc<ShardMap>),
@@ -123,6 +122,12 @@ fn typed_key(table: &Table, map: &ShardMap, given: &[Expr]) -> Result<Vec<Expr>>
     let cast =
         |(part, ty): (&Expr, &DataType)| typing::cast(part.clone(), ty.unconstrained(), Coercion::Assignment);
     given.iter().zip(&map.key_types).map(cast).collect()
+}
+
+impl fmt::Debug for PlacementFunction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name)
+    }
 }
 
 impl ExternalFunction for PlacementFunction {

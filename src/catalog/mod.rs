@@ -1,5 +1,6 @@
 //! What the coordinator knows: tables, their placements, and the nodes.
 
+mod by_name;
 mod clause;
 mod functions;
 mod names;
@@ -25,8 +26,8 @@ pub use types::UserType;
 use crate::column::Batch;
 use crate::error::{Error, Result};
 use crate::router::NodeId;
+use by_name::ByName;
 use sqlparser::ast;
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// Where Citus starts to number shards.
@@ -57,13 +58,13 @@ pub struct Node {
 /// Its parts are shared between snapshots until one of them changes.
 #[derive(Clone, Debug, Default)]
 pub struct Catalog {
-    tables: Arc<BTreeMap<String, Arc<Table>>>,
-    views: Arc<BTreeMap<String, Arc<View>>>,
-    sequences: Arc<BTreeMap<String, Sequence>>,
-    partitions: Arc<BTreeMap<String, Partition>>,
-    types: Arc<BTreeMap<String, UserType>>,
+    tables: ByName<Arc<Table>>,
+    views: ByName<Arc<View>>,
+    sequences: ByName<Sequence>,
+    partitions: ByName<Partition>,
+    types: ByName<UserType>,
     /// For each function or procedure that was skipped, what to suggest when it is called.
-    routines: Arc<BTreeMap<String, String>>,
+    routines: ByName<String>,
     nodes: Arc<[Node]>,
     drained: Arc<[NodeId]>,
     /// Whether a script has added a node by its address, which replaced the default ones.
@@ -144,6 +145,13 @@ impl Catalog {
         self.tables.values()
     }
 
+    /// In the order in which they were created.
+    pub fn tables_by_age(&self) -> Vec<&Arc<Table>> {
+        let mut tables: Vec<_> = self.tables().collect();
+        tables.sort_unstable_by_key(|table| table.id);
+        tables
+    }
+
     /// The tables with a foreign key that references `parent`.
     pub fn children_of(&self, parent: &str) -> Vec<Arc<Table>> {
         self.tables()
@@ -154,7 +162,7 @@ impl Catalog {
 
     /// Adds a table, or replaces the one of the same name.
     pub fn put_table(&mut self, table: Arc<Table>) {
-        Arc::make_mut(&mut self.tables).insert(table.name.clone(), table);
+        self.tables.insert(table.name.clone(), table);
         self.version += 1;
     }
 
@@ -167,29 +175,34 @@ impl Catalog {
     }
 
     pub fn put_view(&mut self, view: View) {
-        Arc::make_mut(&mut self.views).insert(view.name.clone(), Arc::new(view));
+        self.views.insert(view.name.clone(), Arc::new(view));
         self.version += 1;
     }
 
-    /// Forgets the table, view or partition called `name`.
+    /// Forgets the table, view, partition or sequence called `name`.
     pub fn remove(&mut self, name: &str) {
-        Arc::make_mut(&mut self.tables).remove(name);
-        Arc::make_mut(&mut self.views).remove(name);
-        Arc::make_mut(&mut self.partitions).remove(name);
+        self.tables.remove(name);
+        self.views.remove(name);
+        self.partitions.remove(name);
+        self.sequences.remove(name);
         self.version += 1;
     }
 
     /// Whether a table, view, partition or sequence has this name.
     pub fn contains(&self, name: &str) -> bool {
-        self.tables.contains_key(name)
-            || self.views.contains_key(name)
-            || self.partitions.contains_key(name)
-            || self.sequences.contains_key(name)
+        self.tables.get(name).is_some()
+            || self.views.get(name).is_some()
+            || self.partitions.get(name).is_some()
+            || self.sequences.get(name).is_some()
     }
 
     /// The names of all tables, views, partitions and sequences.
     pub fn names(&self) -> impl Iterator<Item = &String> {
-        self.tables.keys().chain(self.views.keys()).chain(self.partitions.keys()).chain(self.sequences.keys())
+        self.tables
+            .names()
+            .chain(self.views.names())
+            .chain(self.partitions.names())
+            .chain(self.sequences.names())
     }
 
     pub fn routine_hint(&self, name: &str) -> Option<&String> {
@@ -197,7 +210,7 @@ impl Catalog {
     }
 
     pub fn note_routine(&mut self, name: String, hint: String) {
-        Arc::make_mut(&mut self.routines).insert(name, hint);
+        self.routines.insert(name, hint);
     }
 
     /// The error for a name that stands for nothing.

@@ -35,7 +35,7 @@ impl Catalog {
     }
 
     pub fn put_partition(&mut self, name: String, partition: Partition) {
-        Arc::make_mut(&mut self.partitions).insert(name, partition);
+        self.partitions.insert(name, partition);
         self.version += 1;
     }
 

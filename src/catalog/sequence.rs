@@ -2,7 +2,6 @@
 
 use super::{Catalog, TableId};
 use crate::error::{Error, Result};
-use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sequence {
@@ -51,15 +50,11 @@ impl Catalog {
     /// Changing a sequence leaves the catalog's version alone, since no plan depends on one.
     pub fn sequence_mut(&mut self, name: &str) -> Result<&mut Sequence> {
         let missing = || Error::new(format!("relation \"{name}\" does not exist"));
-        Arc::make_mut(&mut self.sequences).get_mut(name).ok_or_else(missing)
+        self.sequences.get_mut(name).ok_or_else(missing)
     }
 
     pub fn put_sequence(&mut self, name: String, sequence: Sequence) {
-        Arc::make_mut(&mut self.sequences).insert(name, sequence);
-    }
-
-    pub fn retain_sequences(&mut self, keep: impl Fn(&str, &Sequence) -> bool) {
-        Arc::make_mut(&mut self.sequences).retain(|name, sequence| keep(name, sequence));
+        self.sequences.insert(name, sequence);
     }
 
     /// The next `count` values of a sequence.

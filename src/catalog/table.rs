@@ -56,7 +56,7 @@ pub struct TableColumn {
 }
 
 /// Where a column's value comes from when a write gives none.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub enum ColumnDefault {
     Expression(Arc<ast::Expr>),
     Sequence {
@@ -83,7 +83,7 @@ pub struct UniqueKey {
     pub columns: Vec<usize>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Check {
     pub name: String,
     /// It reads the columns by name.

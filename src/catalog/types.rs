@@ -8,7 +8,6 @@ use crate::sql::Name;
 use crate::sql::definition::Elements;
 use crate::types::DataType;
 use sqlparser::ast;
-use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub struct UserType {
@@ -25,9 +24,9 @@ impl Catalog {
     /// Defines a type, or with `None` drops it.
     pub fn set_user_type(&mut self, name: String, definition: Option<UserType>) {
         match definition {
-            Some(definition) => Arc::make_mut(&mut self.types).insert(name, definition),
-            None => Arc::make_mut(&mut self.types).remove(&name),
-        };
+            Some(definition) => self.types.insert(name, definition),
+            None => self.types.remove(&name),
+        }
         self.version += 1;
     }
 }
@@ -35,11 +34,10 @@ impl Catalog {
 impl Database {
     /// The enum or domain called `name`, with its name in the catalog.
     pub fn user_type(&self, name: &Name) -> Option<(&String, &UserType)> {
-        let in_any_schema = || self.catalog.user_types().find(|(known, _)| split_name(known).1 == name.name);
-        self.catalog
-            .types
-            .get_key_value(&self.new_name(name))
-            .or_else(|| name.schema.is_none().then(in_any_schema)?)
+        let (types, qualified) = (&self.catalog.types, self.new_name(name));
+        let in_any_schema =
+            || types.iter().find(|(known, _)| name.schema.is_none() && split_name(known).1 == name.name);
+        types.iter().find(|(known, _)| **known == qualified).or_else(in_any_schema)
     }
 
     /// The type that a cast names.

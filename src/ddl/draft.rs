@@ -37,9 +37,8 @@ impl<'a> Draft<'a> {
     }
 
     pub fn note_skipped(&mut self, options: &[String]) {
-        let mut options = options.to_vec();
-        options.sort();
-        options.dedup();
+        let is_first = |at: &usize| !options[..*at].contains(&options[*at]);
+        let options: Vec<_> = (0..options.len()).filter(is_first).map(|at| options[at].as_str()).collect();
         if !options.is_empty() {
             self.notice(format!("skipped options of \"{}\": {}", self.table.name, options.join(", ")));
         }

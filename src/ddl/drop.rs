@@ -87,7 +87,6 @@ fn remove(database: &mut Database, name: &str, cascade: bool) -> Result<()> {
         doomed.extend(database.catalog.partitions_of(&name).map(|(partition, _)| partition.clone()));
         let table = database.catalog.table(&name).ok().cloned();
         database.catalog.remove(&name);
-        database.catalog.retain_sequences(|known, _| known != name);
         if let Some(table) = table {
             database.storage.remove(&table);
             database.statistics.forget(&table);

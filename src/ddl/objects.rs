@@ -135,8 +135,8 @@ fn store_sequence(
 }
 
 pub(super) fn create_enum(execution: &mut Execution, name: &Name, labels: &[String]) -> Result<Outcome> {
-    let mut sorted: Vec<_> = labels.iter().collect();
-    sorted.sort();
+    let mut sorted: Vec<_> = labels.to_vec();
+    sorted.sort_unstable();
     if let Some(twice) = sorted.windows(2).find(|pair| pair[0] == pair[1]) {
         return Err(Error::new(format!("enum label \"{}\" is listed twice", twice[0])).at(name.span));
     }

@@ -51,8 +51,7 @@ pub struct Export {
 }
 
 pub fn export(database: &Database, target: Target) -> Export {
-    let mut tables: Vec<&Table> = database.catalog.tables().map(AsRef::as_ref).collect();
-    tables.sort_by_key(|table| table.id);
+    let tables: Vec<&Table> = database.catalog.tables_by_age().into_iter().map(AsRef::as_ref).collect();
     let mut script = Export::default();
     match target {
         Target::Citus => postgres::citus(&mut script, &tables),

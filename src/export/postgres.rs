@@ -6,7 +6,6 @@ use crate::catalog::{ColumnDefault, DEFAULT_SCHEMA, ForeignKey, Placement, Table
 use crate::router::Scheme;
 use crate::sql::{quote_identifier, quote_literal, quote_table};
 use crate::types::DataType;
-use std::collections::{BTreeMap, BTreeSet};
 
 const CITUS: Dialect =
     Dialect { name: "Citus", quote: quote_identifier, column_type, counter: |_| "", reads_postgres: true };
@@ -19,9 +18,9 @@ fn column_type(table: &Table, at: usize) -> (String, bool) {
         DataType::SmallInt if counts => "smallserial".into(),
         DataType::Int if counts => "serial".into(),
         _ if counts => "bigserial".into(),
-        DataType::Enum(definition) => enum_name(table, at, &definition.name),
+        DataType::Enum(definition) => quote_table(&enum_name(table, at, &definition.name)),
         DataType::Array(DataType::Enum(definition)) => {
-            format!("{}[]", enum_name(table, at, &definition.name))
+            quote_table(&enum_name(table, at, &definition.name)) + "[]"
         }
         DataType::Opaque("set") => return ("text".into(), false),
         ty => ty.to_string(),
@@ -31,31 +30,33 @@ fn column_type(table: &Table, at: usize) -> (String, bool) {
 
 /// MySQL's enums have no name, so one is made from the column's.
 fn enum_name(table: &Table, at: usize, name: &str) -> String {
-    quote_table(&if name.starts_with("enum(") {
-        format!("{}_{}", table.name, table.columns[at].name)
-    } else {
-        name.into()
-    })
+    if name.starts_with("enum(") { format!("{}_{}", table.name, table.columns[at].name) } else { name.into() }
 }
 
 fn create_schemas_and_types(script: &mut Export, tables: &[&Table]) {
-    let mut schemas: BTreeSet<_> = tables.iter().map(|table| split_name(&table.name).0).collect();
-    let mut enums = BTreeMap::new();
-    for table in tables {
-        for (at, column) in table.columns.iter().enumerate() {
-            if let DataType::Enum(definition) | DataType::Array(&DataType::Enum(definition)) = column.ty {
-                schemas
-                    .extend((!definition.name.starts_with("enum(")).then(|| split_name(&definition.name).0));
-                enums.insert(enum_name(table, at, &definition.name), &definition.labels);
+    let mut written = Vec::new();
+    let mut create = |name: &str, definition: Option<String>| {
+        let schema = Some(split_name(name).0).filter(|schema| *schema != DEFAULT_SCHEMA);
+        let schema = schema.map(|schema| format!("CREATE SCHEMA IF NOT EXISTS {}", quote_identifier(schema)));
+        for statement in schema.into_iter().chain(definition) {
+            if !written.contains(&statement) {
+                script.statement(&statement);
+                written.push(statement);
             }
         }
-    }
-    for schema in schemas.into_iter().filter(|schema| *schema != DEFAULT_SCHEMA) {
-        script.statement(&format!("CREATE SCHEMA IF NOT EXISTS {}", quote_identifier(schema)));
-    }
-    for (name, labels) in enums {
-        let labels: Vec<_> = labels.iter().map(|label| quote_literal(label)).collect();
-        script.statement(&format!("CREATE TYPE {name} AS ENUM ({})", labels.join(", ")));
+    };
+    for table in tables {
+        create(&table.name, None);
+        for (at, column) in table.columns.iter().enumerate() {
+            if let DataType::Enum(definition) | DataType::Array(&DataType::Enum(definition)) = column.ty {
+                let labels: Vec<_> = definition.labels.iter().map(|label| quote_literal(label)).collect();
+                let name = enum_name(table, at, &definition.name);
+                create(
+                    &name,
+                    Some(format!("CREATE TYPE {} AS ENUM ({})", quote_table(&name), labels.join(", "))),
+                );
+            }
+        }
     }
 }
 

@@ -4,6 +4,7 @@ use super::{NodeId, Ring, Scheme, ShardMap, postgres};
 use crate::error::{Error, Result};
 use crate::limits::MAX_SHARDS;
 use crate::types::DataType;
+use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
 impl ShardMap {
@@ -42,12 +43,12 @@ impl ShardMap {
         if matches!(self.scheme, Scheme::Modulo | Scheme::RowHash | Scheme::Drds(_)) {
             return self.dealt_to(workers);
         }
-        let mut fullest_first = workers.to_vec();
-        fullest_first.sort_by_cached_key(|&node| std::cmp::Reverse(self.shards_on(node)));
+        let held: Vec<_> = workers.iter().map(|&node| (Reverse(self.shards_on(node)), node)).collect();
         let (share, spare) = (self.nodes.len() / workers.len(), self.nodes.len() % workers.len());
         let mut room = vec![0; workers.iter().chain(&self.nodes).max().map_or(0, |last| last + 1)];
-        for (rank, &node) in fullest_first.iter().enumerate() {
-            room[node] = share + usize::from(rank < spare);
+        // The shards that do not divide evenly stay with the fullest nodes.
+        for this @ (_, node) in &held {
+            room[*node] = share + usize::from(held.iter().filter(|&other| other < this).count() < spare);
         }
         let mut map = self.clone();
         let mut leaving = Vec::new();

@@ -68,6 +68,12 @@ fn after_name(tokens: &[TokenWithSpan], at: usize) -> usize {
     at + if *token(tokens, at + 1) == Token::Period { 3 } else { 1 }
 }
 
+/// Where the table's name ends in the INSERT at `start`.
+fn after_target(tokens: &[TokenWithSpan], start: usize) -> usize {
+    let name = (start + 1..tokens.len()).find(|&at| !is(tokens, at, &["ignore", "into"]));
+    after_name(tokens, name.unwrap_or(start))
+}
+
 /// `DEL t ALL` and `DEL t WHERE …`.
 fn complete_delete(tokens: &mut Vec<TokenWithSpan>, start: usize) {
     if is(tokens, tokens.len() - 1, &["all"]) {
@@ -81,8 +87,7 @@ fn complete_delete(tokens: &mut Vec<TokenWithSpan>, start: usize) {
 
 /// `INSERT t () VALUES ()`, `INSERT t SET …`, and `INS t (1, 'a')`, whose parentheses hold values.
 fn complete_insert(tokens: &mut Vec<TokenWithSpan>, start: usize) {
-    let name = (start + 1..tokens.len()).find(|&at| !is(tokens, at, &["ignore", "into"]));
-    let list = after_name(tokens, name.unwrap_or(start));
+    let list = after_target(tokens, start);
     let rest = tokens.get(list..).unwrap_or_default();
     if rest.len() <= 5
         && ["()VALUES()", "VALUES()"]
@@ -114,8 +119,7 @@ fn starts_subquery(tokens: &[TokenWithSpan], at: usize, start: usize) -> bool {
     use Keyword::{
         AND, AS, BETWEEN, FROM, GROUP, IN, IS, JOIN, LIKE, NOT, ON, OR, ORDER, SET, VALUES, WHERE,
     };
-    let after_target = is(tokens, start, &["insert"]) && at == after_name(tokens, start + 2);
-    let may_start = after_target
+    let may_start = is(tokens, start, &["insert"]) && at == after_target(tokens, start)
         || matches!(token(tokens, at - 1), Token::LParen | Token::RParen)
         || is(tokens, at - 1, &["as", "union", "all", "intersect", "except", "minus"]);
     let has_item = match token(tokens, at + 1) {

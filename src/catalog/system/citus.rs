@@ -6,7 +6,6 @@ use crate::database::Database;
 use crate::error::{Error, Result};
 use crate::expr::Expr;
 use crate::types::Value;
-use std::collections::BTreeMap;
 
 pub(super) fn view(database: &Database, name: &str) -> Option<Listing> {
     Some(match name {
@@ -91,12 +90,9 @@ impl Database {
     }
 }
 
-/// In the order in which they were distributed.
 fn distributed(database: &Database) -> impl Iterator<Item = &Table> {
-    let mut tables: Vec<_> =
-        database.stored_tables().filter(|table| table.placement != Placement::Local).collect();
-    tables.sort_by_key(|table| table.shard_id(0));
-    tables.into_iter()
+    let tables = database.catalog.tables_by_age().into_iter().flat_map(Table::with_indexes);
+    tables.map(AsRef::as_ref).filter(|table| table.placement != Placement::Local)
 }
 
 fn placements(database: &Database) -> impl Iterator<Item = (usize, ShardCopy<'_>)> {
@@ -221,17 +217,22 @@ fn partitions(database: &Database) -> Listing {
 }
 
 fn colocation_groups(database: &Database) -> Listing {
-    let groups: BTreeMap<_, _> = distributed(database).map(|table| (table.colocation_group, table)).collect();
+    let mut leaders: Vec<&Table> = Vec::new();
+    for table in distributed(database) {
+        if leaders.iter().all(|leader| leader.colocation_group != table.colocation_group) {
+            leaders.push(table);
+        }
+    }
     Listing::new(
         ["colocationid:int", "shardcount:int", "replicationfactor:int", "distributioncolumntype"],
-        groups.into_iter().map(|(group, table)| {
+        leaders.into_iter().map(|table| {
             let ty = table
                 .placement
                 .key()
                 .first()
                 .map_or(Value::Null, |&at| text(table.columns[at].ty.unconstrained().to_string()));
             let copies = if table.placement == Placement::Replicated { -1 } else { 1 };
-            [number(group), number(table.placement.shard_count()), number(copies), ty]
+            [number(table.colocation_group), number(table.placement.shard_count()), number(copies), ty]
         }),
     )
 }
