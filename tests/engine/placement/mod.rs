@@ -9,7 +9,7 @@ mod pruning;
 mod syntax;
 mod teradata;
 
-use crate::support::rows;
+use crate::support::{cell_text, cluster, rows, run};
 use shardlab::Cluster;
 
 /// The one row of a query's result.
@@ -22,8 +22,12 @@ fn one(cluster: &mut Cluster, sql: &str) -> String {
 
 /// The records of a CSV file with a header.
 fn records(text: &str) -> Vec<Vec<String>> {
-    let mut reader = csv::Reader::from_reader(text.as_bytes());
-    reader.records().map(|record| record.unwrap().iter().map(str::to_owned).collect()).collect()
+    let columns = text.lines().next().unwrap().replace(',', " text, ");
+    let load = format!(
+        "CREATE TABLE t ({columns} text); COPY t FROM stdin (FORMAT csv, HEADER, NULL '<null>');\n{text}\\."
+    );
+    let stored = run(&mut cluster(&load), "SELECT * FROM t").rows;
+    stored.iter().map(|record| record.iter().map(cell_text).collect()).collect()
 }
 
 /// Each table with the columns that place it.
