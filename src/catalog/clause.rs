@@ -10,7 +10,7 @@ impl Table {
         positions.iter().map(|&at| quote_identifier(&self.columns[at].name)).collect::<Vec<_>>().join(", ")
     }
 
-    /// Such as "placed by (id) in 32 shards by PostgreSQL's hash".
+    /// Such as "distributed on (id) over 32 shards by PostgreSQL's hash".
     pub fn describe_placement(&self) -> String {
         match &self.placement {
             Placement::Local => "local to the coordinator".into(),
@@ -39,6 +39,8 @@ impl Table {
         let each = |shards: usize, text: &dyn Fn(usize) -> String| {
             (0..shards).map(text).collect::<Vec<_>>().join(", ")
         };
+        let is_ours =
+            |function: Option<DatePart>| function.is_none() && self.shard_naming != ShardNaming::Auto;
         match &map.scheme {
             Scheme::Hash | Scheme::HashRanges(_) => format!("DISTRIBUTED BY ({columns}) SHARDS {shards}"),
             Scheme::Modulo => format!("DISTRIBUTED BY MODULO ({columns}) SHARDS {shards}"),
@@ -47,13 +49,13 @@ impl Table {
             Scheme::Single => "SINGLE".into(),
             Scheme::RowHash => format!("PRIMARY INDEX ({columns})"),
             Scheme::Drds(drds) => drds_clause(drds, &names),
-            Scheme::Range(ranges) if self.shard_naming != ShardNaming::Auto => {
+            Scheme::Range(ranges) if is_ours(ranges.function()) && ranges.is_open(shards - 1) => {
                 format!(
                     "DISTRIBUTED BY RANGE ({columns}) SPLIT AT ({})",
                     each(shards - 1, &|shard| ranges.bound(shard))
                 )
             }
-            Scheme::List(lists) if self.shard_naming != ShardNaming::Auto => {
+            Scheme::List(lists) if is_ours(lists.function()) => {
                 let list =
                     |shard| lists.values(shard).map_or("DEFAULT".into(), |values| format!("({values})"));
                 format!("DISTRIBUTED BY LIST ({columns}) ({})", each(shards, &list))
