@@ -55,10 +55,12 @@ export class ScalingView extends View {
       );
     return html`
       <p class="verdict">${summary}</p>
-      <shardlab-figure name="Scaling" .numbers=${numbers}>
-        <h3 slot="heading">${time} of the workload, by number of nodes</h3>
-        ${this.#chart(this.scaling)}
-      </shardlab-figure>
+      <section>
+        <shardlab-figure name="Scaling" .numbers=${numbers}>
+          <h3 slot="heading">${time} of the workload, by number of nodes</h3>
+          ${this.#chart(this.scaling)}
+        </shardlab-figure>
+      </section>
       <p class="small muted prose">
         For each point the rows were placed anew, with at least one shard for each node, and the workload ran.
         Both axes are logarithmic, so perfect scaling is a straight line.

@@ -165,6 +165,11 @@ export class SheetsView extends LitElement {
         .track {
           flex-basis: 100%;
         }
+        .same,
+        .changed {
+          font-size: var(--sl-text-xs);
+          font-weight: 480;
+        }
       }
     `,
   ];
