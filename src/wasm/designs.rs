@@ -1,4 +1,4 @@
-//! Comparing, advising and scaling, on copies of a workspace's cluster.
+//! Comparing, advising, judging and scaling, on copies of a workspace's cluster.
 
 use super::job::{Job, from_js};
 use super::session::Session;
@@ -22,6 +22,12 @@ impl Session {
         self.look(async move |workspace, monitor| {
             let advice = advisor::advise(workspace.cluster(), &workload, monitor).await?;
             Ok(AdviceSheets { sheets: advice.sheets(), advice })
+        })
+    }
+
+    pub fn judge(&self, task: String, attempt: String, rewrite: bool) -> Job {
+        self.look(async move |workspace, monitor| {
+            advisor::judge(workspace.cluster(), &task, &attempt, rewrite, monitor).await
         })
     }
 
