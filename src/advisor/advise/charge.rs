@@ -4,9 +4,9 @@ use crate::advisor::footprint::Footprint;
 use crate::advisor::words::brief;
 
 /// For each further copy of all the data.
-const STORAGE: f64 = 0.05;
+const STORAGE: f64 = 0.02;
 /// For each even share that the fullest node holds beyond its own.
-const SKEW: f64 = 0.25;
+const SKEW: f64 = 0.1;
 /// On a write, for each further copy of a row. Nodes write their copies at once, so the time model sees little.
 const COPY: f64 = 0.25;
 /// For each change, so that none is advised for nothing.
