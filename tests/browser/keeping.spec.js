@@ -139,26 +139,38 @@ test("an exported workspace opens elsewhere, and one from a newer version is ref
   await visitor.page.close();
 });
 
+/** Writes records into the browser's storage, as an earlier visit would have. */
+async function store(page, records) {
+  await page.evaluate(async (records) => {
+    const opening = indexedDB.open("shardlab");
+    opening.onupgradeneeded = () => opening.result.createObjectStore("workspaces");
+    await new Promise((resolve) => (opening.onsuccess = resolve));
+    const transaction = opening.result.transaction("workspaces", "readwrite");
+    for (const [key, value] of records) {
+      transaction.objectStore("workspaces").put(key[1] === "file" ? new Blob([value]) : value, key);
+    }
+    await new Promise((resolve) => (transaction.oncomplete = resolve));
+  }, records);
+}
+
 test("storage and links of version 1 still open", async ({ lab, page }) => {
   await lab.open(`#workspace=${fixture("link-1.txt").trim()}`);
   await expect(lab.cells).toHaveText(["secret"]);
 
-  await page.evaluate(
-    async (records) => {
-      const opening = indexedDB.open("shardlab");
-      opening.onupgradeneeded = () => opening.result.createObjectStore("workspaces");
-      await new Promise((resolve) => (opening.onsuccess = resolve));
-      const transaction = opening.result.transaction("workspaces", "readwrite");
-      for (const [key, value] of records) {
-        transaction.objectStore("workspaces").put(key[1] === "file" ? new Blob([value]) : value, key);
-      }
-      await new Promise((resolve) => (transaction.oncomplete = resolve));
-    },
-    JSON.parse(fixture("storage-1.json")),
-  );
+  await store(page, JSON.parse(fixture("storage-1.json")));
   await lab.open();
   await lab.saved();
   await expect(lab.cells).toHaveText(["secret"]);
+});
+
+test("a workspace that a newer version saved is reported, and is not overwritten", async ({ lab, page }) => {
+  await lab.open("#new");
+  await store(page, JSON.parse(fixture("storage-1.json").replace('\\"version\\":1', '\\"version\\":999')));
+  await lab.open();
+  await expect(lab.messages).toContainText("newer version");
+  await lab.runAll("SELECT 1;");
+  await lab.choose("Workspace", "Your workspaces");
+  await expect(lab.dialog.getByRole("rowheader")).toHaveText(["A slow join (copy)", "A slow join"]);
 });
 
 for (const [fault, error, method] of [

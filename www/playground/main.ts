@@ -3,6 +3,7 @@ import { restoreColorScheme } from "./color-scheme.ts";
 import "./playground.ts";
 import { attempt } from "./state/messages.ts";
 import { openAddress, openAtStart } from "./state/opening.ts";
+import { state } from "./state/store.ts";
 
 if (tokens.styleSheet) document.adoptedStyleSheets.push(tokens.styleSheet);
 restoreColorScheme();
@@ -14,4 +15,7 @@ function keepForOfflineUse(): void {
 }
 
 attempt(openAtStart().finally(keepForOfflineUse));
+addEventListener("beforeunload", (event) => {
+  if (state.saving === "failed") event.preventDefault();
+});
 addEventListener("hashchange", () => attempt(openAddress()));

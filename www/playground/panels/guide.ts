@@ -76,6 +76,9 @@ export class Guide extends StateElement {
           font-size: var(--sl-text-sm);
         }
       }
+      .hint {
+        display: block;
+      }
       .error strong {
         color: var(--sl-bad);
       }
@@ -140,7 +143,7 @@ function caption(): TemplateResult | typeof nothing {
     : otherFailures();
 }
 
-function failure({ message, line }: SqlError): TemplateResult {
+function failure({ message, hint, line }: SqlError): TemplateResult {
   const runOn = () => {
     setKeepGoing(true);
     attempt(runAll());
@@ -151,6 +154,7 @@ function failure({ message, line }: SqlError): TemplateResult {
   return html`
     <p class="error">
       <strong>${line && inScript ? `Line ${line} failed:` : "It failed:"}</strong> ${message}
+      <span class="hint small muted">${hint}</span>
     </p>
     ${stoppedEarly ? html`<button @click=${runOn}>Run all, past errors</button>` : nothing}
   `;

@@ -112,7 +112,14 @@ export async function openSaved(id: string): Promise<void> {
       if (!own) say("info", `“${name}” is open in another tab, so this is a copy of it.`);
       if (!cluster) return;
       // The options and files come first, so that they outlast a replay that is cancelled or never starts.
-      const { options } = await workspace().restore(cluster, { replay: false });
+      const { options } = await workspace()
+        .restore(cluster, { replay: false })
+        .catch(async (error: unknown) => {
+          // What this version cannot read it must not overwrite, so the script carries on as a copy.
+          update({ id: newId(), name: `${name} (copy)`, saving: "draft" });
+          await claim(state.id);
+          throw error;
+        });
       update({ options, files: await workspace().files() });
       await showRun(NOTHING_RAN);
       await guard(own ? id : `copy of ${id}`, replayOf(cluster, notes))(job);
