@@ -32,6 +32,10 @@ impl Runner for SqlRunner {
 fn describe(result: &StatementResult, context: &Context) -> Vec<String> {
     let trace = &result.trace;
     let mut output: Vec<_> = result.notices.iter().map(|notice| format!("notice: {notice}")).collect();
+    for snapshot in trace.rules.iter().filter(|_| context.tags.contains("rules")) {
+        output.push(format!("{}:", snapshot.rule));
+        output.extend(snapshot.plan.iter().map(|line| format!("  {line}")));
+    }
     if context.tags.contains("plan") {
         output.extend(trace.explain.clone());
     }

@@ -94,6 +94,11 @@ pub fn positional(arguments: &[ast::FunctionArg]) -> Result<Vec<&ast::Expr>> {
 
 impl Binder<'_> {
     pub(super) fn call(&mut self, function: &ast::Function) -> Result<Expr> {
+        if let ast::FunctionArguments::Subquery(query) = &function.args
+            && last_name(&function.name) == "array"
+        {
+            return self.array_subquery(query);
+        }
         let call = Call::new(function)?;
         if let Some(window) = &function.over {
             return self.window_call(&call, window);

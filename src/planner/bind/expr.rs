@@ -106,8 +106,16 @@ impl Binder<'_> {
             Err(error) if error.hint.is_none() && identifier.quote_style == Some('"') => {
                 Err(error.with_hint(format!("Double quotes name a column. For text, write '{name}'.")))
             }
+            Err(_) if self.block.scope.tables().contains(&name.as_str()) && self.is_no_column(&name) => {
+                Err(Error::unsupported(format!("the whole row of \"{name}\" as a value"))
+                    .with_hint("Name its columns."))
+            }
             column => column,
         }
+    }
+
+    fn is_no_column(&self, name: &str) -> bool {
+        self.block.scope.columns.iter().all(|column| column.name != name)
     }
 
     pub(super) fn literal(&self, value: &ast::Value) -> Result<Expr> {
@@ -118,7 +126,11 @@ impl Binder<'_> {
             | ast::Value::EscapedStringLiteral(text)
             | ast::Value::UnicodeStringLiteral(text)
             | ast::Value::NationalStringLiteral(text)
+            | ast::Value::SingleQuotedByteStringLiteral(text)
             | ast::Value::DollarQuotedString(ast::DollarQuotedString { value: text, .. }) => Ok(quoted(text)),
+            ast::Value::HexStringLiteral(digits) => {
+                typing::cast(quoted(format!("\\x{digits}")), DataType::Bytea, Coercion::Explicit)
+            }
             ast::Value::Boolean(value) => Ok(Expr::boolean(*value)),
             ast::Value::Null => Ok(null(DataType::Unknown)),
             ast::Value::Placeholder(name) => self.parameter(name),
@@ -135,15 +147,18 @@ impl Binder<'_> {
     }
 
     fn cast(&self, value: Expr, data_type: &ast::DataType) -> Result<Expr> {
-        typing::cast(value, self.database.data_type(data_type)?, Coercion::Explicit)
+        let value = typing::cast(value, self.database.data_type(data_type)?, Coercion::Explicit)?;
+        typing::apply_precision(value, data_type)
     }
 
     fn interval(&mut self, interval: &ast::Interval) -> Result<Expr> {
-        if interval.last_field.is_some() || interval.fractional_seconds_precision.is_some() {
-            return Err(Error::unsupported("an interval with a range of fields or a precision")
-                .with_hint("Name the units inside the quotes, as in INTERVAL '1 year 2 months'."));
+        let ast::Interval { leading_field, last_field, fractional_seconds_precision, .. } = interval;
+        let starts_at_minutes = *leading_field == Some(ast::DateTimeField::Minute) && last_field.is_some();
+        if starts_at_minutes || fractional_seconds_precision.is_some() {
+            return Err(Error::unsupported("an interval with MINUTE TO SECOND or a precision")
+                .with_hint("Name the units inside the quotes, as in INTERVAL '1 minute 2 seconds'."));
         }
-        let unit = interval.leading_field.as_ref().map(|unit| unit.to_string().to_lowercase());
+        let unit = last_field.as_ref().or(leading_field.as_ref()).map(|unit| unit.to_string().to_lowercase());
         typing::interval(self.expr(&interval.value)?, unit.as_deref())
     }
 
@@ -169,17 +184,26 @@ impl Binder<'_> {
             other => self.expr(other)?,
         };
         for access in chain {
-            let (name, indexes) = match access {
-                ast::AccessExpr::Subscript(ast::Subscript::Index { index }) => ("subscript", vec![index]),
+            value = match access {
+                ast::AccessExpr::Subscript(ast::Subscript::Index { index }) => {
+                    let index = self.expr(index)?;
+                    self.function("subscript", vec![value, index])?
+                }
                 ast::AccessExpr::Subscript(ast::Subscript::Slice {
-                    lower_bound: Some(from),
-                    upper_bound: Some(to),
+                    lower_bound,
+                    upper_bound,
                     stride: None,
-                }) => ("slice", vec![from, to]),
+                }) => {
+                    let mut bound = |bound: &Option<Sql>, open: i32| {
+                        bound
+                            .as_ref()
+                            .map_or_else(|| typing::number(&open.to_string()), |bound| self.expr(bound))
+                    };
+                    let arguments = vec![value, bound(lower_bound, 1)?, bound(upper_bound, i32::MAX)?];
+                    self.function("slice", arguments)?
+                }
                 other => return Err(Error::unsupported(format!("the accessor {other}"))),
             };
-            let arguments = [vec![value], self.exprs(indexes)?].concat();
-            value = self.function(name, arguments)?;
         }
         Ok(value)
     }
@@ -201,7 +225,9 @@ impl Binder<'_> {
             branches
                 .push((test.map_err(|error| error.at(position(&arm.condition)))?, self.expr(&arm.result)?));
         }
-        typing::case(branches, otherwise.map(|otherwise| self.expr(otherwise)).transpose()?)
+        let otherwise = otherwise.map(|otherwise| self.expr(otherwise)).transpose()?;
+        self.guard_subqueries(&branches, otherwise.as_ref())?;
+        typing::case(branches, otherwise)
     }
 }
 

@@ -1,13 +1,14 @@
 //! Subqueries in expressions, as joins whose right side may read the left.
 
+use super::expr::quoted;
 use super::names::{body_position, label};
 use super::pending::Pending;
 use super::scope::Clause;
 use super::{Binder, BoundQuery};
 use crate::error::{Error, Result};
-use crate::expr::{AggregateCall, AggregateFunction, Comparison, Expr, ExprKind, Field, Function};
+use crate::expr::{AggregateCall, AggregateFunction, Comparison, Expr, ExprKind, Field, Function, typing};
 use crate::planner::logical::{
-    JoinKind, Plan, Role, comparison, disjunction, fields_of, integer, is_null, negation, null,
+    JoinKind, Plan, Role, comparison, disjunction, fields_of, integer, is_null, negation, node_count, null,
 };
 use crate::types::DataType;
 use sqlparser::ast;
@@ -55,6 +56,50 @@ impl Binder<'_> {
         }
         self.pending
             .insert(first.id, Pending::Subquery { kind: JoinKind::Single, plan, condition: Vec::new() });
+    }
+
+    /// `ARRAY(query)`.
+    pub(super) fn array_subquery(&mut self, query: &ast::Query) -> Result<Expr> {
+        let query = self.subquery(query)?;
+        let mut collected = Vec::new();
+        let array = typing::aggregate("array_agg", values_of(&query), &mut |call| {
+            let field = self.fields.create("array", call.ty);
+            collected.push((field.clone(), call));
+            Ok((&field).into())
+        })?;
+        let fields = fields_of(&collected);
+        self.join_single(query.plan.aggregate(Vec::new(), collected), &fields);
+        self.function("coalesce", vec![array, quoted("{}")])
+    }
+
+    /// A scalar subquery in a branch of CASE is joined only to the rows that take the branch, since for
+    /// the others it may have several rows without that being an error.
+    pub(super) fn guard_subqueries(
+        &mut self,
+        branches: &[(Expr, Expr)],
+        otherwise: Option<&Expr>,
+    ) -> Result<()> {
+        let holds =
+            |test: &Expr| Expr::predicate(Function::NotDistinct, vec![test.clone(), Expr::boolean(true)]);
+        let is_total = |plan: &Plan| matches!(plan, Plan::Aggregate { groups, .. } if groups.is_empty());
+        for (position, result) in branches.iter().map(|(_, result)| result).chain(otherwise).enumerate() {
+            for column in result.columns() {
+                let Some(Pending::Subquery { kind: JoinKind::Single, plan, condition }) =
+                    self.pending.get_mut(&column.id)
+                else {
+                    continue;
+                };
+                let earlier = branches[..position].iter().map(|(test, _)| negation(holds(test)));
+                let guard =
+                    Expr::all(earlier.chain(branches.get(position).map(|(test, _)| holds(test))).collect());
+                if !plan.any(&is_total) && !guard.columns().contains(&column) {
+                    let size = node_count(&guard);
+                    condition.insert(0, guard);
+                    self.expand(size)?;
+                }
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn exists(&mut self, query: &ast::Query) -> Result<Expr> {

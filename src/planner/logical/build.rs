@@ -41,6 +41,12 @@ pub fn opposite(comparison: Comparison) -> Comparison {
     }
 }
 
+/// The columns of `a = b`.
+pub fn equated(term: &Expr) -> Option<(&Field, &Field)> {
+    let (left, right) = term.as_equality()?;
+    left.without_widening().as_column().zip(right.without_widening().as_column())
+}
+
 /// The OR of `terms`, which is false if there are none.
 pub fn disjunction(mut terms: Vec<Expr>) -> Expr {
     match terms.len() {

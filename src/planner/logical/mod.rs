@@ -6,7 +6,7 @@ mod display;
 mod traverse;
 
 pub use build::{
-    comparison, disjunction, integer, is_null, negation, null, opposite, pass_along, passed_through,
+    comparison, disjunction, equated, integer, is_null, negation, null, opposite, pass_along, passed_through,
 };
 pub use copy::Renaming;
 pub use traverse::{inlined, node_count, substitute};

@@ -9,6 +9,7 @@ mod outer_join;
 mod predicate;
 mod projection;
 mod prune;
+mod reduction;
 mod semi_join;
 
 pub use outer_join::reduce_outer_joins;
@@ -30,7 +31,7 @@ struct Context<'a> {
 type Rule = fn(&mut Plan, &Context) -> Result<()>;
 
 /// Each runs once, and leaves the plan in the shape that the next ones look for.
-const RULES: [(&str, Rule); 11] = [
+const RULES: [(&str, Rule); 12] = [
     ("subquery flattening", flatten::flatten_subqueries),
     ("constant folding", fold::fold_constants),
     ("subqueries to semi joins", semi_join::from_marks),
@@ -40,6 +41,7 @@ const RULES: [(&str, Rule); 11] = [
     ("column pruning", prune::prune_columns),
     ("projection merging", projection::merge_projections),
     ("semi join pushdown", semi_join::push_down),
+    ("semi join reduction", reduction::reduce_aggregates),
     ("key equivalence", equivalence::spread_restrictions),
     ("limit pushdown", limit::push_down),
 ];

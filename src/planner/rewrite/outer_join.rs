@@ -10,6 +10,7 @@ pub fn to_inner_joins(plan: &mut Plan, _: &Context) -> Result<()> {
     Ok(())
 }
 
+/// The rule by itself, for a profile that looks at the query after it.
 pub fn reduce_outer_joins(plan: &mut Plan) {
     if plan.any(&|plan| matches!(plan, Plan::Join { kind: JoinKind::Left | JoinKind::Full, .. })) {
         simplify(plan, Vec::new());

@@ -4,12 +4,12 @@
 //! left. The order that uses the worst rules least wins.
 
 use super::joins::{are_colocated, is_small};
-use super::keys::{Keys, equated};
+use super::keys::Keys;
 use super::refusal::Refusal;
 use super::{Reviewer, shape};
 use crate::error::Result;
 use crate::expr::{Expr, Field};
-use crate::planner::logical::{JoinKind, Plan, Role, Scan, inlined};
+use crate::planner::logical::{JoinKind, Plan, Role, Scan, equated, inlined};
 use crate::settings::{Settings, TaskExecutor};
 use std::cmp::Reverse;
 

@@ -2,7 +2,7 @@
 
 use super::shape;
 use crate::expr::{ColumnId, Expr, Field};
-use crate::planner::logical::{JoinKind, Plan, Scan};
+use crate::planner::logical::{JoinKind, Plan, Scan, equated};
 use std::collections::BTreeMap;
 
 #[derive(Default)]
@@ -11,12 +11,6 @@ pub struct Keys {
     parents: BTreeMap<ColumnId, ColumnId>,
     /// The distribution columns, and the columns of unions that have one in every operand.
     keys: Vec<Field>,
-}
-
-/// The columns of `a = b`.
-pub fn equated(term: &Expr) -> Option<(&Field, &Field)> {
-    let (left, right) = term.as_equality()?;
-    left.without_widening().as_column().zip(right.without_widening().as_column())
 }
 
 impl Keys {

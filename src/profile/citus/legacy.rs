@@ -4,14 +4,14 @@
 //! made outer joins inner where WHERE allows.
 
 use super::join_order::{Joiner, Order, Rule, Version, joins_of};
-use super::keys::{Keys, equated};
+use super::keys::Keys;
 use super::refusal::Refusal;
 use super::{Reviewer, shape};
 use crate::error::Result;
 use crate::expr::{AggregateCall, AggregateFunction, Expr, ExprKind, Function};
 use crate::planner::Destination;
 use crate::planner::bind::DISTINCT_ON_NUMBER;
-use crate::planner::logical::{JoinKind, Plan, Role, Scan};
+use crate::planner::logical::{JoinKind, Plan, Role, Scan, equated};
 use crate::planner::rewrite::reduce_outer_joins;
 use crate::settings::TaskExecutor;
 

@@ -1,13 +1,13 @@
 //! Version 13's recursive planning. A part that the workers cannot run shard by shard becomes a subplan:
 //! it runs first, and its result is sent to every worker, where it reads like a reference table.
 
-use super::keys::{Keys, equated};
+use super::keys::Keys;
 use super::refusal::Refusal;
 use super::{Reviewer, pushdown, shape};
 use crate::catalog::Placement;
 use crate::error::Result;
 use crate::expr::{Expr, ExprKind, Function};
-use crate::planner::logical::{JoinKind, Plan, Role};
+use crate::planner::logical::{JoinKind, Plan, Role, equated};
 
 pub(super) fn review(reviewer: &Reviewer, plan: &mut Plan) -> Result<()> {
     if shape::scans(plan).iter().all(|scan| scan.table.placement == Placement::Local)

@@ -1,4 +1,5 @@
-//! Checks against outside material: SQLite's sqllogictest files and the output of real Citus clusters.
+//! Queries, and checks of them against SQLite's sqllogictest files and the output of real Citus clusters.
 
 mod citus;
+mod queries;
 mod sqllogictest;

@@ -1,10 +1,14 @@
 //! Runs SQLite's sqllogictest files as the engine `postgresql`, with tables hashed on their first column.
+//!
+//! A debug build takes minutes for all 33,000 queries, so it runs a sample unless `SQLLOGICTEST=all` is set.
 
 use crate::support::{cell_text, cluster, corpus_file};
 use md5::{Digest, Md5};
 use shardlab::{Cell, Cluster, StatementResult};
 
 const ENGINE: &str = "postgresql";
+/// The sample is one query in so many.
+const SAMPLING: usize = 7;
 
 enum Outcome {
     Right,
@@ -75,7 +79,11 @@ fn passes(name: &str) {
     let script = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
     let mut cluster = cluster("SET shardlab.default_placement = first_column; SET shardlab.shards = 4");
     let (mut total, mut refused, mut wrong) = (0, Vec::new(), Vec::new());
-    for lines in script.split("\n\n").filter_map(applicable) {
+    let is_whole = std::env::var("SQLLOGICTEST").is_ok_and(|wanted| wanted == "all");
+    for (number, lines) in script.split("\n\n").filter_map(applicable).enumerate() {
+        if !is_whole && number % SAMPLING != 0 && lines[0].starts_with("query") {
+            continue;
+        }
         total += 1;
         match check(&mut cluster, &lines) {
             Outcome::Right => {}

@@ -10,7 +10,8 @@ use super::Context;
 use crate::error::{Error, Result};
 use crate::expr::{Expr, Field, FieldFactory, Function};
 use crate::limits::MAX_EXPANSION;
-use crate::planner::logical::{JoinKind, Plan, inlined, negation, passed_through};
+use crate::planner::logical::{JoinKind, Plan, inlined, negation, null, passed_through};
+use crate::types::DataType;
 use lift::{Lifted, Lifter};
 use std::mem::take;
 
@@ -60,6 +61,20 @@ fn join(
         {
             let outputs = [passed_through(&left.fields()), columns].concat();
             Ok(join(kind, left, *input, condition, fields)?.project(outputs))
+        }
+        // What can fail is computed after the join, so not for the rows that match nothing.
+        Plan::Project { input, mut columns }
+            if columns.iter().any(|(_, expr)| expr.can_fail())
+                && let Some(condition) = restated(&columns) =>
+        {
+            let matched = fields.create("matched", DataType::Boolean);
+            for (_, expr) in columns.iter_mut().filter(|(field, expr)| expr.as_column() != Some(field)) {
+                *expr =
+                    Expr::call(Function::Case, vec![(&matched).into(), expr.clone(), null(expr.ty)], expr.ty);
+            }
+            let outputs = [passed_through(&left.fields()), columns].concat();
+            let input = input.extend(vec![(matched, Expr::boolean(true))]);
+            Ok(join(kind, left, input, condition, fields)?.project(outputs))
         }
         Plan::Series { input, series } if kind == JoinKind::Inner => {
             let input = Box::new(join(kind, left, *input, Vec::new(), fields)?);
