@@ -82,13 +82,16 @@ impl FillPlan {
             .collect::<Result<Vec<_>>>()?;
         let mut order = Vec::new();
         while !waiting.is_empty() {
+            // Whether it waits for a table that it cannot do without, and whether for any.
             let obstacles = |table: &Table| {
                 let unmet = self.parents_of(table).filter(|link| {
                     link.parent != table.name && waiting.iter().any(|other| other.name == link.parent)
                 });
                 unmet.fold((false, false), |(required, _), link| (required || !link.is_optional(table), true))
             };
-            let next = (0..waiting.len()).min_by_key(|&at| obstacles(waiting[at])).unwrap_or(0);
+            let ready = waiting.iter().position(|table| obstacles(table) == (false, false));
+            let next =
+                ready.or_else(|| (0..waiting.len()).min_by_key(|&at| obstacles(waiting[at]))).unwrap_or(0);
             order.push(waiting.remove(next));
         }
         Ok(order)

@@ -104,7 +104,8 @@ fn from_name(child: &Table, column: usize, tables: &[&Table]) -> Option<Relation
         let key = parent.column("id").ok().or(namesake).or(parent.primary_key.last().copied())?;
         return guess(child, column, parent, key, Evidence::Name);
     }
-    let keyed_so = |table: &&&Table| table.column_names(&table.primary_key) == [own_name.clone()];
+    let keyed_so =
+        |table: &&&Table| matches!(table.primary_key[..], [key] if table.columns[key].name == *own_name);
     let parent = tables.iter().find(keyed_so).filter(|_| !identifies(child, column))?;
     guess(child, column, parent, parent.primary_key[0], Evidence::Name)
 }

@@ -139,7 +139,7 @@ impl<'a> Reader<'a> {
 
     /// Reads the header, and returns the column for each of its fields if it names them all.
     fn header_columns(&mut self) -> Result<Option<Vec<usize>>> {
-        self.read_record()?;
+        while self.records.read(&mut self.fields)? && self.fields.iter().all(is_blank) {}
         self.records.learn_padding(&self.fields);
         let named: Vec<usize> = self.fields.iter().map_while(|field| self.column_named(field)).collect();
         let complete = named.len() == self.columns.len() && self.columns.iter().all(|at| named.contains(at));

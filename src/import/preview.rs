@@ -84,7 +84,7 @@ async fn scan(
                 break;
             }
         }
-        if records.line < data_from || width > 1 && fields.iter().all(is_blank) {
+        if records.line < data_from || width.max(fields.len()) > 1 && fields.iter().all(is_blank) {
             continue;
         }
         if fields.len() < width || filled_width(&fields) > width {

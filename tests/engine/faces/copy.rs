@@ -101,3 +101,10 @@ fn a_program_is_refused_with_the_insert_to_use() {
     let error = fail(&mut cluster(TABLE), "COPY t FROM PROGRAM 'psql -c \"copy other to STDOUT\"'");
     assert_says(&error.hint.unwrap(), "INSERT INTO t SELECT * FROM other");
 }
+
+#[test]
+fn a_blank_line_is_a_null_in_a_file_of_one_column_but_never_its_header() {
+    let sql = "CREATE TABLE t (a text); COPY t FROM 'f' CSV HEADER; SELECT count(*), count(a) FROM t";
+    let output = Folder::new().with("f", "\nname\nx\n\ny\n").shardlab("run --format json -", sql);
+    assert_eq!(output.json()[2]["rows"], json!([[3, 2]]));
+}
