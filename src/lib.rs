@@ -22,7 +22,8 @@
 //! # Ok::<(), shardlab::Error>(())
 //! ```
 
-#![allow(dead_code, unused_imports)]
+// Some helpers serve only the command line, which the wasm build leaves out.
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
 mod advisor;
 mod catalog;

@@ -68,10 +68,12 @@ impl Inference {
             Some(_) if self.example.is_none() => Vec::new(),
             Some(first) if first.locale == Locale::default() => vec![*first],
             _ => {
-                let mut fitting = self.readings.clone();
-                fitting.sort_by_key(|reading| (reading.locale.decimal_mark, reading.locale.date_order));
-                fitting.dedup_by_key(|reading| reading.locale);
-                fitting
+                let narrowest = |locale| self.readings.iter().find(|reading| reading.locale == locale);
+                self.readings
+                    .iter()
+                    .filter(|reading| narrowest(reading.locale) == Some(reading))
+                    .copied()
+                    .collect()
             }
         }
     }

@@ -3,7 +3,6 @@
 use super::{ImportFailure, ImportGroup, ImportReport};
 use crate::text::count;
 use crate::workspace::HistoryEntry;
-use std::collections::BTreeMap;
 
 /// The command of a statement that the engine has no use for.
 const SKIPPED: &str = "SKIP";
@@ -37,14 +36,14 @@ pub fn report(statements: &[HistoryEntry]) -> ImportReport {
     }
 }
 
-/// The commonest first.
+/// In order of first appearance.
 fn grouped(labels: Vec<&str>) -> Vec<ImportGroup> {
-    let mut counts = BTreeMap::new();
+    let mut groups: Vec<ImportGroup> = Vec::new();
     for label in labels {
-        *counts.entry(label).or_insert(0) += 1;
+        match groups.iter_mut().rfind(|group| group.label == label) {
+            Some(group) => group.count += 1,
+            None => groups.push(ImportGroup { label: label.into(), count: 1 }),
+        }
     }
-    let mut groups: Vec<_> =
-        counts.into_iter().map(|(label, count)| ImportGroup { label: label.into(), count }).collect();
-    groups.sort_by_key(|group| std::cmp::Reverse(group.count));
     groups
 }

@@ -25,7 +25,7 @@ const OPTIONS: [&str; 15] = [
     "ON_ERROR",
 ];
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct CopyStatement {
     pub table: ObjectName,
     /// Empty for all of the table's.

@@ -209,12 +209,12 @@ impl Session {
 
     #[wasm_bindgen(js_name = fileHashes)]
     pub fn file_hashes(&self) -> Vec<String> {
-        self.0.borrow().stored_files().into_keys().map(str::to_owned).collect()
+        self.0.borrow().stored_files().map(|file| file.hash.clone()).collect()
     }
 
     #[wasm_bindgen(js_name = fileText, unchecked_return_type = "string")]
     pub fn file_text(&self, hash: &str) -> JsValue {
-        self.0.borrow().stored_files().get(hash).copied().unwrap_or_default().into()
+        self.0.borrow().stored_files().find(|file| file.hash == hash).map_or("", |file| &file.text).into()
     }
 
     pub fn restore(&self, document: String, texts: Vec<String>, replay: bool) -> Job {

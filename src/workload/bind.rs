@@ -134,10 +134,14 @@ impl Draw<'_, '_> {
             return Ok(statement.clone());
         }
         let mut values: HashMap<&str, String> = HashMap::new();
-        let mut in_order: Vec<(usize, &Placeholder)> = outline.placeholders.iter().enumerate().collect();
+
         // A placeholder that comes twice takes its value from the place that tells the most.
-        in_order.sort_by_key(|(_, placeholder)| matches!(placeholder.meaning, Meaning::Constant(_)));
-        for (at, placeholder) in in_order {
+        let (constants, columns): (Vec<_>, Vec<_>) = outline
+            .placeholders
+            .iter()
+            .enumerate()
+            .partition(|(_, placeholder)| matches!(placeholder.meaning, Meaning::Constant(_)));
+        for (at, placeholder) in columns.into_iter().chain(constants) {
             if !values.contains_key(placeholder.name.as_str()) {
                 values.insert(&placeholder.name, self.literal(placeholder, &outline.placeholders[..at])?);
             }

@@ -4,7 +4,7 @@ use super::FileInfo;
 use crate::error::{Error, Result};
 use crate::import::base_name;
 use md5::{Digest, Md5};
-use std::collections::BTreeMap;
+
 use std::sync::Arc;
 
 /// A text, known by its hash. Cloning shares it.
@@ -21,33 +21,35 @@ impl File {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Files(BTreeMap<String, File>);
+pub struct Files(Vec<(String, File)>);
 
 impl Files {
     /// Replaces any file of that name. A text that is here already is not stored again.
     pub fn insert(&mut self, name: &str, file: File) -> FileInfo {
-        let file = self.0.values().find(|other| other.hash == file.hash).cloned().unwrap_or(file);
+        let file = self.iter().find(|other| other.hash == file.hash).cloned().unwrap_or(file);
         let info = describe(name, &file);
-        self.0.insert(name.to_owned(), file);
+        self.remove(name);
+        self.0.push((name.to_owned(), file));
         info
     }
 
     pub fn remove(&mut self, name: &str) {
-        self.0.remove(name);
+        self.0.retain(|(other, _)| other != name);
     }
 
     /// A dropped file has no folder, so a path that matches nothing is tried by its last part.
     pub fn get(&self, path: &str) -> Result<&File> {
         let name = base_name(path);
-        self.0.get(path).or_else(|| self.0.get(name)).ok_or_else(|| {
+        let named = |name: &str| self.0.iter().find(|(other, _)| other == name).map(|(_, file)| file);
+        named(path).or_else(|| named(name)).ok_or_else(|| {
             Error::new(format!("could not open file \"{path}\" for reading: no such file has been added"))
                 .with_hint("Drop the file on the playground, or pass it to addFile.")
-                .suggesting(name, self.0.keys())
+                .suggesting(name, self.0.iter().map(|(name, _)| name))
         })
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &File> {
-        self.0.values()
+        self.0.iter().map(|(_, file)| file)
     }
 
     pub fn list(&self) -> Vec<FileInfo> {

@@ -66,10 +66,10 @@ impl Workspace {
         serde_json::to_string(&document).map_err(Error::internal)
     }
 
-    /// The present files, and replaced ones that a statement read, by hash.
-    pub fn stored_files(&self) -> BTreeMap<&str, &str> {
+    /// The present files, and replaced ones that a statement read. One may come twice.
+    pub fn stored_files(&self) -> impl Iterator<Item = &File> {
         let read = self.entries.iter().filter_map(|entry| entry.recording.file.as_ref());
-        self.files.iter().chain(read).map(|file| (file.hash.as_str(), &*file.text)).collect()
+        self.files.iter().chain(read)
     }
 
     /// Becomes what was saved. A statement whose file was left out fails, and names that file.
@@ -81,18 +81,19 @@ impl Workspace {
         monitor: &Monitor,
     ) -> Result<Restored> {
         let Document { options, notes, files, statements, contents, .. } = read(json)?;
-        let texts = texts.into_iter().chain(contents.into_values()).map(|text| File::new(&text));
-        let by_hash: BTreeMap<String, File> = texts.map(|file| (file.hash.clone(), file)).collect();
+        let given: Vec<File> =
+            texts.into_iter().chain(contents.into_values()).map(|text| File::new(&text)).collect();
+        let by_hash = |hash: String| given.iter().find(|file| file.hash == hash).cloned();
         *self = Self::new(options.clone(), self.memory_limit_mb)?;
         for FileInfo { name, hash, .. } in files {
-            if let Some(file) = by_hash.get(&hash) {
-                self.files.insert(&name, file.clone());
+            if let Some(file) = by_hash(hash) {
+                self.files.insert(&name, file);
             }
         }
         let recordings = statements.into_iter().filter(|_| replay).map(|stored| Recording {
             statement: Statement::new(&stored.sql, stored.data.as_deref()),
             unix_ms: stored.unix_ms,
-            file: stored.file.and_then(|hash| by_hash.get(&hash).cloned()),
+            file: stored.file.and_then(by_hash),
         });
         Ok(Restored { report: self.replay(recordings.collect(), monitor).await?, notes, options })
     }
