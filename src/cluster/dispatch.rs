@@ -13,6 +13,7 @@ use crate::error::{Error, Result};
 use crate::executor::run_query;
 use crate::explain::{explain_query, polardbx};
 use crate::expr::EvalContext;
+use crate::profile::citus::BroadcastCache;
 use crate::result::{Cell, StatementResult};
 use crate::sql::{ExplainKind, ExplainOptions, Source, Statement};
 use crate::trace::Trace;
@@ -31,6 +32,7 @@ pub struct Session {
     pub cache: PlanCache,
     pub transaction: Transaction,
     pub prepared: Arc<BTreeMap<String, Arc<Prepared>>>,
+    broadcasts: BroadcastCache,
     /// What SHOW TRACE shows.
     traced: Option<Arc<(Vec<String>, Batch)>>,
     /// Generated values are keyed on these counts. DDL is left out, so that two designs get the same data, and
@@ -173,6 +175,7 @@ impl<'a> Running<'a> {
                 let rows = run_query(query, &execution.database, &execution.context, &mut execution.recorder)
                     .await?;
                 self.session.reads += 1;
+                execution.notices.extend(self.session.broadcasts.read(query, &execution.database));
                 let columns = query.columns.iter().map(|(field, name)| (name.clone(), field.ty)).collect();
                 Output {
                     columns,
@@ -183,6 +186,9 @@ impl<'a> Running<'a> {
             Plan::Write(write) => {
                 let write::Written { affected, returned } = write::run(write, execution).await?;
                 self.changed = true;
+                execution
+                    .notices
+                    .extend((affected > 0).then(|| self.session.broadcasts.written(write.table())).flatten());
                 let columns = write.returning.iter().map(|(expr, name)| (name.clone(), expr.ty)).collect();
                 Output { command: write.command(), columns, batches: returned, affected: Some(affected) }
             }

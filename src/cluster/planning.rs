@@ -3,15 +3,14 @@
 use super::cache::{Key, Miss};
 use super::dispatch::Running;
 use super::pipeline;
-use super::template::{Template, starts_plannable, template_id};
+use super::template::{MAX_TOKENS, Template, starts_plannable, template_id};
 use crate::error::{Error, Result};
-use crate::expr::{Expr, ExprKind, FieldFactory, Function};
+use crate::expr::{Expr, ExprKind, FieldFactory};
 use crate::planner::bind::Binder;
-use crate::planner::physical::Node;
 use crate::planner::{Destination, QueryPlan, plan_query};
 use crate::sql::{self, Statement};
 use crate::trace::PipelineStep;
-use crate::types::{DataType, Value};
+use crate::types::Value;
 use crate::write::{WritePlan, WritePlanner};
 use sqlparser::ast::{self, SetExpr};
 use sqlparser::tokenizer::TokenWithSpan;
@@ -50,27 +49,13 @@ fn values_of(literals: &[Expr]) -> Vec<Value> {
     literals.iter().map(|literal| literal.as_literal().cloned().unwrap_or(Value::Null)).collect()
 }
 
-/// Whether a quoted value failed to convert, which as a literal would have been an error even with no rows.
-fn has_unparsed_text(query: &QueryPlan) -> bool {
-    let mut found = false;
-    Node::rewrite(&mut query.root.clone(), &mut |node| {
-        for expr in node.operator.exprs_mut() {
-            expr.visit(&mut |expr| {
-                found |= matches!((&expr.kind, expr.arguments()), (ExprKind::Call(Function::Cast { .. }, _), [text])
-                    if text.ty == DataType::Unknown && text.as_literal().is_some());
-            });
-        }
-    });
-    found
-}
-
 impl Running<'_> {
     pub(super) fn parse_and_plan(&mut self, tokens: Vec<TokenWithSpan>) -> Result<Parsed> {
         let is_plannable = tokens.first().is_some_and(|first| starts_plannable(&first.token));
         let Some(template) =
             is_plannable.then(|| Template::of(&tokens, &self.execution.parameters)).flatten()
         else {
-            let is_short = tokens.len() <= super::template::MAX_TOKENS;
+            let is_short = tokens.len() <= MAX_TOKENS;
             return self.plan_as_written(sql::parse(tokens)?, pipeline::without_template(), is_short);
         };
         let (text, database) = (template.text(), &self.execution.database);
@@ -156,9 +141,7 @@ impl Running<'_> {
             Plan::Query(query) => Plan::Query(query.with_parameters(&values, context)?),
             Plan::Write(write) => Plan::Write(Box::new(write.with_parameters(&values, context)?)),
         };
-        if !values.is_empty()
-            && plan.query().is_some_and(|query| !query.fits_its_values() || has_unparsed_text(query))
-        {
+        if !values.is_empty() && plan.query().is_some_and(|query| !query.fits_its_values()) {
             return Err(Error::internal("the plan does not fit its values"));
         }
         if !literals.is_empty() {

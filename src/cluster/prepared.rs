@@ -10,7 +10,7 @@ use crate::planner::bind::Binder;
 use crate::sql::{self, Statement};
 use crate::types::DataType;
 use sqlparser::ast;
-use sqlparser::tokenizer::{Token, TokenWithSpan};
+use sqlparser::tokenizer::{Span, Token, TokenWithSpan};
 use std::sync::Arc;
 
 /// The plan cache holds its plan, as it does any statement's.
@@ -46,7 +46,7 @@ impl Running<'_> {
             return Err(not_plannable());
         }
         // An error is shown at the EXECUTE, since the body may have stood in another script.
-        body.iter_mut().for_each(|token| token.span = sqlparser::tokenizer::Span::empty());
+        body.iter_mut().for_each(|token| token.span = Span::empty());
         let number = |token: &TokenWithSpan| match &token.token {
             Token::Placeholder(name) => name.strip_prefix('$')?.parse().ok(),
             _ => None,

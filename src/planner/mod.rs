@@ -9,4 +9,4 @@ pub mod physical;
 mod query;
 pub mod rewrite;
 
-pub use query::{Destination, QueryPlan, fill_parameters, plan_query};
+pub use query::{Destination, QueryPlan, check_conversions, conversions_in, fill_parameters, plan_query};

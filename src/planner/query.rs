@@ -8,11 +8,11 @@ use super::rewrite::rewrite;
 use crate::catalog::Table;
 use crate::database::Database;
 use crate::error::Result;
-use crate::expr::{EvalContext, Expr, ExprKind, Field, FieldFactory, evaluate_constant};
+use crate::expr::{EvalContext, Expr, ExprKind, Field, FieldFactory, Function, evaluate_constant};
 use crate::profile::planning::Request;
 use crate::router::ShardMap;
 use crate::trace::RuleSnapshot;
-use crate::types::Value;
+use crate::types::{DataType, Value};
 use std::sync::Arc;
 
 /// Where a query's rows have to end up.
@@ -40,6 +40,8 @@ pub struct QueryPlan {
     pub notices: Vec<String>,
     /// False if other parameters might call for another plan.
     pub reusable: bool,
+    /// The casts of quoted parameters, as bound. A rewrite may drop one, but a bad value is still an error.
+    pub conversions: Vec<Expr>,
 }
 
 /// Rewrites `query`, then distributes it. `parameters` inform its choices, but stay out of the plan.
@@ -51,6 +53,8 @@ pub fn plan_query(
     context: &EvalContext,
     parameters: &[Value],
 ) -> Result<QueryPlan> {
+    let mut conversions = Vec::new();
+    query.plan.visit(&mut |plan| conversions.extend(plan.exprs().into_iter().flat_map(conversions_in)));
     let request = Request { database, destination, fields, context, parameters };
     let review = (database.settings.profile.planning().review)(&mut query, &request)?;
     let (BoundQuery { plan, columns }, rules) = rewrite(query, fields, context)?;
@@ -58,7 +62,7 @@ pub fn plan_query(
     let (root, reusable) =
         Distributor::new(database, fields, context, parameters).distribute(plan, &result, destination)?;
     let reusable = reusable && review.reusable || parameters.is_empty();
-    Ok(QueryPlan { columns, root, rules, notices: review.notices, reusable })
+    Ok(QueryPlan { columns, root, rules, notices: review.notices, conversions, reusable })
 }
 
 impl QueryPlan {
@@ -69,6 +73,7 @@ impl QueryPlan {
 
     /// A cached plan with this run's values in place of its parameters. Shards are pruned when it runs.
     pub fn with_parameters(&self, values: &[Value], context: &EvalContext) -> Result<Self> {
+        check_conversions(&self.conversions, values, context)?;
         let mut plan = self.clone();
         if !values.is_empty() {
             Node::rewrite(&mut plan.root, &mut |node| {
@@ -95,6 +100,27 @@ impl QueryPlan {
             .flat_map(|node| &node.inputs);
         stages.filter(|stage| matches!(stage.distribution, Distribution::OneWorker)).all(fits)
     }
+}
+
+/// The casts in `expr` that give a quoted parameter its type.
+pub fn conversions_in(expr: &Expr) -> Vec<Expr> {
+    let mut found = Vec::new();
+    expr.visit(&mut |expr| {
+        if let (ExprKind::Call(Function::Cast { .. }, _), [text]) = (&expr.kind, expr.arguments())
+            && let (ExprKind::Parameter(_), DataType::Unknown) = (&text.kind, text.ty)
+        {
+            found.push(expr.clone());
+        }
+    });
+    found
+}
+
+/// Fails where a value, had it been written as a literal, would have failed before any row was read.
+pub fn check_conversions(conversions: &[Expr], values: &[Value], context: &EvalContext) -> Result<()> {
+    conversions.iter().cloned().try_for_each(|mut conversion| {
+        fill_parameters(&mut conversion, values, context);
+        evaluate_constant(&conversion, context).map(drop)
+    })
 }
 
 /// Puts `values` in place of the parameters, and works out what then is constant.

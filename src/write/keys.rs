@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::profile::writes::{Duplicate, duplicate_row};
 use crate::shard::{IndexKey, RowId, ShardStore};
 use crate::trace::KeyCheck;
+use std::sync::Arc;
 
 /// Whether rows that agree on `columns` are sure to be in one shard.
 pub fn is_shard_local(table: &Table, columns: &[usize]) -> bool {
@@ -26,7 +27,8 @@ pub fn cluster_wide_keys<'a>(
     database: &Database,
     table: &'a Table,
 ) -> impl Iterator<Item = &'a UniqueKey> + use<'a> {
-    let enforced = database.settings.profile.writes().cluster_wide_keys;
+    // Without a shard key a row has no shard of its own to be unique in.
+    let enforced = database.settings.profile.writes().cluster_wide_keys || table.placement.key().is_empty();
     table.unique_keys.iter().filter(move |key| {
         let mut unique = table.global_indexes.iter().filter(|index| index.unique);
         enforced
@@ -44,12 +46,15 @@ fn duplicate(
     keys: &Batch,
     row: usize,
 ) -> Error {
+    let indexes =
+        |indexed: &&Arc<Table>| indexed.global_indexes.iter().any(|index| index.table.id == table.id);
+    let indexed = database.catalog.tables().find(indexes);
     database.settings.profile.writes().duplicates.error(&Duplicate {
-        table: &table.name,
+        table: indexed.map_or(&table.name, |indexed| &indexed.name),
         constraint: &key.name,
         shard_id: shard.and_then(|shard| table.shard_ids.get(shard).copied()),
         is_primary_key: key.columns == table.primary_key,
-        is_shard_key: same_columns(&key.columns, table.placement.key()),
+        is_shard_key: indexed.is_none() && same_columns(&key.columns, table.placement.key()),
         columns: table.column_names(&key.columns),
         values: texts(keys, row),
     })

@@ -4,6 +4,7 @@ use crate::catalog::{Placement, ShardNaming, Table};
 use crate::cluster::Execution;
 use crate::column::Batch;
 use crate::database::Database;
+use crate::profile::ProfileName;
 use crate::profile::writes::{Spelling, TableSpelling};
 use crate::result::Cell;
 use crate::router::NodeId;
@@ -36,7 +37,7 @@ impl<'a> Speller<'a> {
     }
 
     fn native(table: &'a Table, shard: usize) -> Self {
-        Self { spelling: crate::profile::ProfileName::Native.writes().spelling, table, shard }
+        Self { spelling: ProfileName::Native.writes().spelling, table, shard }
     }
 
     fn name(&self, name: &str) -> String {

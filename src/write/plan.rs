@@ -4,13 +4,13 @@ use super::apply::touches;
 use super::rules::{ROW_COLUMN, RowRules, is_generated};
 use super::strategy::Choice;
 use crate::catalog::{GlobalIndex, Table};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::executor::shards_read;
 use crate::expr::{EvalContext, Expr, ExprKind, Field, evaluate_constant};
-use crate::planner::QueryPlan;
 use crate::planner::distribution::Distribution;
 use crate::planner::logical::Scan;
 use crate::planner::physical::{Exchange, Node, Operator};
+use crate::planner::{QueryPlan, check_conversions, conversions_in, fill_parameters};
 use crate::trace::Strategy;
 use crate::types::Value;
 use std::sync::Arc;
@@ -207,16 +207,12 @@ impl WritePlan {
     /// The plan with this run's values in place of its parameters, and VALUES worked out.
     pub fn with_parameters(&self, values: &[Value], context: &EvalContext) -> Result<Self> {
         let fill = |expr: &mut Expr| {
-            expr.rewrite(&mut |expr| {
-                if let ExprKind::Parameter(at) = expr.kind
-                    && let Some(value) = values.get(at)
-                {
-                    expr.kind = ExprKind::Literal(value.clone());
-                }
-            });
+            check_conversions(&conversions_in(expr), values, context)?;
+            fill_parameters(expr, values, context);
+            Ok::<_, Error>(())
         };
         let mut plan = self.clone();
-        plan.returning.iter_mut().for_each(|(expr, _)| fill(expr));
+        plan.returning.iter_mut().try_for_each(|(expr, _)| fill(expr))?;
         let insert = match &mut plan.action {
             Action::Insert(insert) => insert,
             Action::Modify(modify) => {
@@ -228,7 +224,7 @@ impl WritePlan {
             Source::Query { plan, .. } => *plan = plan.with_parameters(values, context)?,
             Source::Values(rows) => {
                 for expr in rows.iter_mut().flatten().filter_map(Term::expr_mut) {
-                    fill(expr);
+                    fill_parameters(expr, values, context);
                     if expr.as_literal().is_none() {
                         expr.kind = ExprKind::Literal(evaluate_constant(expr, context)?);
                     }
@@ -239,7 +235,11 @@ impl WritePlan {
             resolution: Resolution::Update(Upsert { assignments, condition, .. }), ..
         }) = &mut insert.conflict
         {
-            assignments.iter_mut().filter_map(|(_, term)| term.expr_mut()).chain(condition).for_each(fill);
+            assignments
+                .iter_mut()
+                .filter_map(|(_, term)| term.expr_mut())
+                .chain(condition)
+                .try_for_each(fill)?;
         }
         Ok(plan)
     }

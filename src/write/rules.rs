@@ -21,7 +21,7 @@ pub struct RowRules {
     /// Numbers the rows for a default such as `random()`.
     row_number: Field,
     /// Each column's default or generating expression.
-    expressions: Vec<Option<Expr>>,
+    expressions: Vec<Result<Expr>>,
     /// For each check, what is true of a row that breaks it.
     violations: Vec<Expr>,
 }
@@ -77,7 +77,7 @@ impl RowRules {
                 Some(ColumnDefault::Generated(expr)) => binder.scalar(expr, &named),
                 _ => Ok(Expr::literal(Value::Null, column.ty)),
             };
-            expressions.push(bound.and_then(|expr| assign(expr, column)).ok());
+            expressions.push(bound.and_then(|expr| assign(expr, column)));
         }
         let mut violations = Vec::new();
         for check in &table.checks {
@@ -97,16 +97,14 @@ impl RowRules {
     /// Whether the column's default differs from row to row, so that one place has to hand it out.
     pub fn is_drawn(&self, column: usize) -> bool {
         matches!(self.table.columns[column].default, Some(ColumnDefault::Sequence { .. }))
-            || self.expressions[column]
-                .as_ref()
-                .is_some_and(|expr| expr.columns().contains(&&self.row_number))
+            || self.expressions[column].as_ref().is_ok_and(|expr| expr.columns().contains(&&self.row_number))
     }
 
     /// A default that cannot be bound, as a dump may have, only fails the writes that need it.
     fn expression(&self, column: usize) -> Result<&Expr> {
-        self.expressions[column].as_ref().ok_or_else(|| {
+        self.expressions[column].as_ref().map_err(|error| {
             let name = &self.table.columns[column].name;
-            Error::new(format!("the default of column \"{name}\" cannot be computed"))
+            Error::new(format!("the default of column \"{name}\" cannot be computed: {error}"))
                 .with_hint("Give the column a value, or change its default with ALTER TABLE.")
         })
     }

@@ -198,6 +198,7 @@ fn returning<'a>(
 async fn run_modify(plan: &WritePlan, modify: &Modify, execution: &mut Execution) -> Result<Written> {
     let table = plan.table();
     let QueryOutput { partitions, mut memory } = query(&modify.query, execution).await?;
+    memory.grow(partitions.iter().flatten().map(Batch::bytes).sum())?;
     let (removed, values) = distinct_targets(partitions, modify.computed.len());
     let mut parcels = Vec::new();
     if !modify.deletes || !plan.returning.is_empty() {

@@ -3,8 +3,9 @@
 use super::query::is_pushed;
 use crate::cluster::Plan;
 use crate::executor::shards_read;
-use crate::planner::physical::{Node, Operator, Route};
+use crate::planner::physical::{Exchange, Node, Operator, Route};
 use crate::trace::Trace;
+use crate::write::Action;
 
 /// A query that is estimated to read this many rows is analytical. It stands in for the real system's
 /// threshold, which is in its optimizer's own units.
@@ -20,11 +21,8 @@ pub enum Mode {
 
 /// The part of a plan under the gather and the projections at its top.
 fn below_gather(mut node: &Node) -> &Node {
-    while let (
-        Operator::Exchange(crate::planner::physical::Exchange { route: Route::Gather, .. })
-        | Operator::Project(_),
-        [input],
-    ) = (&node.operator, node.inputs.as_slice())
+    while let (Operator::Exchange(Exchange { route: Route::Gather, .. }) | Operator::Project(_), [input]) =
+        (&node.operator, node.inputs.as_slice())
         && !is_pushed(node)
     {
         node = input;
@@ -99,7 +97,7 @@ pub fn is_single_table_operation(plan: &Plan) -> bool {
 pub fn single_table(plan: &Plan, trace: &Trace) -> Option<String> {
     let (table, shard) = match plan {
         Plan::Query(query) => (query.tables().next()?, only_shard(&query.root)?.1),
-        Plan::Write(write) if let crate::write::Action::Modify(modify) = &write.action => {
+        Plan::Write(write) if let Action::Modify(modify) = &write.action => {
             (write.table(), *modify.shards_scanned().first()?)
         }
         Plan::Write(write) => (write.table(), trace.routed.first()?.shard),

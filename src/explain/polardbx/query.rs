@@ -7,11 +7,12 @@ use crate::catalog::{ShardNaming, Table};
 use crate::database::Database;
 use crate::executor::shards_read;
 use crate::explain::describe_operator;
-use crate::expr::Expr;
+use crate::expr::{Expr, Field};
 use crate::planner::QueryPlan;
 use crate::planner::logical::JoinKind;
 use crate::planner::physical::{Aggregate, Join, JoinKey, Node, Operator, Route};
 use crate::trace::Trace;
+use crate::trace::story::counted;
 use std::fmt::Display;
 
 /// Whether a shard can run this operator and all below it as one statement.
@@ -57,11 +58,7 @@ pub fn pushed_parts(node: &Node) -> Vec<&Node> {
 pub fn pushed_statements(plan: &QueryPlan) -> Vec<String> {
     let statement = |part: &Node| {
         let shards = reads(part).iter().map(|(_, shards, _)| shards.len()).max().unwrap_or_default();
-        format!(
-            "{}: {}",
-            crate::trace::story::counted(shards as u64, "shard"),
-            pushed_sql(part, false).replace('`', "")
-        )
+        format!("{}: {}", counted(shards as u64, "shard"), pushed_sql(part, false).replace('`', ""))
     };
     pushed_parts(&plan.root).into_iter().map(statement).collect()
 }
@@ -96,10 +93,9 @@ struct Tree<'a> {
 
 impl Tree<'_> {
     fn line(&mut self, node: &Node, depth: usize, text: &str) {
-        let counted = self.run.and_then(|trace| trace.plan.get(node.id));
-        let counts = counted.map(|counted| {
-            format!(": rowcount = {:.1}, actual rowcount = {}", node.rows, counted.actual_rows)
-        });
+        let ran = self.run.and_then(|trace| trace.plan.get(node.id));
+        let counts =
+            ran.map(|ran| format!(": rowcount = {:.1}, actual rowcount = {}", node.rows, ran.actual_rows));
         self.lines.push(format!("{}{text}{}", "  ".repeat(depth), counts.unwrap_or_default()));
     }
 
@@ -118,18 +114,21 @@ impl Tree<'_> {
                 self.add(input, depth);
             }
             (Operator::Lookup { key, scan, .. }, [index]) => {
-                let condition = list(key.iter().map(|part| format!("{0} = {0}", part.label)));
+                let mut key: Vec<_> = key.iter().map(|part| unqualified(&part.label)).collect();
+                key.dedup();
+                let condition =
+                    key.iter().map(|part| format!("{part} = {part}")).collect::<Vec<_>>().join(" AND ");
                 self.line(node, depth, &format!("BKAJoin(condition=\"{condition}\", type=\"inner\")"));
-                self.add(index, depth + 1);
-                self.line(node, depth + 1, "Gather(concurrent=true)");
-                let every_shard = Vec::from_iter(0..scan.table.placement.shard_count());
-                let key = list(key.iter().map(|part| &part.label));
-                let sql = format!("{} /* ({key}) IN (...) */", pushed_sql(node, false));
-                let view = format!(
-                    "LogicalView(tables=\"{}\", sql=\"{sql}\")",
-                    shard_list(&scan.table, &every_shard)
+                self.add(
+                    index.inputs.first().filter(|_| index.as_exchange().is_some()).unwrap_or(index),
+                    depth + 1,
                 );
-                self.line(node, depth + 2, &view);
+                self.line(node, depth + 1, "Gather(concurrent=true)");
+                let tables = shard_list(&scan.table, &Vec::from_iter(0..scan.table.placement.shard_count()));
+                let sql = pushed_sql(node, false);
+                let joiner = if sql.contains(" WHERE ") { "AND" } else { "WHERE" };
+                let sql = format!("{sql} {joiner} ((`{}`) IN (...))", key.join("`, `"));
+                self.line(node, depth + 2, &format!("LogicalView(tables=\"{tables}\", sql=\"{sql}\")"));
             }
             (_, inputs) => {
                 self.line(node, depth, &operator(node));
@@ -149,12 +148,16 @@ impl Tree<'_> {
     }
 }
 
+fn unqualified(label: &str) -> &str {
+    label.rsplit('.').next().unwrap_or(label)
+}
+
 fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }
 
 fn operator(node: &Node) -> String {
-    let named = |fields: &[crate::expr::Field], values: Vec<String>| {
+    let named = |fields: &[Field], values: Vec<String>| {
         list(fields.iter().zip(values).map(|(field, value)| format!("{}=\"{value}\"", field.label)))
     };
     match &node.operator {

@@ -10,8 +10,9 @@ use crate::error::Result;
 use crate::explain::write::shards_written;
 use crate::expr::Expr;
 use crate::result::Cell;
-use crate::trace::Trace;
+use crate::trace::{RuleSnapshot, Strategy, Trace};
 use crate::types::{DataType, Value};
+use crate::write::Action;
 
 type Rows = (Vec<String>, Batch);
 
@@ -60,7 +61,7 @@ pub fn optimizer(plan: &Plan, scratch: &mut Execution) -> Result<Rows> {
         Plan::Write(plan) => (logical_write(plan, &scratch.database), write(plan, scratch, None)?),
     };
     let snapshots = plan.query().map_or(&[][..], |query| &query.rules);
-    let whole = |snapshot: Option<&crate::trace::RuleSnapshot>| {
+    let whole = |snapshot: Option<&RuleSnapshot>| {
         let indent = if head.is_empty() { "" } else { "  " };
         head.iter()
             .cloned()
@@ -108,7 +109,7 @@ pub fn traced(plan: &Plan, trace: &Trace) -> Rows {
         "GROUP_CONN_ID",
         "TRACE_ID",
     ];
-    let is_pushed_write = matches!(plan, Plan::Write(write) if write.choice.strategy != crate::trace::Strategy::Logical && matches!(write.action, crate::write::Action::Modify(_)));
+    let is_pushed_write = matches!(plan, Plan::Write(write) if write.choice.strategy != Strategy::Logical && matches!(write.action, Action::Modify(_)));
     let queries = if is_pushed_write { Vec::new() } else { sent_queries(plan, trace) };
     let writes = trace.physical.iter().map(|statement| {
         let values = statement.params.iter().map(Cell::to_literal).map(|value| value.to_string());

@@ -4,11 +4,14 @@ use super::query::{explain, physical_operation};
 use super::shard_list;
 use crate::catalog::ColumnDefault;
 use crate::cluster::Execution;
+use crate::column::Batch;
 use crate::database::Database;
 use crate::error::Result;
 use crate::expr::Expr;
 use crate::trace::{Strategy, Trace};
-use crate::write::{Action, Conflict, Insert, Resolution, SelectMethod, Source, Speller, WritePlan, preview};
+use crate::write::{
+    Action, Conflict, Insert, Modify, Resolution, SelectMethod, Source, Speller, WritePlan, preview,
+};
 
 pub fn operator_name(plan: &WritePlan) -> &'static str {
     match &plan.action {
@@ -73,45 +76,50 @@ pub fn logical_write(plan: &WritePlan, database: &Database) -> Vec<String> {
 }
 
 pub fn write(plan: &WritePlan, scratch: &mut Execution, run: Option<&Trace>) -> Result<Vec<String>> {
-    let (table, is_pushed) = (plan.table(), plan.choice.strategy != Strategy::Logical);
-    match &plan.action {
-        Action::Insert(insert @ Insert { source: Source::Values(_), conflict: None, .. })
-            if run.is_none() && table.global_indexes.is_empty() =>
-        {
-            let (columns, shards) = (sent_columns(plan, insert), preview(plan, scratch)?);
-            let operation = |(shard, rows): (usize, crate::column::Batch)| {
-                let sql = Speller::new(&scratch.database, table, shard).insert(&columns, rows.rows);
-                let rows = rows.select(&columns);
-                let values = (0..rows.rows).flat_map(|row| {
-                    rows.columns.iter().map(move |column| column.value(row).to_text(column.ty))
-                });
-                physical_operation(table, shard, &sql, &values.collect::<Vec<_>>())
-            };
-            Ok(shards.into_iter().map(operation).collect())
+    let below = match &plan.action {
+        Action::Modify(modify) if run.is_none() && plan.choice.strategy != Strategy::Logical => {
+            return Ok(vec![pushed_modify(plan, modify, scratch)]);
         }
-        Action::Modify(modify) if is_pushed && run.is_none() => {
-            let (shards, database) = (modify.shards_scanned(), &scratch.database);
-            if let (true, [shard]) = (plan.is_single_table_operation(), shards.as_slice()) {
-                let sql = Speller::new(database, table, *shard).modify(modify.deletes, &modify.clauses);
-                let values: Vec<_> = scratch.parameters.iter().map(Expr::to_string).collect();
-                return Ok(vec![physical_operation(table, *shard, &sql, &values)]);
+        Action::Insert(insert @ Insert { source: Source::Values(_), .. }) => {
+            let operations =
+                if run.is_none() { physical_inserts(plan, insert, scratch)? } else { Vec::new() };
+            let draws = sent_columns(plan, insert).len() > insert.columns.len();
+            let is_settled =
+                plan.is_single_table_operation() || (!draws && plan.table().global_indexes.is_empty());
+            if is_settled && insert.conflict.is_none() && run.is_none() {
+                return Ok(operations);
             }
-            let sql = Speller::for_any_shard(database, table).modify(modify.deletes, &modify.clauses);
-            let tables = shard_list(table, &shards);
-            Ok(vec![format!(
-                "LogicalModifyView(tables=\"{tables}\", shardCount={}, sql=\"{sql}\")",
-                shards.len()
-            )])
-        }
-        action => {
-            let query =
-                action.query().map(|query| explain(query, &scratch.database, run)).unwrap_or_default();
             let indexes =
                 plan.indexes_written().map(|index| format!("InsertWriter(gsi=\"{}\")", index.table.name));
-            let indexes = indexes.filter(|_| action.query().is_none());
-            Ok(std::iter::once(heading(plan))
-                .chain(indexes.chain(query).map(|line| format!("  {line}")))
-                .collect())
+            operations.into_iter().chain(indexes).collect()
         }
+        action => action.query().map(|query| explain(query, &scratch.database, run)).unwrap_or_default(),
+    };
+    Ok(std::iter::once(heading(plan)).chain(below.iter().map(|line| format!("  {line}"))).collect())
+}
+
+fn physical_inserts(plan: &WritePlan, insert: &Insert, scratch: &mut Execution) -> Result<Vec<String>> {
+    let (table, columns, shards) = (plan.table(), sent_columns(plan, insert), preview(plan, scratch)?);
+    let operation = |(shard, rows): (usize, Batch)| {
+        let sql = Speller::new(&scratch.database, table, shard).insert(&columns, rows.rows);
+        let rows = rows.select(&columns);
+        let row = |row| rows.columns.iter().map(move |column| column.value(row).to_text(column.ty));
+        physical_operation(table, shard, &sql, &(0..rows.rows).flat_map(row).collect::<Vec<_>>())
+    };
+    Ok(shards.into_iter().map(operation).collect())
+}
+
+fn pushed_modify(plan: &WritePlan, modify: &Modify, scratch: &Execution) -> String {
+    let (table, shards, database) = (plan.table(), modify.shards_scanned(), &scratch.database);
+    if let (true, &[shard]) = (plan.is_single_table_operation(), shards.as_slice()) {
+        let sql = Speller::new(database, table, shard).modify(modify.deletes, &modify.clauses);
+        let values: Vec<_> = scratch.parameters.iter().map(Expr::to_string).collect();
+        return physical_operation(table, shard, &sql, &values);
     }
+    let sql = Speller::for_any_shard(database, table).modify(modify.deletes, &modify.clauses);
+    format!(
+        "LogicalModifyView(tables=\"{}\", shardCount={}, sql=\"{sql}\")",
+        shard_list(table, &shards),
+        shards.len()
+    )
 }

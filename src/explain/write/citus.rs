@@ -4,9 +4,10 @@ use super::{native, shards_written};
 use crate::catalog::{Placement, Table};
 use crate::cluster::Execution;
 use crate::error::Result;
+use crate::executor::shards_read;
 use crate::explain::explain_query;
 use crate::planner::QueryPlan;
-use crate::planner::physical::Exchange;
+use crate::planner::physical::{Exchange, Node, Operator};
 use crate::trace::{Reason, Trace};
 use crate::write::{Action, Conflict, Insert, Resolution, SelectMethod, WritePlan};
 
@@ -93,9 +94,9 @@ fn tasks(
     Ok(lines)
 }
 
-fn sharded_scan(node: &crate::planner::physical::Node) -> Option<Vec<usize>> {
-    let crate::planner::physical::Operator::Scan { scan, predicates } = &node.operator else { return None };
-    scan.table.placement.map().map(|_| crate::executor::shards_read(scan, predicates))
+fn sharded_scan(node: &Node) -> Option<Vec<usize>> {
+    let Operator::Scan { scan, predicates } = &node.operator else { return None };
+    scan.table.placement.map().map(|_| shards_read(scan, predicates))
 }
 
 fn modify_node(plan: &WritePlan, table: &Table, shard: usize) -> String {

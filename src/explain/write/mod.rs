@@ -61,6 +61,7 @@ pub fn native(plan: &WritePlan, scratch: &mut Execution, run: Option<&Trace>) ->
         let shards = shards_written(plan, scratch, run)?;
         notes.push(format!("Shards: {} of {}", shards.len(), table.placement.shard_count()));
     }
+    notes.extend(plan.is_single_table_operation().then(|| "Fast path: SingleTableOperation".into()));
     notes.extend(plan.action.select_method().map(|method| match method {
         SelectMethod::Pushdown => {
             "Method: pushed down, so each shard inserts the rows that it selects".into()

@@ -1,17 +1,16 @@
 //! INSERT and REPLACE.
 
+use super::syntax::{query_of, select_of};
 use super::{Target, WritePlanner, destination, is_default, refuse_clauses};
 use crate::catalog::Table;
 use crate::error::{Error, Result};
-use crate::expr::typing::{self, Coercion};
 use crate::planner::bind::BoundQuery;
+use crate::planner::logical::{Plan, fields_of};
 use crate::planner::physical::Node;
 use crate::planner::{Destination, QueryPlan};
-use crate::sql::{Name, name_of, span_of};
-use crate::types::DataType;
-use crate::write::keys::same_columns;
-use crate::write::plan::{Action, Conflict, Insert, Resolution, Source, Term, Upsert, WritePlan};
-use crate::write::rules::{assign, is_generated, named_fields};
+use crate::sql::span_of;
+use crate::write::plan::{Action, Insert, Source, Term, WritePlan};
+use crate::write::rules::{assign, is_generated};
 use sqlparser::ast::{self, Spanned};
 use std::sync::Arc;
 
@@ -67,30 +66,59 @@ impl WritePlanner<'_> {
             let row = self.value_row(target, &columns, row.into_iter(), overrides)?;
             return Ok((columns, Source::Values(vec![row])));
         };
-        if let Some(rows) = plain_values(query).filter(|_| with.is_none()) {
+        if let Some(rows) = plain_values(query) {
             let width = rows.first().map_or(0, |row| row.len());
             if rows.iter().any(|row| row.len() != width) {
                 return Err(Error::new("VALUES lists must all be the same length"));
             }
             let columns = named_columns(target, &insert.columns, width)?;
-            let bound = rows.iter().map(|row| self.value_row(target, &columns, row.iter(), overrides));
-            match bound.collect() {
-                Ok(rows) => return Ok((columns, Source::Values(rows))),
-                // Only a query can hold a subquery.
-                Err(_) if rows.iter().any(|row| row.iter().any(may_hold_subquery)) => {}
-                Err(error) => return Err(error),
+            if with.is_some() || rows.iter().flat_map(|row| row.iter()).any(may_hold_subquery) {
+                return self.selected_rows(target, &columns, rows, with, overrides);
             }
+            let rows = rows.iter().map(|row| self.value_row(target, &columns, row.iter(), overrides));
+            return rows.collect::<Result<_>>().map(|rows| (columns, Source::Values(rows)));
         }
         let bound = match with {
-            Some(with) => {
-                self.binder.query(&super::modify::query_of(Some(with), ast::SetExpr::Query(query.clone())))
-            }
+            Some(_) => self.binder.query(&query_of(with, ast::SetExpr::Query(query.clone()))),
             None => self.binder.query(query),
         }?;
         let columns = named_columns(target, &insert.columns, bound.columns.len())?;
         columns.iter().try_for_each(|&column| check_writable(target, column, overrides))?;
         let source = self.query_source(target, &columns, bound)?;
         Ok((columns, source))
+    }
+
+    /// VALUES that hold a subquery, which only a query can: a SELECT for each row, so that each value takes its
+    /// type from its column and not from the other rows.
+    fn selected_rows(
+        &mut self,
+        target: &Target,
+        columns: &[usize],
+        rows: &[ast::Parens<Vec<ast::Expr>>],
+        with: Option<&ast::With>,
+        overrides: bool,
+    ) -> Result<(Vec<usize>, Source)> {
+        let given: Vec<_> =
+            (0..columns.len()).filter(|&at| !rows.iter().all(|row| is_default(&row[at]))).collect();
+        let columns: Vec<_> = given.iter().map(|&at| columns[at]).collect();
+        columns.iter().try_for_each(|&column| check_writable(target, column, overrides))?;
+        let mut inputs = Vec::new();
+        for row in rows {
+            let values: Vec<_> = given.iter().map(|&at| row[at].clone()).collect();
+            refuse_clauses(&[(
+                values.iter().any(is_default),
+                "DEFAULT in only some rows of VALUES that hold a subquery",
+            )])?;
+            let bound = self.binder.query(&query_of(with, select_of(values, Vec::new(), None)))?;
+            let converted = self.converted(bound, target.table(), (0, &columns))?;
+            let fields = converted.fields();
+            inputs.push((converted.plan, fields));
+        }
+        let named = columns.iter().map(|&column| &target.table().columns[column]);
+        let named: Vec<_> =
+            named.map(|column| (self.fields.create(&*column.name, column.ty), column.name.clone())).collect();
+        let query = BoundQuery { plan: Plan::UnionAll { fields: fields_of(&named), inputs }, columns: named };
+        self.query_source(target, &columns, query).map(|source| (columns, source))
     }
 
     fn value_row<'e>(
@@ -120,103 +148,17 @@ impl WritePlanner<'_> {
         let key: Option<Vec<_>> = table.placement.key().iter().map(position).collect();
         let draws = (0..table.columns.len())
             .any(|column| !columns.contains(&column) && target.rules.is_drawn(column));
+        let query = self.converted(query, table, (0, columns))?;
         if let Some(key) = key.filter(|_| !draws) {
             let copy = BoundQuery { plan: query.plan.clone(), columns: query.columns.clone() };
-            let plan = self.plan_for(copy, table, (0, columns), &destination(table, key))?;
+            let plan = self.plan(copy, &destination(table, key))?;
             if self.execution.database.settings.profile.writes().repartitions_any_select
                 || runs_shard_by_shard(&plan, table)
             {
                 return Ok(Source::Query { plan, placed: true });
             }
         }
-        Ok(Source::Query {
-            plan: self.plan_for(query, table, (0, columns), &Destination::Coordinator)?,
-            placed: false,
-        })
-    }
-
-    fn conflict(&mut self, target: &Target, insert: &ast::Insert) -> Result<Option<Conflict>> {
-        let (key, resolution) = match &insert.on {
-            None if insert.replace_into => (None, Resolution::Replace),
-            None if insert.ignore => (None, Resolution::Ignore),
-            None => return Ok(None),
-            Some(ast::OnInsert::DuplicateKeyUpdate(assignments)) => {
-                let alias = insert.insert_alias.as_ref();
-                refuse_clauses(&[
-                    (insert.ignore, "INSERT IGNORE with ON DUPLICATE KEY UPDATE"),
-                    (
-                        alias
-                            .and_then(|alias| alias.col_aliases.as_ref())
-                            .is_some_and(|names| !names.is_empty()),
-                        "renaming the inserted columns",
-                    ),
-                ])?;
-                let alias =
-                    alias.map_or_else(|| "excluded".into(), |alias| Name::from(&alias.row_alias).name);
-                (
-                    None,
-                    Resolution::Update(Upsert {
-                        mysql: true,
-                        ..self.upsert(target, &alias, assignments, None)?
-                    }),
-                )
-            }
-            Some(ast::OnInsert::OnConflict(ast::OnConflict { conflict_target, action })) => {
-                let key = conflict_target.as_ref().map(|named| arbiter(target.table(), named)).transpose()?;
-                match action {
-                    ast::OnConflictAction::DoNothing => (key, Resolution::Ignore),
-                    ast::OnConflictAction::DoUpdate(_) if key.is_none() => {
-                        return Err(Error::new(
-                            "ON CONFLICT DO UPDATE requires inference specification or constraint name",
-                        )
-                        .with_hint("For example, ON CONFLICT (column_name)."));
-                    }
-                    ast::OnConflictAction::DoUpdate(ast::DoUpdate { assignments, selection }) => (
-                        key,
-                        Resolution::Update(self.upsert(
-                            target,
-                            "excluded",
-                            assignments,
-                            selection.as_ref(),
-                        )?),
-                    ),
-                }
-            }
-            Some(other) => return Err(Error::unsupported(other)),
-        };
-        Ok(Some(Conflict { key, resolution }))
-    }
-
-    fn upsert(
-        &mut self,
-        target: &Target,
-        proposed_alias: &str,
-        assignments: &[ast::Assignment],
-        condition: Option<&ast::Expr>,
-    ) -> Result<Upsert> {
-        let table = target.table();
-        let proposed = table
-            .columns
-            .iter()
-            .map(|column| self.fields.create(format!("excluded.{}", column.name), column.ty));
-        let fields: Vec<_> = target.rules.fields.iter().cloned().chain(proposed).collect();
-        let (stored, proposed) = (target.columns(), named_fields(table, &fields[table.columns.len()..]));
-        let scope = [(target.alias.as_str(), stored.as_slice()), (proposed_alias, &proposed)];
-        let (mut terms, mut relocates) = (Vec::new(), false);
-        for (column, value) in target.assignments(assignments)? {
-            let term = match self.drawn_term(value)? {
-                Some(term) => term,
-                None => Term::Expr(assign(self.binder.scalar_in(value, &scope)?, &table.columns[column])?),
-            };
-            let is_same = matches!(&term, Term::Expr(expr)
-                if expr.as_column().is_some_and(|field| *field == stored[column].0 || *field == proposed[column].0));
-            relocates |= table.placement.key().contains(&column) && !is_same;
-            terms.push((column, term));
-        }
-        let condition = condition.map(|condition| self.binder.scalar_in(condition, &scope)).transpose()?;
-        let condition =
-            condition.map(|expr| typing::cast(expr, DataType::Boolean, Coercion::Implicit)).transpose()?;
-        Ok(Upsert { fields, assignments: terms, condition, mysql: false, relocates })
+        Ok(Source::Query { plan: self.plan(query, &Destination::Coordinator)?, placed: false })
     }
 }
 
@@ -243,7 +185,13 @@ fn plain_values(query: &ast::Query) -> Option<&[ast::Parens<Vec<ast::Expr>>]> {
 }
 
 fn may_hold_subquery(expr: &ast::Expr) -> bool {
-    !matches!(expr, ast::Expr::Value(_)) && expr.to_string().contains("SELECT")
+    // Without a visitor for the tree, its text is the way in. Every second piece between quotes is a string.
+    !matches!(expr, ast::Expr::Value(_))
+        && expr
+            .to_string()
+            .split('\'')
+            .step_by(2)
+            .any(|sql| sql.contains("(SELECT ") || sql.contains("(WITH "))
 }
 
 /// OVERRIDING SYSTEM VALUE lets an identity column take a value, but not a generated one.
@@ -275,36 +223,4 @@ fn named_columns(target: &Target, names: &[ast::ObjectName], width: usize) -> Re
         std::cmp::Ordering::Greater => Err(Error::new("INSERT has more expressions than target columns")),
         std::cmp::Ordering::Less => Err(Error::new("INSERT has more target columns than expressions")),
     }
-}
-
-/// The columns of the unique key that ON CONFLICT names.
-fn arbiter(table: &Table, named: &ast::ConflictTarget) -> Result<Vec<usize>> {
-    let own = table.unique_keys.iter().map(|key| (&key.name, key.columns.as_slice()));
-    let global = table.global_indexes.iter().filter(|index| index.unique);
-    let keys: Vec<_> =
-        own.chain(global.map(|index| (&index.table.name, &index.columns[..index.key_length]))).collect();
-    let found = match named {
-        ast::ConflictTarget::Columns { columns, .. } => {
-            let column =
-                |name: &ast::Ident| table.column(&name_of(name)).map_err(|error| error.at(name.span));
-            let columns = columns.iter().map(column).collect::<Result<Vec<_>>>()?;
-            keys.iter().find(|(_, key)| same_columns(key, &columns))
-        }
-        ast::ConflictTarget::OnConstraint(name) => {
-            keys.iter().find(|(key, _)| **key == Name::from(name).name)
-        }
-    };
-    found.map(|(_, columns)| columns.to_vec()).ok_or_else(|| {
-        let keys: Vec<_> = keys
-            .iter()
-            .map(|(name, key)| format!("{name} ({})", table.column_names(key).join(", ")))
-            .collect();
-        let hint = if keys.is_empty() {
-            "The table has no unique key.".into()
-        } else {
-            format!("Its keys are {}.", keys.join(", "))
-        };
-        Error::new("there is no unique or exclusion constraint matching the ON CONFLICT specification")
-            .with_hint(hint)
-    })
 }

@@ -2,6 +2,8 @@
 
 mod insert;
 mod modify;
+mod syntax;
+mod upsert;
 
 use super::plan::{Action, Term, WritePlan};
 use super::rules::{RowRules, assign, is_generated, named_fields};
@@ -11,7 +13,6 @@ use crate::cluster::Execution;
 use crate::error::{Error, Result};
 use crate::expr::{Expr, Field, FieldFactory};
 use crate::planner::bind::{Binder, BoundQuery, output_name};
-use crate::planner::logical::Plan;
 use crate::planner::{Destination, QueryPlan, plan_query};
 use crate::sql::{Name, name_of, sequence_call, span_of};
 use crate::types::Value;
@@ -157,14 +158,13 @@ impl<'a> WritePlanner<'a> {
         Ok(Some(Term::Next(found)))
     }
 
-    /// Plans `query` with its columns from `first` on converted for the table's `columns`.
-    fn plan_for(
+    /// `query` with its columns from `first` on converted for the table's `columns`.
+    fn converted(
         &self,
         query: BoundQuery,
         table: &Table,
         (first, columns): (usize, &[usize]),
-        to: &Destination,
-    ) -> Result<QueryPlan> {
+    ) -> Result<BoundQuery> {
         let (mut outputs, mut projection) = (Vec::new(), Vec::<(Field, Expr)>::new());
         for (at, (field, name)) in query.columns.into_iter().enumerate() {
             let expr = match at.checked_sub(first).and_then(|at| columns.get(at)) {
@@ -177,10 +177,10 @@ impl<'a> WritePlanner<'a> {
             }
             outputs.push((field, name));
         }
-        let query = BoundQuery {
-            plan: Plan::Project { input: Box::new(query.plan), columns: projection },
-            columns: outputs,
-        };
+        Ok(BoundQuery { plan: query.plan.project(projection), columns: outputs })
+    }
+
+    fn plan(&self, query: BoundQuery, to: &Destination) -> Result<QueryPlan> {
         plan_query(query, to, &self.execution.database, self.fields, &self.execution.context, self.values)
     }
 

@@ -1,13 +1,13 @@
 //! UPDATE and DELETE. Each becomes a query for the rows that change, so it can join and filter as any query does.
 
+use super::syntax::{exact, query_of, select_of};
 use super::{Target, WritePlanner, destination, refuse_clauses};
 use crate::catalog::{Relation, Table, TableColumn};
 use crate::error::{Error, Result};
 use crate::sql::{Name, name_of, span_of};
 use crate::types::DataType;
 use crate::write::plan::{Action, Modify, WritePlan};
-use crate::write::rules::ROW_COLUMN;
-use sqlparser::ast::helpers::attached_token::AttachedToken;
+use crate::write::rules::{ROW_COLUMN, is_generated};
 use sqlparser::ast::{self, Ident};
 use std::fmt::Display;
 use std::sync::Arc;
@@ -98,8 +98,8 @@ impl WritePlanner<'_> {
             }
         }
         let key = table.placement.key();
-        relocates |= parts.assignments.is_some()
-            && key.iter().any(|&part| crate::write::rules::is_generated(&table.columns[part]));
+        relocates |=
+            parts.assignments.is_some() && key.iter().any(|&part| is_generated(&table.columns[part]));
         let to = destination(&table, (outputs.len()..outputs.len() + key.len()).collect());
         outputs.extend(key.iter().map(|&part| column(&table.columns[part].name)));
 
@@ -109,16 +109,14 @@ impl WritePlanner<'_> {
             .push(TableColumn { not_null: true, ..TableColumn::new(ROW_COLUMN, DataType::BigInt) });
         self.binder = self.binder.with_relation(TARGET, Relation::Table(Arc::new(with_locator)));
         let query = self.binder.query(&parts.query(&target.alias, outputs))?;
-        let query =
-            self.plan_for(query, &table, (1, &computed), &to).map_err(|error| error.at(span_of(name)))?;
+        let query = self
+            .converted(query, &table, (1, &computed))
+            .and_then(|query| self.plan(query, &to))
+            .map_err(|error| error.at(span_of(name)))?;
         let (deletes, clauses) = (parts.assignments.is_none(), parts.clauses(alias).into());
         let action = Action::Modify(Modify { query, computed, drawn, deletes, relocates, clauses });
         self.finish(target, action, parts.returning)
     }
-}
-
-fn exact(name: &str) -> Ident {
-    Ident::with_quote('"', name)
 }
 
 fn name_and_alias(target: &ast::TableWithJoins) -> Result<(&ast::ObjectName, Option<&Ident>)> {
@@ -156,21 +154,6 @@ fn keeps_value(target: &Target, column: usize, value: &ast::Expr, selection: Opt
     is_column(value)
 }
 
-pub fn query_of(with: Option<&ast::With>, body: ast::SetExpr) -> ast::Query {
-    ast::Query {
-        with: with.cloned(),
-        body: Box::new(body),
-        order_by: None,
-        limit_clause: None,
-        fetch: None,
-        locks: Vec::new(),
-        for_clause: None,
-        settings: None,
-        format_clause: None,
-        pipe_operators: Vec::new(),
-    }
-}
-
 impl Parts<'_> {
     /// `SELECT outputs FROM target, others WHERE …`
     fn query(&self, called: &str, outputs: Vec<ast::Expr>) -> ast::Query {
@@ -180,34 +163,7 @@ impl Parts<'_> {
             *alias =
                 Some(ast::TableAlias { explicit: true, name: exact(called), columns: Vec::new(), at: None });
         }
-        // With names of their own, the outputs cannot capture a column that ORDER BY means.
-        let output = |expr| ast::SelectItem::ExprWithAlias { expr, alias: exact("?column?") };
-        let select = ast::Select {
-            select_token: AttachedToken::empty(),
-            optimizer_hints: Vec::new(),
-            distinct: None,
-            select_modifiers: None,
-            top: None,
-            top_before_distinct: false,
-            projection: outputs.into_iter().map(output).collect(),
-            exclude: None,
-            into: None,
-            from: [&[target], self.others].concat(),
-            lateral_views: Vec::new(),
-            prewhere: None,
-            selection: self.selection.cloned(),
-            connect_by: Vec::new(),
-            group_by: ast::GroupByExpr::Expressions(Vec::new(), Vec::new()),
-            cluster_by: Vec::new(),
-            distribute_by: Vec::new(),
-            sort_by: Vec::new(),
-            having: None,
-            named_window: Vec::new(),
-            qualify: None,
-            window_before_qualify: false,
-            value_table_mode: None,
-            flavor: ast::SelectFlavor::Standard,
-        };
+        let select = select_of(outputs, [&[target], self.others].concat(), self.selection);
         let order =
             ast::OrderBy { kind: ast::OrderByKind::Expressions(self.order_by.to_vec()), interpolate: None };
         let limit = |limit: &ast::Expr| ast::LimitClause::LimitOffset {
@@ -218,7 +174,7 @@ impl Parts<'_> {
         ast::Query {
             order_by: Some(order).filter(|_| !self.order_by.is_empty()),
             limit_clause: self.limit.map(limit),
-            ..query_of(self.with, ast::SetExpr::Select(Box::new(select)))
+            ..query_of(self.with, select)
         }
     }
 

@@ -16,7 +16,7 @@ const SHAPES: &[&str] = &[
     "SELECT * FROM empty WHERE id = #",
     "SELECT id FROM t WHERE id IN (#, #) OR s = #",
     "SELECT id FROM t WHERE k BETWEEN # AND #",
-    "SELECT k, s, count(*) FROM t WHERE d < # GROUP BY 1, # ORDER BY 1, 2 LIMIT #",
+    "SELECT k, id FROM t WHERE d < # ORDER BY #, 2 LIMIT #",
     "SELECT t.id, u.k FROM t JOIN u ON t.k = u.k WHERE t.id = # AND u.id = #",
     "SELECT id > #, count(*) FILTER (WHERE k = #) FROM t GROUP BY id > #",
     "INSERT INTO t VALUES (#, #, #, #) ON CONFLICT (id) DO UPDATE SET k = t.k + # RETURNING *",
