@@ -2,6 +2,8 @@
 //!
 //! It shares the engine's lockfile, so its wasm-bindgen cannot drift from the engine's.
 
+mod trim;
+
 use std::{env, error::Error};
 use wasm_bindgen_cli_support::Bindgen;
 
@@ -10,12 +12,16 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [input, out_dir] = arguments.as_slice() else {
         return Err("usage: xtask ENGINE.wasm OUT_DIR".into());
     };
-    Bindgen::new()
+    let mut bindings = Bindgen::new()
         .input_path(input)
         .out_name("engine")
         .web(true)?
         .typescript(true)
         .omit_default_module_path(true)
-        .generate(out_dir)?;
+        .remove_name_section(true)
+        .remove_producers_section(true)
+        .generate_output()?;
+    trim::trim_gluesql(bindings.wasm_mut())?;
+    bindings.emit(out_dir)?;
     Ok(())
 }

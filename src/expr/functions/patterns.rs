@@ -5,7 +5,7 @@ use super::{Builtin, Row, TEXT_ARRAY, returning, writing};
 use crate::error::{Error, Result};
 use crate::types::DataType::{Boolean, Int, Text};
 use crate::types::{Value, array};
-use regex::{Captures, Regex, RegexBuilder};
+use regex_lite::{Captures, Regex, RegexBuilder};
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -102,7 +102,7 @@ fn is_match(row: &Row, flags: &str, wanted: bool) -> Result<Value> {
     Ok(Value::Bool(compile(row.text(1), flags)?.is_match(row.text(0)) == wanted))
 }
 
-fn text_of(found: Option<regex::Match>) -> Value {
+fn text_of(found: Option<regex_lite::Match>) -> Value {
     found.map_or(Value::Null, |found| Value::Text(found.as_str().into()))
 }
 
@@ -116,9 +116,10 @@ fn replace(row: &Row, out: &mut String) -> Result<()> {
     let (text, flags, mut copied) = (row.text(0), row.text_or(3, ""), 0);
     let limit = if flags.contains('g') { usize::MAX } else { 1 };
     for found in compile(row.text(1), flags)?.captures_iter(text).take(limit) {
-        out.push_str(&text[copied..found.get_match().start()]);
+        let Some(whole) = found.get(0) else { continue };
+        out.push_str(&text[copied..whole.start()]);
         expand(row, &found, out)?;
-        copied = found.get_match().end();
+        copied = whole.end();
     }
     put(out, &text[copied..])
 }
