@@ -1,4 +1,5 @@
 import { defineConfig } from "vite";
+import course from "./www/course/vite-plugin.js";
 import embed from "./www/embed/vite-plugin.js";
 import offline from "./www/offline/vite-plugin.js";
 
@@ -13,7 +14,7 @@ export default defineConfig({
     reportCompressedSize: false,
     chunkSizeWarningLimit: 800,
   },
-  plugins: [embed(), offline()],
+  plugins: [embed(), course(), offline()],
   worker: { format: "es" },
   server: { host: "127.0.0.1" },
   preview: { host: "127.0.0.1" },

@@ -14,6 +14,7 @@ import type {
   Export,
   FileInfo,
   FillPlan,
+  Goal,
   ImportReport,
   KeyJourney,
   Notes,
@@ -199,6 +200,11 @@ export class Workspace {
   /** Searches for the designs that suit a workload best. */
   advise(workload: string, job?: JobOptions): Promise<AdviceSheets> {
     return this.#look(["advise", workload], job);
+  }
+
+  /** Tries a design before `task` runs or, with `rewrite`, a statement in place of its first. */
+  judge(task: string, attempt: string, rewrite: boolean, job?: JobOptions): Promise<Goal[]> {
+    return this.#look(["judge", task, attempt, rewrite], job);
   }
 
   /** Runs a workload on 2 to 256 nodes. */

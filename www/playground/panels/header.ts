@@ -139,6 +139,7 @@ export class Header extends StateElement {
       <h1><img src=${logo} alt="" width="22" height="22" /> Shardlab</h1>
       <div class="group">
         <shardlab-menu class="examples" label="Examples" .items=${EXAMPLE_ITEMS}></shardlab-menu>
+        <button class="quiet" @click=${() => location.assign("course.html")}>Lessons</button>
         <shardlab-menu label="Workspace" .items=${WORKSPACE_ITEMS}></shardlab-menu>
       </div>
       <div class="group cluster">${this.#profile()} ${this.#nodes()}</div>
