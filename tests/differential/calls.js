@@ -77,7 +77,12 @@ const VALUES = {
     "2020-02-02T02:02:02Z",
   ),
   change: ["2024-03-10", "2024-03-31", "2021-10-31", "2021-11-07", "2010-07-01"].flatMap((day) =>
-    quoted("timestamp", ...words("00:30 01:00 01:30 02:00 02:30 03:00 05:59 06:00 07:00 09:00 10:00").map((time) => `${day} ${time}`)),
+    quoted(
+      "timestamp",
+      ...words("00:30 01:00 01:30 02:00 02:30 03:00 05:59 06:00 07:00 09:00 10:00").map(
+        (time) => `${day} ${time}`,
+      ),
+    ),
   ),
   time: quoted("time", ...words("00:00 12:34:56.789 23:59:59")),
   interval: quoted(
@@ -177,7 +182,9 @@ const VALUES = {
   UNIT: words(
     "microseconds milliseconds second minute hour day week month quarter year decade century millennium",
   ),
-  ZONE: words("America/New_York America/Los_Angeles Europe/London Europe/Paris Asia/Kolkata Asia/Shanghai Asia/Tokyo"),
+  ZONE: words(
+    "America/New_York America/Los_Angeles Europe/London Europe/Paris Asia/Kolkata Asia/Shanghai Asia/Tokyo",
+  ),
   COUNT: words("0 3 -14 1.5"),
   SPAN: words("year month day hour minute second"),
   FIELD: words("epoch dow isodow doy isoyear"),

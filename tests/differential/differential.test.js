@@ -6,6 +6,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { after, before, test } from "node:test";
 import { calls } from "./calls.js";
 import { Postgres, difference, runShardlab } from "./engines.js";
+import { LARGE_QUERIES, LARGE_TABLES } from "./large.js";
 import { Grammar } from "./queries.js";
 import { Random } from "./random.js";
 import { definitions, layout, schema } from "./schemas.js";
@@ -86,10 +87,20 @@ test("operators and functions give PostgreSQL's value, or fail where it does", a
 });
 
 test("generated queries give PostgreSQL's rows on every layout", () =>
-  onGeneratedSchemas("query", 10, (grammar) => Array.from({ length: 50 }, () => grammar.query())));
+  onGeneratedSchemas("query", 10, (grammar) => Array.from({ length: 50 }, () => grammar.queries()).flat()));
 
 test("generated writes leave PostgreSQL's rows on every layout", () =>
   onGeneratedSchemas("write", 5, (grammar) => Array.from({ length: 15 }, () => grammar.write()).flat()));
+
+test("queries over many batches, with a hot key, give PostgreSQL's rows on every layout", async () => {
+  await postgres.reset();
+  await postgres.database.exec(definitions(LARGE_TABLES).join(";"));
+  const cases = await withExpected(LARGE_QUERIES.map((sql) => ({ sql, exact: true })));
+  cases.forEach(({ expected }) => assert.ifError(expected.error));
+  assertNone(
+    seeds(2).flatMap((seed) => failuresOf(`large-${seed}`, layout(new Random(seed), LARGE_TABLES), cases)),
+  );
+});
 
 test("the 22 TPC-H queries give PostgreSQL's rows under three layouts", async () => {
   assert.equal(TPCH_QUERIES.length, 22);

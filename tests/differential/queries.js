@@ -16,7 +16,15 @@ const SQL_TYPES = {
 
 export class Grammar {
   constructor(random, tables) {
-    Object.assign(this, { random, tables, aliases: 0 });
+    Object.assign(this, { random, tables, stored: tables, aliases: 0 });
+  }
+
+  /** A query, and sometimes its twin with other constants, which may get the first one's cached plan. */
+  queries() {
+    const query = this.query();
+    const vary = (sql) =>
+      sql.replace(/(?<=[=<>] )\d+(?=\))/g, () => literal(this.random, "int").replace("(-1)", "9"));
+    return vary(query.sql) === query.sql ? [query] : [query, { ...query, sql: vary(query.sql) }];
   }
 
   /** A query, and whether its rows come in a known order. */
@@ -122,9 +130,16 @@ export class Grammar {
     const plain = (kind) => this.expression(kind, scope, random.below(depth + 1));
     const shape = random.below(10);
     if (shape < 3) return this.grouped(list, source, from.scope, depth);
+    if (shape === 4 && !outer.length && depth > 0)
+      return `SELECT * FROM (${this.firstOfEach(list, source, from.scope, kinds)}) ${this.alias()}`;
     if (shape > 3) return `SELECT ${random.maybe(0.2, () => "DISTINCT ")}${list(plain)}${source}`;
     const window = this.window(from.scope);
     return `SELECT ${list((kind) => (random.chance(0.6) ? window(kind) : plain(kind)))}${source}`;
+  }
+
+  firstOfEach(list, source, scope, kinds) {
+    const items = list((kind) => this.column(kind, scope));
+    return this.sorted(`SELECT DISTINCT ON (1) ${items}${source}`, kinds, "");
   }
 
   grouped(list, source, scope, depth) {
@@ -133,12 +148,23 @@ export class Grammar {
       const key = random.pick(scope);
       return key.kind === "int" && random.chance(0.2) ? { ...key, sql: `(${key.sql} % 3)` } : key;
     });
+    const overGroups = () => random.pick([`grouping(${keys[0].sql})`, `rank() OVER (ORDER BY count(*))`]);
     const results = (kind) => [...keys, { sql: this.aggregate(kind, scope, true), kind }];
+    const item = (kind) =>
+      kind === "int" && keys.length && random.chance(0.1)
+        ? overGroups()
+        : this.expression(kind, results(kind), random.below(depth + 1) >> 1);
     const written = keys.map(({ sql }) => sql).join(", ");
-    const grouping = random.pick([written, written, written, `ROLLUP (${written})`, `CUBE (${written})`]);
-    const having = random.maybe(0.3, () => ` HAVING ${this.condition(results("int"), 0)}`);
-    const items = list((kind) => this.expression(kind, results(kind), depth > 1 && !keys.length ? 1 : 0));
-    return `SELECT ${items}${source}${keys.length ? ` GROUP BY ${grouping}` : ""}${having}`;
+    const grouping = random.pick([
+      written,
+      written,
+      written,
+      `ROLLUP (${written})`,
+      `CUBE (${written})`,
+      `GROUPING SETS (${written}, (), (${written}))`,
+    ]);
+    const having = random.maybe(0.3, () => ` HAVING ${this.condition(results("int"), depth >> 1)}`);
+    return `SELECT ${list(item)}${source}${keys.length ? ` GROUP BY ${grouping}` : ""}${having}`;
   }
 
   aggregate(kind, scope, mayBeDistinct) {
@@ -215,7 +241,8 @@ export class Grammar {
         kind === "FULL " || random.chance(0.85) ? this.equality(scope, right.scope) : this.condition(both, 0);
       const more = random.maybe(
         0.35,
-        () => ` AND ${random.chance(0.4) ? this.equality(scope, right.scope) : this.condition(both, 0)}`,
+        () =>
+          ` AND ${random.chance(0.4) ? this.equality(scope, right.scope) : this.condition([...both, ...outer], depth >> 1)}`,
       );
       [sql, scope] = [
         `${sql} ${kind}JOIN ${right.sql}${kind === "CROSS " ? "" : ` ON ${match}${more}`}`,
@@ -228,6 +255,7 @@ export class Grammar {
   source(outer, depth) {
     const { random } = this;
     if (depth > 0 && random.chance(0.25)) return this.derived(random.chance(0.2) ? outer : [], depth, "");
+    if (depth > 0 && random.chance(0.15)) return this.nestedJoin(outer);
     const alias = this.alias();
     const { name, columns } = random.pick(this.tables);
     const made = random.pick(["generate_series(0, 4)", "(VALUES (1), (NULL), (2), (2))"]);
@@ -236,6 +264,25 @@ export class Grammar {
     return {
       sql: `${name} ${alias}`,
       scope: columns.map(({ name, kind }) => ({ sql: `${alias}.${name}`, kind })),
+    };
+  }
+
+  /** A join in parentheses, on a condition or on shared names. */
+  nestedJoin(outer) {
+    const { random } = this;
+    const join = `${random.pick(["", "LEFT ", "RIGHT ", "FULL "])}JOIN`;
+    const [left, right] = [this.source(outer, 0), this.source(outer, 0)];
+    const scope = [...left.scope, ...right.scope];
+    if (random.chance(0.5))
+      return {
+        sql: `(${left.sql} ${join} ${right.sql} ON ${this.equality(left.scope, right.scope)})`,
+        scope,
+      };
+    const alias = this.alias();
+    const [one, other] = random.list(2, 2, () => `${random.pick(this.stored).name} ${this.alias()}`);
+    return {
+      sql: `(${one} ${join} ${other} USING (a, b)) ${alias}`,
+      scope: ["a", "b"].map((name) => ({ sql: `${alias}.${name}`, kind: "int" })),
     };
   }
 
@@ -266,7 +313,8 @@ export class Grammar {
     const operand = () => this.expression(kind, scope, Math.max(0, depth - 1 - random.below(2)), subqueries);
     const not = random.pick(["", "", "NOT "]);
     const inner = () => this.condition(scope, depth - 1, subqueries);
-    const subquery = () => `(${this.relation([kind], random.chance(0.6) ? scope : [], depth - 1)})`;
+    const subquery = (...more) =>
+      `(${this.relation([kind, ...more], random.chance(0.6) ? scope : [], depth - 1)})`;
     const tests = [
       () => `${operand()} ${random.pick(COMPARISONS)} ${literal(random, kind)}`,
       () => `${operand()} ${random.pick([...COMPARISONS, `IS ${not}DISTINCT FROM`])} ${operand()}`,
@@ -285,6 +333,7 @@ export class Grammar {
     ];
     const nested = [
       () => `${not}EXISTS ${subquery()}`,
+      () => `(${operand()}, ${this.column("int", scope)}) ${not}IN ${subquery("int")}`,
       () => `${operand()} ${not}IN ${subquery()}`,
       () => `${operand()} ${random.pick(COMPARISONS)} ${random.pick(["ANY", "ALL"])} ${subquery()}`,
     ];

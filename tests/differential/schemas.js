@@ -51,7 +51,7 @@ function table(random, name) {
     count,
     () => `(${columns.map((column) => value(random, column)).join(", ")})`,
   );
-  return { name, columns, rows };
+  return { name, columns, rows: count > 0 && `VALUES ${rows.join(", ")}` };
 }
 
 function placement(random, { columns }) {
@@ -83,7 +83,7 @@ export function schema(random) {
 export function definitions(tables, clause = () => "") {
   return tables.flatMap((table) => [
     `CREATE TABLE ${table.name} (${table.columns.map(({ name, type }) => `${name} ${type}`).join(", ")}) ${clause(table)}`,
-    ...(table.rows.length ? [`INSERT INTO ${table.name} VALUES ${table.rows.join(", ")}`] : []),
+    ...(table.rows ? [`INSERT INTO ${table.name} ${table.rows}`] : []),
   ]);
 }
 
@@ -93,6 +93,13 @@ export function layout(random, tables) {
     `SET shardlab.nodes = ${random.pick([1, 2, 3, 4, 7])}`,
     `SET shardlab.shards = ${random.pick([1, 2, 4, 5, 16])}`,
     ...definitions(tables, (table) => placement(random, table)),
+    ...random.pick([
+      [],
+      [],
+      [],
+      ["ALTER CLUSTER ADD NODE"],
+      ["ALTER CLUSTER ADD NODE", "ALTER CLUSTER REBALANCE"],
+    ]),
     ...(random.chance(0.5) ? ["ANALYZE"] : []),
     `SET shardlab.join_strategy = ${random.pick(["auto", "auto", "repartition", "broadcast"])}`,
     `SET shardlab.skew_join = ${random.pick(["on", "off"])}`,
