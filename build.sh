@@ -7,20 +7,9 @@ source scripts/toolchain.sh
 # Writes the engine and its typed bindings to www/generated.
 build_engine() {
   local profile=$1
-  local built="target/$WASM_TARGET/$profile/shardlab.wasm" stamp="target/$profile-bindings"
   cargo rustc --locked --lib --crate-type cdylib --no-default-features --target "$WASM_TARGET" \
     --profile "$profile" -- "${@:2}"
-  # Shrinking takes a minute, so an unchanged engine is bound only once.
-  if [ "$built" -nt "$stamp/engine.js" ]; then
-    rm -rf "$stamp" "$stamp.partial"
-    cargo run --locked -q -p xtask --example xtask -- "$built" "$stamp.partial"
-    if [ "$profile" = wasm ]; then
-      npx wasm-opt -O2 --strip-debug "$stamp.partial/engine_bg.wasm" -o "$stamp.partial/engine_bg.wasm"
-    fi
-    mv "$stamp.partial" "$stamp"
-  fi
-  mkdir -p www/generated
-  cp "$stamp"/* www/generated/
+  cargo run --locked -q -p xtask --example xtask -- "target/$WASM_TARGET/$profile/shardlab.wasm" www/generated
 }
 
 build_site() {

@@ -40,11 +40,13 @@ impl Runtime {
     /// Runs `work` to its end.
     pub fn finish<F: Future>(&self, work: F) -> F::Output {
         let mut work = pin!(work);
-        loop {
-            if let Some(output) = self.step(work.as_mut(), u64::MAX) {
-                return output;
+        with_deep_stack(|| {
+            loop {
+                if let Some(output) = self.step(work.as_mut(), u64::MAX) {
+                    return output;
+                }
             }
-        }
+        })
     }
 
     /// Makes the next checkpoint fail, so that the statement unwinds as after any other error.
@@ -98,6 +100,18 @@ impl Runtime {
     pub fn reservation(&self) -> Reservation {
         Reservation { runtime: self.clone(), bytes: 0 }
     }
+}
+
+/// A statement at the depth limits needs more than a thread's default stack, most of all unoptimized.
+#[cfg(not(target_arch = "wasm32"))]
+pub fn with_deep_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(32 << 20, 64 << 20, work)
+}
+
+/// In wasm the stack's size is set when linking.
+#[cfg(target_arch = "wasm32")]
+fn with_deep_stack<T>(work: impl FnOnce() -> T) -> T {
+    work()
 }
 
 /// Memory counted against the limit until this is dropped.

@@ -20,7 +20,9 @@ mod words;
 
 pub use advise::advise;
 pub use change::suggestions;
-pub use compare::{compare, compare_drafts};
+#[cfg(feature = "cli")]
+pub use compare::compare;
+pub use compare::compare_drafts;
 pub use judge::judge;
 pub use scale::scale;
 pub use wire::*;

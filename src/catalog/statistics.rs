@@ -159,7 +159,7 @@ impl Gaps {
             return 0;
         }
         self.drawn += 1;
-        let bits = (0..3).fold(self.drawn, |bits, round| mix(bits, round));
+        let bits = (0..3).fold(self.drawn, mix);
         let uniform = ((bits >> 11) + 1) as f64 / (1_u64 << 53) as f64;
         (libm::log(uniform) / libm::log1p(-self.share)).min(1e9) as usize
     }

@@ -68,7 +68,11 @@ fn check_cluster(examples: &[&Example], page: &Script, common: &Common) -> Outco
         let text = "\n".repeat(example.line) + &example.sql;
         let script = Script { name: page.name.clone(), text, folder: page.folder.clone() };
         let mut error = None;
-        match session.run_script(&script, |_, result| Ok(error.clone_from(&result.error))) {
+        let outcome = session.run_script(&script, |_, result| {
+            error.clone_from(&result.error);
+            Ok(())
+        });
+        match outcome {
             Ok(()) | Err(Failure::Reported) => {}
             Err(fatal) => return Err(fatal),
         }

@@ -69,7 +69,7 @@ fn element(html: &str, above: usize) -> Option<Example> {
     Some(Example { line: above + tag.matches('\n').count(), sql, options })
 }
 
-/// Reads `sql shardlab nodes=2`, `{.sql .shardlab nodes="2"}` and `sql,shardlab,nodes=2` alike.
+/// Reads `sql shardlab nodes=2`, `{.sql .shardlab data-nodes="2"}` and `sql,shardlab,nodes=2` alike.
 fn options(text: &str) -> Vec<(String, String)> {
     let mut quoted = false;
     let words = text.split(|c: char| {
@@ -78,7 +78,10 @@ fn options(text: &str) -> Vec<(String, String)> {
     });
     let option = |word: &str| {
         let (name, value) = word.split_once('=').unwrap_or((word, ""));
-        (name.trim_start_matches('.').to_owned(), value.trim_matches(['"', '\'']).to_owned())
+        (
+            name.trim_start_matches('.').trim_start_matches("data-").to_owned(),
+            value.trim_matches(['"', '\'']).to_owned(),
+        )
     };
     words.map(option).collect()
 }

@@ -14,6 +14,7 @@ mod shell;
 use crate::cluster::Options;
 use crate::error::Error;
 use crate::profile::ProfileName;
+use crate::runtime::with_deep_stack;
 use clap::{Args, Parser, Subcommand};
 use serde::de::{Deserialize, IntoDeserializer};
 use std::io::{self, ErrorKind, Write};
@@ -113,7 +114,7 @@ fn succeed_if(succeeded: bool) -> Outcome {
 
 pub fn main() -> ExitCode {
     let Arguments { command, common } = Arguments::parse();
-    let outcome = match command {
+    let outcome = with_deep_stack(|| match command {
         None => shell::shell(&common),
         Some(Command::Run(command)) => command.execute(&common),
         Some(Command::Import(command)) => command.execute(&common),
@@ -124,7 +125,7 @@ pub fn main() -> ExitCode {
         Some(Command::Scale(command)) => command.scale(&common),
         Some(Command::Export(command)) => command.execute(&common),
         Some(Command::Check(command)) => command.execute(&common),
-    };
+    });
     let (code, message) = match outcome {
         Ok(()) => (0, String::new()),
         Err(Failure::Reported) => (1, String::new()),

@@ -17,7 +17,7 @@ use crate::profile::citus::BroadcastCache;
 use crate::result::{Cell, StatementResult};
 use crate::sql::{ExplainKind, ExplainOptions, Source, Statement};
 use crate::trace::Trace;
-use crate::{ddl, import, write};
+use crate::{ddl, write};
 use sqlparser::keywords::Keyword;
 use sqlparser::tokenizer::{Token, TokenWithSpan};
 use std::collections::BTreeMap;

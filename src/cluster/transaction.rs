@@ -12,20 +12,20 @@ use crate::trace;
 use sqlparser::keywords::Keyword;
 use sqlparser::tokenizer::TokenWithSpan;
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::rc::Rc;
 
 #[derive(Clone, Default)]
 pub struct Transaction {
     /// Where BEGIN was, then the savepoints. It is empty outside a transaction.
-    marks: Vec<Arc<Mark>>,
-    written_nodes: Arc<BTreeSet<NodeId>>,
+    marks: Vec<Rc<Mark>>,
+    written_nodes: Rc<BTreeSet<NodeId>>,
     aborted: bool,
 }
 
 struct Mark {
     name: Option<String>,
     database: Database,
-    written_nodes: Arc<BTreeSet<NodeId>>,
+    written_nodes: Rc<BTreeSet<NodeId>>,
 }
 
 impl Transaction {
@@ -105,7 +105,7 @@ impl Running<'_> {
 
     fn mark(&mut self, name: Option<String>) {
         let (transaction, database) = (&mut self.session.transaction, self.execution.database.clone());
-        transaction.marks.push(Arc::new(Mark {
+        transaction.marks.push(Rc::new(Mark {
             name,
             database,
             written_nodes: transaction.written_nodes.clone(),
@@ -140,7 +140,7 @@ impl Running<'_> {
         let nodes = std::mem::take(&mut self.execution.written_nodes);
         let transaction = &mut self.session.transaction;
         if transaction.is_open() {
-            Arc::make_mut(&mut transaction.written_nodes).extend(nodes);
+            Rc::make_mut(&mut transaction.written_nodes).extend(nodes);
         } else if !nodes.is_empty() {
             self.execution.recorder.trace.commit = Some(trace::Commit::among(nodes.into_iter().collect()));
         }

@@ -8,7 +8,6 @@ mod strings;
 mod text;
 mod vector;
 
-pub use crate::types::compare_floats;
 pub use batch::{BATCH_ROWS, Batch};
 pub use compare::SortOrder;
 pub use hash::{hash_rows, mix};

@@ -6,6 +6,7 @@ use super::{
 };
 use crate::catalog::{Placement, Table};
 use crate::database::Database;
+use crate::router::ShardMap;
 use crate::shard::Phase;
 use crate::sql::{quote_identifier, quote_table};
 
@@ -97,9 +98,9 @@ fn describe(database: &Database, table: &Table, colocation_group: Option<usize>)
 /// Asks the router, as the planner does, so that a marked group is one whose joins really stay put.
 fn colocation_groups(tables: &[&Table]) -> Vec<Vec<String>> {
     let keyed = tables.iter().filter(|table| !table.placement.key().is_empty());
-    let mut groups: Vec<(_, Vec<String>)> = Vec::new();
+    let mut groups: Vec<(&ShardMap, Vec<String>)> = Vec::new();
     for (map, name) in keyed.filter_map(|table| Some((table.placement.map()?, table.name.clone()))) {
-        match groups.iter_mut().find(|(first, _)| map.mismatch(*first).is_none()) {
+        match groups.iter_mut().find(|(first, _)| map.mismatch(first).is_none()) {
             Some((_, names)) => names.push(name),
             None => groups.push((&**map, vec![name])),
         }

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::expr::{EvalContext, Expr, ExprKind, Field, FieldFactory, Function, evaluate_constant};
 use crate::profile::planning::Request;
 use crate::router::ShardMap;
-use crate::trace::RuleSnapshot;
+use crate::trace::{Reason, RuleSnapshot};
 use crate::types::{DataType, Value};
 use std::sync::Arc;
 
@@ -69,6 +69,16 @@ impl QueryPlan {
     /// The tables that it reads, repeats included.
     pub fn tables(&self) -> impl Iterator<Item = &Arc<Table>> {
         self.root.scans().map(|scan| &scan.table)
+    }
+
+    /// The input of the exchange that takes its rows to the table being written, if there is one.
+    pub fn before_delivery(&self) -> Option<&Arc<Node>> {
+        let mut node = &self.root;
+        // A column that is selected twice travels once, and is doubled on arrival.
+        while let Operator::Project(_) = node.operator {
+            node = node.inputs.first()?;
+        }
+        matches!(node.as_exchange()?.reason, Reason::Write { .. }).then(|| node.inputs.first())?
     }
 
     /// A cached plan with this run's values in place of its parameters. Shards are pruned when it runs.

@@ -12,7 +12,6 @@ mod ring;
 pub mod teradata;
 
 pub use bounds::{Lists, Ranges};
-pub use describe::{Journey, JourneyStep};
 pub use drds::{Drds, DrdsFunction, DrdsLevel};
 pub use key::DatePart;
 pub use murmur::Murmur;

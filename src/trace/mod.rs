@@ -20,5 +20,7 @@ pub use reason::{Fix, JoinMethod, Mismatch, Reason};
 pub use record::{
     CellSample, Exchange, ExchangeKind, HotKey, Stage, Step, StepKind, TableAccess, Task, Trace, Work,
 };
+pub use write::{
+    Commit, CommitProtocol, IndexWrite, KeyCheck, PhysicalStatement, PipelineStep, RoutedRow, Strategy,
+};
 pub(crate) use {query_recorder::QueryRecorder, recorder::Recorder, tally::Tally};
-pub use write::{Commit, CommitProtocol, IndexWrite, KeyCheck, PhysicalStatement, PipelineStep, RoutedRow, Strategy};

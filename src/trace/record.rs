@@ -1,5 +1,6 @@
 use super::{
-    Commit, Decision, Extrapolation, Fix, IndexWrite, KeyCheck, PhysicalStatement, PipelineStep, PlanNode, Reason, RoutedRow, RuleSnapshot, Strategy,
+    Commit, Decision, Extrapolation, Fix, IndexWrite, KeyCheck, PhysicalStatement, PipelineStep, PlanNode,
+    Reason, RoutedRow, RuleSnapshot, Strategy,
 };
 use crate::result::Cell;
 use serde::Serialize;

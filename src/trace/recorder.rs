@@ -43,11 +43,6 @@ impl Recorder {
         }
     }
 
-    /// Counts the rows that the coordinator sends to the shards of `table`, outside any query.
-    pub fn send_from_coordinator(&mut self, table: &Table, node: NodeId, rows: &Batch) {
-        self.transfer(table, self.trace.nodes, node, rows);
-    }
-
     /// Counts rows of `table` that a write or a change of layout carries from one node to another.
     pub fn transfer(&mut self, table: &Table, from: NodeId, to: NodeId, rows: &Batch) {
         let workers = self.trace.nodes;

@@ -15,7 +15,7 @@ const POWERS_OF_TEN: [i64; 19] = {
 };
 
 /// `checked_mul`, which in wasm is a slow call, after a quick test that most operands pass.
-#[inline]
+#[inline(always)]
 pub fn multiply(left: i64, right: i64) -> Option<i64> {
     let spare_bits = left.unsigned_abs().leading_zeros() + right.unsigned_abs().leading_zeros();
     if spare_bits > 64 { Some(left.wrapping_mul(right)) } else { multiply_large(left, right) }
@@ -35,7 +35,7 @@ impl SmallDecimal {
     const SCALE_BITS: u32 = 5;
     pub const MAX_SCALE: u32 = 18;
 
-    #[inline]
+    #[inline(always)]
     pub fn new(units: i64, scale: u32) -> Option<Self> {
         let shifted = units << Self::SCALE_BITS;
         (shifted >> Self::SCALE_BITS == units && scale <= Self::MAX_SCALE)
@@ -50,12 +50,12 @@ impl SmallDecimal {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn units(self) -> i64 {
         self.0 >> Self::SCALE_BITS
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn scale(self) -> u32 {
         (self.0 & ((1 << Self::SCALE_BITS) - 1)) as u32
     }
@@ -65,7 +65,7 @@ impl SmallDecimal {
     }
 
     /// Units and scale without trailing zeros, which equal values share.
-    #[inline]
+    #[inline(always)]
     pub fn normalized(self) -> (i64, u32) {
         let (mut units, mut scale) = (self.units(), self.scale());
         while scale > 0 && units % 10 == 0 {
@@ -88,7 +88,7 @@ impl SmallDecimal {
     }
 
     /// The units at another scale, with halves rounded away from zero.
-    #[inline]
+    #[inline(always)]
     pub fn units_at(self, scale: u32) -> Option<i64> {
         let units = self.units();
         match scale.checked_sub(self.scale()) {
@@ -101,20 +101,20 @@ impl SmallDecimal {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn rescaled(self, scale: u32) -> Option<Self> {
         Self::new(self.units_at(scale)?, scale)
     }
 
     /// The value as a `numeric(precision, scale)`, if it fits both that and one word.
-    #[inline]
+    #[inline(always)]
     pub fn constrained(self, (precision, scale): (u16, u16)) -> Option<Self> {
         let limit = POWERS_OF_TEN.get(usize::from(precision));
         self.rescaled(scale.into()).filter(|value| limit.is_none_or(|&limit| value.units().abs() < limit))
     }
 
     /// Applies `operation` to the units of both, brought to the larger scale.
-    #[inline]
+    #[inline(always)]
     pub fn aligned(self, other: Self, operation: impl Fn(i64, i64) -> Option<i64>) -> Option<Self> {
         if self.scale() == other.scale() {
             return Self::new(operation(self.units(), other.units())?, self.scale());
@@ -123,13 +123,13 @@ impl SmallDecimal {
         Self::new(operation(self.units_at(scale)?, other.units_at(scale)?)?, scale)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn times(self, other: Self) -> Option<Self> {
         Self::new(multiply(self.units(), other.units())?, self.scale() + other.scale())
     }
 
     /// The nearest float, if one division gives it.
-    #[inline]
+    #[inline(always)]
     pub fn to_f64(self) -> Option<f64> {
         let exact = self.units().abs() < 1 << f64::MANTISSA_DIGITS;
         exact.then(|| self.units() as f64 / POWERS_OF_TEN[self.scale() as usize] as f64)
@@ -148,7 +148,7 @@ impl fmt::Display for SmallDecimal {
 }
 
 impl Ord for SmallDecimal {
-    #[inline]
+    #[inline(always)]
     fn cmp(&self, other: &Self) -> Ordering {
         if self.scale() == other.scale() {
             return self.0.cmp(&other.0);
@@ -164,14 +164,14 @@ impl Ord for SmallDecimal {
 }
 
 impl PartialOrd for SmallDecimal {
-    #[inline]
+    #[inline(always)]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
 impl PartialEq for SmallDecimal {
-    #[inline]
+    #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
         self.cmp(other).is_eq()
     }

@@ -1,4 +1,4 @@
-//! Work that JavaScript advances a step at a time, and values on their way across the boundary.
+//! Work that JavaScript advances a turn at a time, and values on their way across the boundary.
 
 use crate::error::{Error, Result};
 use crate::monitor::{Monitor, Progress};
@@ -7,6 +7,17 @@ use serde::de::DeserializeOwned;
 use std::pin::Pin;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
+use web_sys::Performance;
+
+/// The rows of work between two looks at the clock.
+const STEP_ROWS: u64 = 20_000;
+
+#[wasm_bindgen]
+extern "C" {
+    /// The global that a page, a worker and Node all have.
+    #[wasm_bindgen(thread_local_v2, js_name = performance)]
+    static CLOCK: Performance;
+}
 
 /// Freeing a job before its end cancels it, and leaves everything as it was.
 #[wasm_bindgen]
@@ -26,10 +37,14 @@ impl Job {
 
 #[wasm_bindgen]
 impl Job {
-    /// Does about `rows` rows of work, and says whether that was the last.
-    pub fn step(&mut self, rows: u32) -> bool {
-        if self.outcome.is_none() {
-            self.outcome = self.monitor.runtime.step(self.work.as_mut(), rows.into());
+    /// Works for about `milliseconds`, and says whether the job has ended.
+    pub fn turn(&mut self, milliseconds: f64) -> bool {
+        let end = CLOCK.with(Performance::now) + milliseconds;
+        while self.outcome.is_none() {
+            self.outcome = self.monitor.runtime.step(self.work.as_mut(), STEP_ROWS);
+            if CLOCK.with(Performance::now) >= end {
+                break;
+            }
         }
         self.outcome.is_some()
     }

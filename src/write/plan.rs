@@ -142,7 +142,7 @@ impl Action {
         let Self::Insert(Insert { source: Source::Query { plan, placed }, .. }) = self else { return None };
         let is_on_coordinator =
             |node: &Node| matches!(node.distribution, Distribution::Coordinator | Distribution::Anywhere);
-        Some(match plan.root.as_exchange().and(plan.root.inputs.first()) {
+        Some(match plan.before_delivery() {
             _ if !placed || is_on_coordinator(&plan.root) => SelectMethod::Coordinator,
             Some(sender) if is_on_coordinator(sender) => SelectMethod::Coordinator,
             _ if self.exchanges().is_empty() => SelectMethod::Pushdown,

@@ -1,6 +1,6 @@
 //! The engine's tests, through its public API. They share one binary, which links once.
 
-#![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used, dead_code)]
+#![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
 
 mod advisor;
 mod corpus;

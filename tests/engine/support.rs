@@ -57,7 +57,11 @@ pub fn corpus_file(name: &str) -> Option<PathBuf> {
     let folder = std::env::var_os("SHARDLAB_CORPUS");
     if folder.is_none() {
         // Written past the test harness, which would swallow `eprintln!` from a passing test.
-        std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: {name} needs SHARDLAB_CORPUS\n").as_bytes()).unwrap();
+        std::io::Write::write_all(
+            &mut std::io::stderr(),
+            format!("skipped: {name} needs SHARDLAB_CORPUS\n").as_bytes(),
+        )
+        .unwrap();
     }
     folder.map(|folder| PathBuf::from(folder).join(name))
 }
@@ -65,5 +69,11 @@ pub fn corpus_file(name: &str) -> Option<PathBuf> {
 /// Settings for a property test that tries the same cases on every run. `PROPTEST_CASES` asks for more.
 pub fn seeded(cases: u32) -> Config {
     let cases = std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap());
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_time: 10_000,
+        ..Config::default()
+    }
 }

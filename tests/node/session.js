@@ -6,7 +6,7 @@ import { initSync, Session } from "../../www/generated/engine.js";
 initSync({ module: readFileSync(new URL("../../www/generated/engine_bg.wasm", import.meta.url)) });
 
 export function finish(job) {
-  while (!job.step(1e6));
+  job.turn(Infinity);
   return job.finish();
 }
 

@@ -34,7 +34,7 @@ test("undo takes back one statement, also when memory leaves no room for snapsho
 test("a job that is given up changes nothing", () => {
   const lab = session(CREATE + insert(3));
   const job = lab.run(`${CREATE + insert(1000000)}`, { from_empty: true });
-  assert.equal(job.step(10000), false);
+  assert.equal(job.turn(0), false);
   assert.match(job.progress().label, /^INSERT/);
   job.free();
   assert.deepEqual(rows(lab, COUNT), [[3]]);

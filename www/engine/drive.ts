@@ -1,9 +1,7 @@
-/** Steps a job in short turns, between which messages, other jobs and the page get theirs. */
+/** Runs a job in short turns, between which messages, other jobs and the page get theirs. */
 
 import type { Job, Progress, SqlError } from "../generated/engine.js";
 
-/** The rows of work between two looks at the clock. */
-const STEP_ROWS = 20_000;
 const TURN_MS = 25;
 
 /** The engine throws plain objects of this shape. Anything else that it throws is a crash. */
@@ -29,14 +27,10 @@ export async function drive(
   signal?: AbortSignal,
   report?: (progress: Progress) => unknown,
 ): Promise<unknown> {
-  let turnEnd = performance.now() + TURN_MS;
   while (!signal?.aborted) {
-    if (job.step(STEP_ROWS)) return job.finish();
-    if (performance.now() >= turnEnd) {
-      report?.(job.progress());
-      await giveWay();
-      turnEnd = performance.now() + TURN_MS;
-    }
+    if (job.turn(TURN_MS)) return job.finish();
+    report?.(job.progress());
+    await giveWay();
   }
   job.free();
   throw signal.reason;

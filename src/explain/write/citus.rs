@@ -7,8 +7,8 @@ use crate::error::Result;
 use crate::executor::shards_read;
 use crate::explain::explain_query;
 use crate::planner::QueryPlan;
-use crate::planner::physical::{Exchange, Node, Operator};
-use crate::trace::{Reason, Trace};
+use crate::planner::physical::{Node, Operator};
+use crate::trace::Trace;
 use crate::write::{Action, Conflict, Insert, Resolution, SelectMethod, WritePlan};
 
 /// How far a plan node's text is from its parent's.
@@ -48,12 +48,7 @@ fn explain(
 
 /// The plan of the SELECT alone, which is what Citus shows.
 fn without_last_exchange(query: &QueryPlan) -> QueryPlan {
-    match (query.root.as_exchange(), query.root.inputs.first()) {
-        (Some(Exchange { reason: Reason::Write { .. }, .. }), Some(input)) => {
-            QueryPlan { root: input.clone(), ..query.clone() }
-        }
-        _ => query.clone(),
-    }
+    QueryPlan { root: query.before_delivery().unwrap_or(&query.root).clone(), ..query.clone() }
 }
 
 fn child(margin: &str, lines: &[String]) -> Vec<String> {

@@ -2,7 +2,7 @@
 
 use super::datetime::timestamp;
 use super::text::{put, split_at};
-use super::{Builtin, NUMERIC, Row, returning, writing};
+use super::{Builtin, NUMERIC, returning, writing};
 use crate::error::{Error, Result};
 use crate::types::DataType::{Date, Double, Interval, Text, TimestampTz};
 use crate::types::calendar::{self, DAY_NAMES, HOUR, MINUTE, MONTH_NAMES, SECOND};

@@ -23,7 +23,7 @@ mod subquery;
 mod window;
 
 pub use identity::{DUPLICATE_NUMBER, ROW_NUMBER};
-pub use names::output_name;
+pub use names::{output_name, position};
 pub use select::DISTINCT_ON_NUMBER;
 
 use super::logical::{Plan, Renaming, Role, node_count};

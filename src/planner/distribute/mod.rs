@@ -65,9 +65,15 @@ impl<'a> Distributor<'a> {
     }
 
     /// The finished plan, and whether it would be chosen for other parameters too.
-    pub fn distribute(self, plan: Plan, result: &[Field], destination: &Destination) -> Result<(Arc<Node>, bool)> {
+    pub fn distribute(
+        self,
+        plan: Plan,
+        result: &[Field],
+        destination: &Destination,
+    ) -> Result<(Arc<Node>, bool)> {
         let reach = self.reach(&plan);
-        self.on_one_worker.set(reach == one_worker::Reach::OneWorker && matches!(destination, Destination::Coordinator));
+        self.on_one_worker
+            .set(reach == one_worker::Reach::OneWorker && matches!(destination, Destination::Coordinator));
         let root = self.deliver(self.plan(plan)?, result, destination);
         Ok((trim::finish(&root, result), reach != one_worker::Reach::OneShardEach))
     }
@@ -87,21 +93,28 @@ impl<'a> Distributor<'a> {
                 let count = rows.rows as f64;
                 self.leaf(Operator::SystemView { name, rows }, fields, Distribution::Coordinator, count)
             }
-            Plan::WorkingTable { id, fields } => {
-                self.leaf(Operator::WorkingTable { id }, fields, Distribution::Coordinator, WORKING_TABLE_ROWS)
-            }
+            Plan::WorkingTable { id, fields } => self.leaf(
+                Operator::WorkingTable { id },
+                fields,
+                Distribution::Coordinator,
+                WORKING_TABLE_ROWS,
+            ),
             Plan::Series { input, series } => self.series(self.plan(*input)?, series),
             Plan::Project { input, columns } => self.project(self.plan(*input)?, columns),
             Plan::Join { kind: JoinKind::Inner, .. } => self.inner_joins(plan)?,
             Plan::Join { kind, left, right, condition } => {
                 self.join(kind, self.plan(*left)?, self.plan(*right)?, condition)?
             }
-            Plan::Aggregate { input, groups, aggregates } => self.aggregate(self.plan(*input)?, groups, aggregates)?,
+            Plan::Aggregate { input, groups, aggregates } => {
+                self.aggregate(self.plan(*input)?, groups, aggregates)?
+            }
             Plan::Window { input, window } => self.window(self.plan(*input)?, window),
             Plan::Sort { input, keys } => self.sort(self.plan(*input)?, keys, None),
             Plan::Limit { input, limit, offset } => self.limit(*input, limit, offset)?,
             Plan::UnionAll { fields, inputs } => self.union_all(fields, inputs)?,
-            Plan::Recursive { id, fields, seed, step, distinct } => self.recursive(id, fields, [*seed, *step], distinct)?,
+            Plan::Recursive { id, fields, seed, step, distinct } => {
+                self.recursive(id, fields, [*seed, *step], distinct)?
+            }
             Plan::Subquery { input, id, role: Role::Subplan } => self.subplan(*input, id)?,
             Plan::Subquery { input, role: Role::Job { keyed: false }, .. } => {
                 let input = self.plan(*input)?;

@@ -19,6 +19,9 @@ pub enum Reach {
 pub fn worker_for<'s>(scans: impl IntoIterator<Item = (&'s Scan, Vec<Expr>)>) -> Option<NodeId> {
     let mut worker = None;
     for (scan, predicates) in scans {
+        if scan.table.placement == Placement::Replicated {
+            continue;
+        }
         let map = scan.table.placement.map()?;
         match shards_read(scan, &predicates)[..] {
             [] => {}

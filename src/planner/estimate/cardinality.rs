@@ -44,7 +44,9 @@ impl Estimator<'_> {
         let size = values.len().max(1) as f64;
         match hits {
             // So few hits in a part of the table say only that the share is small.
-            0 | 1 if (values.len() as u64) < source.sample.table_rows => guess().min((hits as f64 + 0.5) / size),
+            0 | 1 if (values.len() as u64) < source.sample.table_rows => {
+                guess().min((hits as f64 + 0.5) / size)
+            }
             _ => hits as f64 / size,
         }
     }

@@ -54,11 +54,11 @@ fn prune(plan: &mut Plan, mut needed: BTreeSet<ColumnId>) {
             }
         }
         // A subquery whose value nobody reads.
-        Plan::Join { kind: kind @ (JoinKind::Mark(_) | JoinKind::Single), left, right, .. } => {
-            if !kind.fields(Vec::new(), right.fields()).iter().any(is_needed) {
-                *plan = left.take();
-                return prune(plan, needed);
-            }
+        Plan::Join { kind: kind @ (JoinKind::Mark(_) | JoinKind::Single), left, right, .. }
+            if !kind.fields(Vec::new(), right.fields()).iter().any(is_needed) =>
+        {
+            *plan = left.take();
+            return prune(plan, needed);
         }
         _ => {}
     }

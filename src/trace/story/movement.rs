@@ -90,7 +90,9 @@ pub fn why(reason: &Reason) -> String {
         Reason::Ordering => "only one place can put all rows in order or count them off".into(),
         Reason::Union => "the arms of the union are in different places".into(),
         Reason::Recursion => "it keeps the rows that the recursion has found".into(),
-        Reason::Subplan { .. } => "a subquery that the shards cannot answer alone is run first, as a subplan".into(),
+        Reason::Subplan { .. } => {
+            "a subquery that the shards cannot answer alone is run first, as a subplan".into()
+        }
         Reason::IndexLookup { table } => {
             format!("the index lacks columns that only the shards of {table} have")
         }

@@ -43,9 +43,9 @@ pub fn subject(node: &Node) -> String {
     let is_joined = node.descendants().iter().any(|node| matches!(node.operator, Operator::Join(_)));
     match names.len() {
         0 => "the computed set".into(),
-        ..4 if is_aggregated(node) => format!("the summary of {}", listed(&names)),
+        1..4 if is_aggregated(node) => format!("the summary of {}", listed(&names)),
         2 | 3 if is_joined => format!("the join of {}", listed(&names)),
-        ..4 => listed(&names),
+        1..4 => listed(&names),
         count => format!("the {} of {count} tables", if is_joined { "join" } else { "union" }),
     }
 }

@@ -4,14 +4,14 @@ use super::syntax::{query_of, select_of};
 use super::{Target, WritePlanner, destination, is_default, refuse_clauses};
 use crate::catalog::Table;
 use crate::error::{Error, Result};
-use crate::planner::bind::BoundQuery;
+use crate::planner::bind::{BoundQuery, position};
 use crate::planner::logical::{Plan, fields_of};
 use crate::planner::physical::Node;
 use crate::planner::{Destination, QueryPlan};
 use crate::sql::span_of;
 use crate::write::plan::{Action, Insert, Source, Term, WritePlan};
 use crate::write::rules::{assign, is_generated};
-use sqlparser::ast::{self, Spanned};
+use sqlparser::ast;
 use std::sync::Arc;
 
 impl WritePlanner<'_> {
@@ -136,7 +136,7 @@ impl WritePlanner<'_> {
                 return Ok(term);
             }
             let assigned = assign(self.binder.scalar(expr, &[])?, &target.table().columns[column]);
-            assigned.map(Term::Expr).map_err(|error| error.at(expr.span()))
+            assigned.map(Term::Expr).map_err(|error| error.at(position(expr)))
         };
         columns.iter().zip(row).map(term).collect()
     }

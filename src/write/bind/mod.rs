@@ -16,7 +16,7 @@ use crate::planner::bind::{Binder, BoundQuery, output_name};
 use crate::planner::{Destination, QueryPlan, plan_query};
 use crate::sql::{Name, name_of, sequence_call, span_of};
 use crate::types::Value;
-use sqlparser::ast::{self, Spanned};
+use sqlparser::ast;
 use std::sync::Arc;
 
 pub struct WritePlanner<'a> {
@@ -202,7 +202,7 @@ impl<'a> WritePlanner<'a> {
                     outputs.extend(columns.into_iter().map(|(field, name)| (Expr::from(&field), name)));
                     continue;
                 }
-                _ => return Err(Error::unsupported(format!("RETURNING {item}")).at(item.span())),
+                _ => return Err(Error::unsupported(format!("RETURNING {item}"))),
             };
             outputs.push((self.binder.scalar_in(expr, &[(&target.alias, &columns)])?, name));
         }

@@ -11,7 +11,7 @@ only shown
 ```
 ````
 
-```{.sql .shardlab cluster="shop" shards="2"}
+```{.sql .shardlab data-cluster="shop" data-shards="2"}
 SELECT 1 / (3 - count(*)) / (count(*) - 1) FROM shardlab_shards;
 ```
 
@@ -45,7 +45,8 @@ fn an_example_that_should_fail_must() {
 
 #[test]
 fn the_examples_in_our_own_docs_run() {
-    let pages = std::fs::read_dir("docs").unwrap().map(|entry| entry.unwrap().path());
+    let pages = ["docs", "docs/course"].into_iter().flat_map(|folder| std::fs::read_dir(folder).unwrap());
+    let pages = pages.map(|entry| entry.unwrap().path());
     for page in pages.filter(|path| path.extension().is_some_and(|extension| extension == "md")) {
         let output = shardlab("check -", &std::fs::read_to_string(&page).unwrap());
         assert_eq!(output.code, 0, "{}: {}", page.display(), output.stderr);
