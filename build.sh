@@ -49,6 +49,7 @@ case "${1:-release}" in
   test) test_all ;;
   bench)
     build_site
+    use_chromium
     node benches/run.js "${@:2}"
     ;;
   engine) build_engine wasm-quick ;;

@@ -8,12 +8,13 @@ import { fileURLToPath } from "node:url";
 import { csvFormatRows } from "d3-dsv";
 import { createCluster } from "../dist/shardlab.js";
 import { engines } from "./engines.js";
+import { measurePage } from "./page.js";
 import { comparisons, growths, TPCH_SCALE } from "./suites.js";
 
 const asked = process.argv.slice(2);
 const chosen = (names) =>
   names.some((name) => asked.includes(name)) ? names.filter((name) => asked.includes(name)) : names;
-const suites = chosen([...Object.keys(comparisons), ...Object.keys(growths)]);
+const suites = chosen([...Object.keys(comparisons), ...Object.keys(growths), "page"]);
 const peers = chosen(Object.keys(engines).slice(1));
 
 function measure(job) {
@@ -91,7 +92,15 @@ function grow(suite) {
 }
 
 console.log(`${cpus()[0].model}, ${cpus().length} cores, Node ${process.versions.node}`);
-printHeader(["Work", "Shardlab", ...peers.map((peer) => `Against ${peer}`)]);
-for (const suite of suites.filter((suite) => suite in comparisons)) await compare(suite);
-printHeader(["Work", "Size", "Small", "Large", "Growth"]);
-suites.filter((suite) => suite in growths).forEach(grow);
+const [compared, grown] = [comparisons, growths].map((kind) => suites.filter((suite) => suite in kind));
+if (compared.length > 0) printHeader(["Work", "Shardlab", ...peers.map((peer) => `Against ${peer}`)]);
+for (const suite of compared) await compare(suite);
+if (grown.length > 0) printHeader(["Work", "Size", "Small", "Large", "Growth"]);
+grown.forEach(grow);
+if (suites.includes("page")) {
+  printHeader(["In Chromium", "Takes", "Longest task on the page's thread"]);
+  for await (const { name, time, longestTask } of measurePage()) {
+    const inMs = (value) => shown({ value, unit: "ms" });
+    printRow([name, inMs(time), longestTask > 0 ? inMs(longestTask) : "Under 50 ms"]);
+  }
+}

@@ -9,7 +9,7 @@ const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
 const NULL_WORD: u64 = 0x5bd1_e995_2545_f491;
 
 /// Folds `word` into `hash`. The high bits of the result are the well-mixed ones.
-#[inline]
+#[inline(always)]
 pub fn mix(hash: u64, word: u64) -> u64 {
     (hash.rotate_left(26) ^ word).wrapping_mul(MULTIPLIER)
 }
@@ -64,7 +64,7 @@ fn big_decimal_word(value: &BigDecimal) -> u64 {
     SmallDecimal::from_big(&value).map_or_else(|| float_word(value.to_f64().unwrap_or(0.0)), decimal_word)
 }
 
-#[inline]
+#[inline(always)]
 fn bytes_word(bytes: &[u8]) -> u64 {
     let length = bytes.len() as u64;
     let Some(last) = bytes.last_chunk::<8>() else {

@@ -12,5 +12,5 @@ pub use batch::{BATCH_ROWS, Batch};
 pub use compare::SortOrder;
 pub use hash::{hash_rows, mix};
 pub use sort::sorted_rows;
-pub use strings::Strings;
+pub use strings::{Strings, same_bytes};
 pub use vector::{Column, Data, NO_ROW};

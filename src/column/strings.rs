@@ -23,12 +23,12 @@ impl Strings {
         self.offsets.len() - 1
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, row: usize) -> &str {
         &self.text[self.offsets[row] as usize..self.offsets[row + 1] as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get_bytes(&self, row: usize) -> &[u8] {
         &self.text.as_bytes()[self.offsets[row] as usize..self.offsets[row + 1] as usize]
     }
@@ -37,7 +37,7 @@ impl Strings {
         self.offsets.windows(2).map(|pair| &self.text[pair[0] as usize..pair[1] as usize])
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, value: &str) {
         self.text.push_str(value);
         self.offsets.push(self.text.len() as u32);
@@ -61,6 +61,27 @@ impl Strings {
         self.offsets.extend(other.offsets[1..].iter().map(|offset| base + offset));
     }
 
+    /// Appends the strings at `rows`. Neighbours are copied together, since each copy is a call in wasm.
+    pub fn append_rows(&mut self, other: &Self, rows: &[u32]) {
+        let mut end = self.text.len() as u32;
+        self.offsets.extend(rows.iter().map(|&row| {
+            end += other.offsets[row as usize + 1] - other.offsets[row as usize];
+            end
+        }));
+        self.text.reserve(end as usize - self.text.len());
+        let mut run = 0..0;
+        for &row in rows {
+            let (start, end) =
+                (other.offsets[row as usize] as usize, other.offsets[row as usize + 1] as usize);
+            if start != run.end {
+                self.text.push_str(&other.text[run]);
+                run = start..start;
+            }
+            run.end = end;
+        }
+        self.text.push_str(&other.text[run]);
+    }
+
     pub fn truncate(&mut self, rows: usize) {
         self.offsets.truncate(rows + 1);
         self.text.truncate(self.offsets[self.len()] as usize);
@@ -75,6 +96,25 @@ impl Strings {
     pub fn text_bytes(&self) -> usize {
         self.text.len()
     }
+}
+
+/// Most unequal strings differ in length or at an end, and wasm's `memcmp` is a call that goes byte by byte.
+#[inline(always)]
+pub fn same_bytes(left: &[u8], right: &[u8]) -> bool {
+    if left.len() != right.len() {
+        return false;
+    }
+    let mut at = left.len();
+    while let (Some(a), Some(b)) = (left[..at].last_chunk::<8>(), right[..at].last_chunk::<8>()) {
+        if u64::from_le_bytes(*a) != u64::from_le_bytes(*b) {
+            return false;
+        }
+        at -= 8;
+    }
+    while at > 0 && left[at - 1] == right[at - 1] {
+        at -= 1;
+    }
+    at == 0
 }
 
 impl<S: AsRef<str>> FromIterator<S> for Strings {

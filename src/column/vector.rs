@@ -208,10 +208,7 @@ impl Column {
             to.extend(rows.iter().map(|&row| from[row as usize].clone()));
         }
         let (other, before) = (self.align(other), self.len());
-        for_each_pair!((&mut self.data, &other.data), (to, from) => gather(to, from, rows), {
-            to.reserve(rows.len(), rows.iter().map(|&row| from.get_bytes(row as usize).len()).sum());
-            rows.iter().for_each(|&row| to.push(from.get(row as usize)));
-        });
+        for_each_pair!((&mut self.data, &other.data), (to, from) => gather(to, from, rows), to.append_rows(from, rows));
         let nulls = other.nulls.as_ref().map(|nulls| rows.iter().map(|&row| nulls[row as usize]));
         self.append_nulls(before, nulls);
     }

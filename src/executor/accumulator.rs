@@ -110,7 +110,7 @@ impl ExactSum {
         self.scales.resize(group_count, NO_SCALE);
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, group: usize, units: i64, scale: u32) {
         if u32::from(self.scales[group]) == scale {
             self.units[group] += i128::from(units);

@@ -1,6 +1,6 @@
 //! Checks that rows whose hashes agree really have equal keys.
 
-use crate::column::{Column, Data};
+use crate::column::{Column, Data, same_bytes};
 use std::sync::Arc;
 
 /// Whether the low half of a key's hash already tells it from every other value: true of one 32-bit
@@ -42,14 +42,4 @@ pub fn equal_keys(
         }
     }
     equal
-}
-
-/// Keys are short, and wasm's `memcmp` is a call that goes byte by byte.
-#[inline(always)]
-fn same_bytes(left: &[u8], right: &[u8]) -> bool {
-    let ((left_words, left_tail), (right_words, right_tail)) =
-        (left.as_chunks::<8>(), right.as_chunks::<8>());
-    left.len() == right.len()
-        && left_words.iter().zip(right_words).all(|(a, b)| u64::from_le_bytes(*a) == u64::from_le_bytes(*b))
-        && left_tail.iter().zip(right_tail).all(|(a, b)| a == b)
 }

@@ -1,6 +1,6 @@
 //! A cluster without a history, for `createCluster`.
 
-use super::job::{Job, argument, from_js};
+use super::job::{Job, argument, from_js, to_js};
 use crate::cluster::{Cluster, Invocation, Options};
 use crate::error::{Error, Result};
 use crate::result::Cell;
@@ -32,24 +32,24 @@ impl BareCluster {
         #[wasm_bindgen(unchecked_param_type = "Cell[]")] parameters: JsValue,
     ) -> Job {
         let (shared, files) = (self.cluster.clone(), self.files.clone());
-        Job::new(async move |monitor| {
+        Job::converting(async move |monitor| {
             let parameters: Vec<Cell> = from_js(parameters)?;
             let read_file = |path: &str, _encoding: Option<&str>| Ok(files.get(path)?.text.clone());
-            let (mut cluster, mut splitter, mut results) =
-                (shared.borrow().clone(), Splitter::default(), Vec::new());
+            let (mut cluster, mut splitter) = (shared.borrow().clone(), Splitter::default());
+            // Each result is handed over at once, or a long script's would fill the engine's memory.
+            let results = js_sys::Array::new();
             while let Some(source) = splitter.next(&script, cluster.database().settings.lexing()) {
                 monitor.runtime.checkpoint(STATEMENT_COST).await?;
                 let invocation =
                     Invocation { parameters: &parameters, read_file: &read_file, ..monitor.invocation() };
                 let result = cluster.run(&script, &source, invocation).await;
-                let failed = result.error.is_some();
-                results.push(result);
-                if failed {
+                results.push(&to_js(&result)?);
+                if result.error.is_some() {
                     break;
                 }
             }
             shared.replace(cluster);
-            Ok(results)
+            Ok(results.into())
         })
     }
 

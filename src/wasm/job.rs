@@ -29,9 +29,14 @@ pub struct Job {
 
 impl Job {
     pub(super) fn new<T: Serialize>(work: impl AsyncFnOnce(&Monitor) -> Result<T> + 'static) -> Self {
+        Self::converting(async move |monitor| to_js(&work(monitor).await?))
+    }
+
+    /// For work that builds its JavaScript value as it goes.
+    pub(super) fn converting(work: impl AsyncFnOnce(&Monitor) -> Result<JsValue> + 'static) -> Self {
         let monitor = Monitor::default();
         let shared = monitor.clone();
-        Self { work: Box::pin(async move { to_js(&work(&shared).await?) }), monitor, outcome: None }
+        Self { work: Box::pin(async move { work(&shared).await }), monitor, outcome: None }
     }
 }
 
@@ -60,7 +65,7 @@ impl Job {
     }
 }
 
-fn to_js(value: &impl Serialize) -> Result<JsValue> {
+pub(super) fn to_js(value: &impl Serialize) -> Result<JsValue> {
     value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).map_err(Error::internal)
 }
 

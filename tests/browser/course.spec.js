@@ -20,7 +20,8 @@ test("a lesson opens from the playground, runs, is solved and stays solved", asy
 
   const challenge = page.locator("shardlab-challenge");
   await button(challenge, "Check").click();
-  await expect(challenge.getByRole("row", { name: "Rows moved" })).toContainText(/Missed.*2,997/s);
+  // The task's 400 customers of one city are broadcast to the three other nodes.
+  await expect(challenge.getByRole("row", { name: "Rows moved" })).toContainText(/Missed.*1,200/s);
   await challenge.getByRole("textbox").fill("ALTER TABLE orders SET DISTRIBUTED BY (nothing)");
   await button(challenge, "Check").click();
   await expect(challenge.getByRole("alert")).toContainText("nothing");

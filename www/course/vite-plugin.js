@@ -20,7 +20,7 @@ export default function course() {
 }
 
 const escape = (text) => text.replace(/[&<"]/g, (character) => `&#${character.charCodeAt(0)};`);
-const block = (sql) => `<pre tabindex="0">${escape(sql)}</pre>`;
+const block = (sql) => `<pre>${escape(sql)}</pre>`;
 
 function link({ name, title, challenge }) {
   return `<li class="${challenge ? "lesson" : "extra"}"><a href="#${name}">${escape(title)}</a></li>`;

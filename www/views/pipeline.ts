@@ -2,7 +2,7 @@ import { css, html, nothing, svg, type PropertyValues } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import type { PipelineStep, Trace } from "../engine/client.ts";
 import { formatCell, formatCount, nodeName, plural } from "./format.ts";
-import { fit, path, rectangle, textWidth } from "./parts/drawing.ts";
+import { largest, path, rectangle, textWidth } from "./parts/drawing.ts";
 import "./parts/figure.ts";
 import { sheet } from "./parts/grid.ts";
 import { icon } from "./parts/icons.ts";
@@ -10,7 +10,6 @@ import { onActivate } from "./parts/keys.ts";
 import { codeBlock, emptyState, facts } from "./parts/widgets.ts";
 import { View } from "./view.ts";
 
-const NARROWEST_STATION = 66;
 const LINE_HEIGHT = 64;
 
 /** A statement's way from text to result, with what each phase made of it. */
@@ -96,7 +95,9 @@ export class PipelineView extends View {
 
   /** Stations on a line, which wraps like text. */
   private track(pipeline: PipelineStep[]) {
-    const lines = Math.ceil(pipeline.length / Math.max(1, Math.floor(this.width / NARROWEST_STATION)));
+    const words = pipeline.flatMap(({ name }) => twoLines(name));
+    const narrowest = largest(words.map((word) => textWidth(word, 11))) + 4;
+    const lines = Math.ceil(pipeline.length / Math.max(1, Math.floor(this.width / narrowest)));
     const perLine = Math.ceil(pipeline.length / lines);
     const pitch = this.width / perLine;
     const stations = pipeline.map(({ name, skipped }, index) => {
@@ -118,7 +119,7 @@ export class PipelineView extends View {
         ${index < pipeline.length - 1 ? rail(box.x + pitch, index < this.phase) : nothing}
         <circle class=${skipped ? "dashed" : ""} cx=${x} cy=${y} r=${current ? 12 : 10} fill="var(${reached ? "--sl-ink" : "--sl-surface"})" stroke="var(${reached ? "--sl-ink" : "--sl-line-strong"})" />
         <text class="middle" font-size="11" fill="var(${reached ? "--sl-surface" : "--sl-muted"})" x=${x} y=${y + 4}>${index + 1}</text>
-        ${twoLines(name, pitch - 4).map((text, line) => svg`<text class="middle ${current ? "strong" : skipped ? "quiet" : ""}" font-size="11" x=${x} y=${y + 27 + 13 * line}>${text}</text>`)}
+        ${twoLines(name).map((text, line) => svg`<text class="middle ${current ? "" : "quiet"}" font-size="11" x=${x} y=${y + 27 + 13 * line}>${text}</text>`)}
       </g>`;
     });
     return html`<svg
@@ -133,12 +134,10 @@ export class PipelineView extends View {
   }
 }
 
-/** Breaks at the last space or capital letter that fits. */
-function twoLines(name: string, width: number): string[] {
-  if (textWidth(name, 11) <= width) return [name];
-  const breaks = [...name.matchAll(/ |(?<=[a-z])[A-Z]/g)].map(({ index }) => index);
-  const at = breaks.findLast((index) => textWidth(name.slice(0, index), 11) <= width) ?? name.length;
-  return [name.slice(0, at), name.slice(at).trim()].map((text) => fit(text, width, 10.5));
+/** Breaks at the first space or inner capital letter. */
+function twoLines(name: string): string[] {
+  const at = name.search(/ |(?<=[a-z])[A-Z]/);
+  return at < 0 ? [name] : [name.slice(0, at), name.slice(at).trim()];
 }
 
 function headlines({ plan_cache_hit: hit, strategy, commit }: Trace) {

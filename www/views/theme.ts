@@ -1,6 +1,8 @@
 /** Design tokens and the styles that every component shares. Colour means a table; the rest is ink. */
 
-import { css } from "lit";
+import { css, unsafeCSS } from "lit";
+
+export const FONT = "system-ui, sans-serif";
 
 /**
  * Goes once on the document or on the outermost component. Light or dark follows the inherited
@@ -35,7 +37,7 @@ export const tokens = css`
     --sl-table-6: light-dark(#a8380b, #f0764a);
     --sl-table-7: light-dark(#2c93ab, #9adcec);
 
-    --sl-font: "Inter Variable", Inter, system-ui, sans-serif;
+    --sl-font: ${unsafeCSS(FONT)};
     --sl-mono: ui-monospace, "SF Mono", "Cascadia Mono", Menlo, Consolas, "DejaVu Sans Mono", monospace;
     --sl-text-xs: 12px;
     --sl-text-sm: 13px;

@@ -3,7 +3,7 @@
 use super::like::Pattern;
 use super::select::{keep, without};
 use super::{booleans, first_rows, result_length, row_mask};
-use crate::column::{Column, Data};
+use crate::column::{Column, Data, same_bytes};
 use crate::error::{Error, Result};
 use crate::expr::{Comparison, Function};
 use crate::types::{SmallDecimal, compare_floats};
@@ -126,7 +126,7 @@ impl Accepted {
         )
     }
 
-    #[inline]
+    #[inline(always)]
     fn has(self, ordering: Ordering) -> bool {
         self.0 >> (ordering as i32 + 1) & 1 == 1
     }
@@ -149,12 +149,6 @@ fn compare_fixed<T: Copy>(
 fn at_scale_of(constant: &[SmallDecimal], model: SmallDecimal) -> Option<SmallDecimal> {
     let [constant] = constant else { return None };
     constant.rescaled(model.scale()).filter(|rescaled| rescaled == constant)
-}
-
-/// Most unequal strings differ in length or at an end, which saves the call that compares the rest.
-#[inline]
-fn same_bytes(left: &[u8], right: &[u8]) -> bool {
-    left.len() == right.len() && left.last() == right.last() && (left.len() <= 1 || left == right)
 }
 
 fn in_list(needle: &Column, list: &[Arc<Column>], rows: Vec<u32>, wanted: bool) -> Vec<u32> {

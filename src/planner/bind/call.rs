@@ -23,7 +23,7 @@ pub struct Call<'s> {
 }
 
 impl<'s> Call<'s> {
-    fn new(function: &'s ast::Function) -> Result<Self> {
+    pub(super) fn new(function: &'s ast::Function) -> Result<Self> {
         let ast::Function {
             name,
             uses_odbc_syntax: _,

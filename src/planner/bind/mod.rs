@@ -15,6 +15,7 @@ mod names;
 mod operator;
 mod pending;
 mod query;
+mod ranges;
 mod scope;
 mod select;
 mod series;

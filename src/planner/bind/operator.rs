@@ -103,6 +103,9 @@ impl Binder<'_> {
         if !is_chained(operator) {
             return self.connective(left, operator, right, Self::boolean);
         }
+        if let Some(test) = self.in_range(left, operator, right)? {
+            return Ok(test);
+        }
         // `a + b + c + …` leans left, and may be too long to recurse over.
         let (mut first, mut steps) = (left, vec![(operator, right)]);
         while let Sql::BinaryOp { left, op, right } = first

@@ -126,6 +126,10 @@ export class Header extends StateElement {
         .tools button {
           padding-inline: 6px;
         }
+        h1 span {
+          position: absolute;
+          clip-path: inset(50%);
+        }
       }
     `,
   ];
@@ -136,7 +140,7 @@ export class Header extends StateElement {
   protected override render(): TemplateResult {
     if (!state.progress) this.#wanted = {};
     return html`<header>
-      <h1><img src=${logo} alt="" width="22" height="22" /> Shardlab</h1>
+      <h1><img src=${logo} alt="" width="22" height="22" /> <span>Shardlab</span></h1>
       <div class="group">
         <shardlab-menu class="examples" label="Examples" .items=${EXAMPLE_ITEMS}></shardlab-menu>
         <button class="quiet" @click=${() => location.assign("course.html")}>Lessons</button>

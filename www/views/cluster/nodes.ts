@@ -64,7 +64,7 @@ export function drawLane(
   return svg`
     <title>${table.name}: ${plural(table.rows, "row")}, ${table.placement}</title>
     <rect x=${INDENT} y=${middle - 11} width="9" height="9" rx="2.5" fill=${color} />
-    <text class="strong" font-size=${room < 90 ? 11 : 13} x=${INDENT + 13} y=${middle - 2}>${fit(table.name, room - 13, room < 90 ? 10.5 : 13)}</text>
+    <text class="strong" font-size=${room < 90 ? 11 : 13} x=${INDENT + 13} y=${middle - 2}>${fit(table.name, room - 13, room < 90 ? 11 : 13, true)}</text>
     <text class="quiet" x=${INDENT} y=${middle + 13}>${subtitle(table, room)}</text>
     <path class="neutral" d=${feet.join("")} />
     <path d=${bars.filter(lit).map(shape).join("")} fill=${color} fill-opacity=${copies ? 0.42 : 1} />
@@ -79,7 +79,7 @@ export function drawLane(
 function subtitle({ kind, key, rows }: TableOverview, room: number): string {
   const placement = kind === "keyed" ? `by ${key.join(", ")}` : kind;
   const full = `${placement} · ${formatCompact(rows)} ${rows === 1 ? "row" : "rows"}`;
-  return textWidth(full, 10) <= room ? full : fit(placement, room, 10);
+  return textWidth(full, 11) <= room ? full : fit(placement, room, 11);
 }
 
 /** A bracket beside each run of lanes whose tables are co-located. */
@@ -95,7 +95,7 @@ export function drawGroups({ lanes }: Geometry): SVGTemplateResult[] {
     const label = `co-located on ${others.every(({ table }) => table.key.join(", ") === key) ? key : "keys"}`;
     return svg`
       <path class="line" d=${path`M18 ${top}h-4V${bottom}h4`} />
-      <text class="quiet middle" transform="translate(9 ${(top + bottom) / 2}) rotate(-90)">${textWidth(label, 10) <= bottom - top + 14 ? label : "co-located"}</text>`;
+      <text class="quiet middle" transform="translate(9 ${(top + bottom) / 2}) rotate(-90)">${textWidth(label, 11) <= bottom - top + 14 ? label : "co-located"}</text>`;
   });
 }
 
@@ -146,7 +146,7 @@ export function drawTooltip(
 ): SVGTemplateResult {
   const among = shards.length > 1 ? `, fullest of ${shards.length} here` : "";
   const text = `shard ${fullest.index} on ${nodeName(fullest.node, workers)}: ${plural(fullest.rows, "row")}${among}`;
-  const width = textWidth(text, 11.5) + 14;
+  const width = textWidth(text, 12) + 14;
   const x = clamp(slot.x + (slot.width - width) / 2, 0, room - width);
   return svg`<g pointer-events="none">
     <rect x=${x} y=${slot.y - 28} width=${width} height="23" rx="6" />

@@ -1,6 +1,7 @@
 /** Small helpers for drawing in SVG. */
 
 import { svg, type SVGTemplateResult } from "lit";
+import { FONT } from "../theme.ts";
 
 export interface Point {
   x: number;
@@ -49,17 +50,26 @@ export function rectangle(box: Box, className: string, radius = 0): SVGTemplateR
   return svg`<rect class=${className} x=${box.x} y=${box.y} width=${box.width} height=${box.height} rx=${radius} />`;
 }
 
-/** An estimate, so that layout does not wait for fonts. East Asian characters are about square. */
-export function textWidth(text: string, fontSize: number): number {
-  return fontSize * sum(Array.from(text, (character) => (character >= "\u2e80" ? 1 : 0.56)));
+const ruler = document.createElement("canvas").getContext("2d");
+
+/** In the system's font, whose width differs by a fifth from one system to another. */
+export function textWidth(text: string, fontSize: number, strong = false): number {
+  if (!ruler) return text.length * fontSize;
+  ruler.font = `${strong ? "bold " : ""}${fontSize}px ${FONT}`;
+  return ruler.measureText(text).width;
 }
 
 /** `text`, cut short with an ellipsis if it is wider than `width`. */
-export function fit(text: string, width: number, fontSize: number): string {
-  const characters = Array.from(text.slice(0, 400));
-  if (textWidth(characters.join(""), fontSize) <= width) return text;
-  let used = fontSize * 0.7;
-  return `${characters.filter((character) => (used += textWidth(character, fontSize)) <= width).join("")}…`;
+export function fit(text: string, width: number, fontSize: number, strong = false): string {
+  const measure = (part: string) => textWidth(part, fontSize, strong);
+  const start = text.slice(0, 400);
+  if (measure(start) <= width) return text;
+  let [kept, used] = ["", measure("…")];
+  for (const character of start) {
+    if ((used += measure(character)) > width) break;
+    kept += character;
+  }
+  return `${kept}…`;
 }
 
 /** Labels that need `room` pixels each go on every nth of some items that are `pitch` apart. */

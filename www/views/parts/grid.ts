@@ -17,6 +17,8 @@ export function sheet(names: readonly string[], rows: Sheet["rows"]): Sheet {
 const ROW_HEIGHT = 28;
 /** Columns are measured at this size, and grow with the text if a page enlarges it. */
 const FONT_SIZE = 13;
+/** Tabular digits are wider than those that are measured. */
+const TABULAR_SLACK = 1.08;
 /** Enough rows to fill any screen. */
 const WINDOW = 80;
 const OVERSCAN = 10;
@@ -97,10 +99,10 @@ export class Grid extends LitElement {
     const sample = [...this.sheet.rows.slice(0, 50), ...this.sheet.rows.slice(-20)];
     this.layout = this.sheet.columns.map(({ name, type }, index) => {
       const cells = sample.map((row) => row[index]);
-      const widest = largest(cells.map((cell) => textWidth(formatCell(cell).slice(0, 80), 15)));
-      const heading = textWidth(name, 14.5) + textWidth(type ? ` ${type}` : "", 11);
+      const widest = largest(cells.map((cell) => textWidth(formatCell(cell).slice(0, 80), FONT_SIZE)));
+      const heading = textWidth(name, FONT_SIZE, true) + textWidth(type ? ` ${type}` : "", 11);
       const numeric = type ? NUMERIC_TYPE.test(type) : cells.some((cell) => typeof cell === "number");
-      return { width: clamp(Math.max(widest, heading) + 26, 56, 480), numeric };
+      return { width: clamp(Math.max(widest, heading) * TABULAR_SLACK + 28, 56, 480), numeric };
     });
   }
 

@@ -115,8 +115,8 @@ function operator(
     @click=${() => select(id)} @keydown=${onActivate(() => select(id))}>
     <title>${name} ${detail}</title>
     ${rectangle({ x: 5, y: y - 12, width: card.width - 10, height: OPERATOR_HEIGHT }, id === selected ? "card" : "target", 6)}
-    <text class=${received ? "" : "strong"} x=${x + 13} y=${y + 4}>${fit(name, right - 2 * NUMBER_WIDTH - x - 2, 12)}</text>
-    <text class="quiet" x=${x + 13} y=${y + 19}>${fit(detail, right - x - 13, 10.5)}</text>
+    <text class=${received ? "" : "strong"} x=${x + 13} y=${y + 4}>${fit(name, right - 2 * NUMBER_WIDTH - x - 2, 12, !received)}</text>
+    <text class="quiet" x=${x + 13} y=${y + 19}>${fit(detail, right - x - 13, 11)}</text>
     ${received ? nothing : svg`<text class="end quiet ${wrong ? "alert" : ""}" x=${right - NUMBER_WIDTH} y=${y + 4}>${formatCompact(Math.round(estimated))}</text>`}
     <text class="end" x=${right} y=${y + 4}>${formatCompact(actual)}</text>
   </g>`;
