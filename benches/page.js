@@ -6,6 +6,7 @@ import config from "../playwright.config.js";
 import { Playground } from "../tests/browser/playground.js";
 
 const STATEMENTS = 10_000;
+const RUNS = 3;
 
 async function elapsed(work) {
   const start = performance.now();
@@ -60,23 +61,26 @@ const scenes = {
   },
 };
 
-/** Yields each scene's name, its time and its longest task, in milliseconds. */
+async function visit(baseURL, prepare) {
+  const browser = await chromium.launch(config.use.launchOptions);
+  const page = await browser.newPage({ baseURL, viewport: config.use.viewport });
+  page.setDefaultTimeout(config.timeout);
+  await page.addInitScript(watchTasks);
+  const work = await prepare(new Playground(page));
+  await page.evaluate(() => (window.longestTask = 0));
+  const figures = { time: await elapsed(work), longestTask: await page.evaluate(() => window.longestTask) };
+  await browser.close();
+  return figures;
+}
+
+/** Yields each scene's name, and the medians of its time and its longest task, in milliseconds. */
 export async function* measurePage() {
   const server = await preview({ preview: { port: 0 }, logLevel: "silent" });
-  const browser = await chromium.launch(config.use.launchOptions);
   for (const [name, prepare] of Object.entries(scenes)) {
-    const page = await browser.newPage({
-      baseURL: server.resolvedUrls.local[0],
-      viewport: config.use.viewport,
-    });
-    page.setDefaultTimeout(config.timeout);
-    await page.addInitScript(watchTasks);
-    const work = await prepare(new Playground(page));
-    await page.evaluate(() => (window.longestTask = 0));
-    const time = await elapsed(work);
-    yield { name, time, longestTask: await page.evaluate(() => window.longestTask) };
-    await page.close();
+    const runs = [];
+    for (let run = 0; run < RUNS; run++) runs.push(await visit(server.resolvedUrls.local[0], prepare));
+    const median = (figure) => runs.map((run) => run[figure]).sort((left, right) => left - right)[RUNS >> 1];
+    yield { name, time: median("time"), longestTask: median("longestTask") };
   }
-  await browser.close();
   await server.close();
 }

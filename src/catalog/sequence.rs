@@ -9,6 +9,8 @@ pub struct Sequence {
     pub increment: i64,
     pub min: i64,
     pub max: i64,
+    /// Whether it goes on from one bound after passing the other.
+    pub cycles: bool,
     /// The value drawn last, if any was.
     pub last: Option<i64>,
     /// The table with which it is dropped.
@@ -31,6 +33,20 @@ impl Sequence {
         self.require_in_range(value)?;
         self.last = if value == self.start { None } else { Some(value.saturating_sub(self.increment)) };
         Ok(())
+    }
+
+    fn draw(&mut self, name: &str) -> Result<i64> {
+        let (first, end, bound) = if self.increment > 0 {
+            (self.min, "maximum", self.max)
+        } else {
+            (self.max, "minimum", self.min)
+        };
+        let within = i64::try_from(self.next()).ok().filter(|next| (self.min..=self.max).contains(next));
+        let value = within.or(self.cycles.then_some(first)).ok_or_else(|| {
+            Error::new(format!("nextval: reached {end} value of sequence \"{name}\" ({bound})"))
+        })?;
+        self.last = Some(value);
+        Ok(value)
     }
 
     fn next(&self) -> i128 {
@@ -60,19 +76,10 @@ impl Catalog {
     /// The next `count` values of a sequence.
     pub fn draw(&mut self, name: &str, count: usize) -> Result<Vec<i64>> {
         let sequence = self.sequence_mut(name)?;
-        let (first, step) = (sequence.next(), i128::from(sequence.increment));
-        let values = (0..count as i128).map(|nth| first + nth * step);
-        if let Some(last) = values.clone().next_back() {
-            if !(i128::from(sequence.min)..=i128::from(sequence.max)).contains(&last) {
-                let (end, bound) =
-                    if step > 0 { ("maximum", sequence.max) } else { ("minimum", sequence.min) };
-                return Err(Error::new(format!(
-                    "nextval: reached {end} value of sequence \"{name}\" ({bound})"
-                )));
-            }
-            sequence.last = Some(last as i64);
-        }
-        Ok(values.map(|value| value as i64).collect())
+        let mut drawing = sequence.clone();
+        let values = (0..count).map(|_| drawing.draw(name)).collect::<Result<_>>()?;
+        *sequence = drawing;
+        Ok(values)
     }
 
     /// Makes sure that the sequence will not hand out `value`, which a row was given explicitly.

@@ -22,7 +22,7 @@ pub(super) async fn table(
     let catalog = &execution.database.catalog;
     // A dump says ALTER TABLE of views and sequences too, and repeats a table's keys for each of its partitions.
     if let [Alteration::Skip(what)] = alterations {
-        return Ok(Outcome::skipped(execution, &format!("ALTER TABLE {name} {what}")));
+        return Ok(Outcome::skipped(execution, &format!("ALTER TABLE … {what}")));
     }
     let only_adds_keys = |alteration: &Alteration| match alteration {
         Alteration::Add { elements, .. } => elements.columns.is_empty(),

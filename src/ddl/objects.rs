@@ -82,13 +82,14 @@ pub(super) fn new_sequence(options: &SequenceOptions) -> Result<Sequence> {
     let (min, max) =
         if descends { (i64::MIN, -1) } else { (options.start.map_or(1, |start| start.min(1)), i64::MAX) };
     let start = if descends { options.max.unwrap_or(max) } else { options.min.unwrap_or(min) };
-    with_options(Sequence { start, increment: 1, min, max, last: None, owner: None }, options)
+    with_options(Sequence { start, increment: 1, min, max, cycles: false, last: None, owner: None }, options)
 }
 
 fn with_options(mut sequence: Sequence, options: &SequenceOptions) -> Result<Sequence> {
     sequence.start = options.start.unwrap_or(sequence.start);
     sequence.increment = options.increment.unwrap_or(sequence.increment);
     (sequence.min, sequence.max) = (options.min.unwrap_or(sequence.min), options.max.unwrap_or(sequence.max));
+    sequence.cycles = options.cycles.unwrap_or(sequence.cycles);
     if sequence.increment == 0 {
         return Err(Error::new("INCREMENT must not be zero"));
     }

@@ -197,6 +197,7 @@ pub struct SequenceOptions {
     pub increment: Option<i64>,
     pub min: Option<i64>,
     pub max: Option<i64>,
+    pub cycles: Option<bool>,
     /// `RESTART`, perhaps with a value.
     pub restart: Option<Option<i64>>,
     /// The table of `OWNED BY table.column`.

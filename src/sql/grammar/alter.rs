@@ -57,7 +57,7 @@ impl Reader {
         let (what, name) = (format!("ALTER {}", kind.to_uppercase()), self.name()?);
         if let Some(change) = self.takes_which(&["owner to", "attach partition"]) {
             self.rest();
-            Ok(Ddl::Skip(format!("{what} {name} {}", change.to_uppercase())))
+            Ok(Ddl::Skip(format!("{what} … {}", change.to_uppercase())))
         } else if kind == "sequence" {
             Ok(Ddl::AlterSequence { name, options: self.sequence_options()? })
         } else {

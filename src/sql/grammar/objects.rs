@@ -1,6 +1,6 @@
 //! CREATE and DROP of all but tables, and the statements of a dump that are skipped.
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::sql::Name;
 use crate::sql::definition::{Alteration, Ddl, Elements, IfExists, ObjectKind, SequenceOptions};
 use crate::sql::reader::Reader;
@@ -213,9 +213,9 @@ impl Reader {
                 let mut column = self.object_name()?;
                 column.0.pop();
                 options.owner = (!column.0.is_empty()).then(|| Name::from(&column));
-            } else if self.sees("cycle") {
-                return Err(Error::unsupported("a sequence that cycles").at(self.span()));
-            } else if !self.takes_any(&["no minvalue", "no maxvalue", "no cycle", "nocycle", "cache _"]) {
+            } else if let Some(choice) = self.takes_which(&["cycle", "no cycle", "nocycle"]) {
+                options.cycles = Some(choice == "cycle");
+            } else if !self.takes_any(&["no minvalue", "no maxvalue", "cache _"]) {
                 return Ok(options);
             }
         }

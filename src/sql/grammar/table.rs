@@ -153,9 +153,11 @@ impl Reader {
             table.sample_of = Some(self.sample_size()?);
         } else if let Some(option) = self.storage_option() {
             table.elements.skipped.push(option);
-        } else if let Some(clause) =
-            self.takes_which(&["inherits", "on commit drop", "on commit delete rows"])
-        {
+        } else if self.takes("inherits") {
+            return Err(Error::unsupported("INHERITS").at(table.name.span).with_hint(
+                "Write (LIKE parent, …) for the columns, and a view with UNION ALL for the rows of both.",
+            ));
+        } else if let Some(clause) = self.takes_which(&["on commit drop", "on commit delete rows"]) {
             return Err(Error::unsupported(clause.to_uppercase()).at(table.name.span));
         } else {
             return Err(

@@ -95,3 +95,27 @@ fn procedural_code_is_skipped_where_it_is_defined_and_refused_where_it_runs() {
         assert!(fail(&mut cluster, &sql).hint.unwrap().contains("INSERT INTO t VALUES (1)"), "{sql}");
     }
 }
+
+#[test]
+fn an_attached_partition_brings_its_rows_even_with_a_generated_column() {
+    let columns = "(a int, twice int GENERATED ALWAYS AS (a * 2) STORED)";
+    let mut cluster = cluster(&format!(
+        "CREATE TABLE t {columns} PARTITION BY RANGE (a); CREATE TABLE low {columns}; INSERT INTO low VALUES (4);
+         ALTER TABLE ONLY t ATTACH PARTITION low FOR VALUES FROM (0) TO (10)"
+    ));
+    assert_eq!(one(&mut cluster, "SELECT * FROM t"), "4, 8");
+}
+
+#[test]
+fn a_sequence_that_cycles_goes_on_from_its_other_bound() {
+    let mut cluster = cluster(
+        "CREATE SEQUENCE up START 2 INCREMENT 2 MAXVALUE 5 CYCLE;
+         CREATE SEQUENCE down INCREMENT -1 MINVALUE 7 MAXVALUE 9 CYCLE;
+         CREATE TABLE t (n int, up int DEFAULT nextval('up'), down int DEFAULT nextval('down'));
+         INSERT INTO t (n) VALUES (1), (2), (3), (4)",
+    );
+    let drawn = "SELECT string_agg(up || '/' || down, ' ' ORDER BY n) FROM t";
+    assert_eq!(one(&mut cluster, drawn), "2/9 4/8 1/7 3/9");
+    let spent = "ALTER SEQUENCE up NO CYCLE; INSERT INTO t (n) VALUES (5), (6)";
+    assert!(fail(&mut cluster, spent).message.contains("reached maximum value"));
+}

@@ -8,7 +8,7 @@ import { controls } from "../../views/theme.ts";
 import { perform } from "../state/jobs.ts";
 import { attempt } from "../state/messages.ts";
 import { reveal, showTab } from "../state/selection.ts";
-import { state, StateElement, workspace } from "../state/store.ts";
+import { SecondaryElement, state, workspace } from "../state/store.ts";
 import { TAB_TITLES, type Tab } from "../state/tour.ts";
 import { tabs, tabStyles } from "../widgets/tabs.ts";
 import { panel } from "./styles.ts";
@@ -25,7 +25,7 @@ const TAGS = {
 const USEFUL_HEIGHT = 320;
 
 @customElement("shardlab-details")
-export class Details extends StateElement {
+export class Details extends SecondaryElement {
   static override styles = [
     controls,
     panel,

@@ -7,13 +7,13 @@ import { formatCompact, formatCount, plural } from "../../views/format.ts";
 import { controls } from "../../views/theme.ts";
 import { attempt } from "../state/messages.ts";
 import { select } from "../state/selection.ts";
-import { state, StateElement } from "../state/store.ts";
+import { SecondaryElement, state } from "../state/store.ts";
 import { rows } from "./styles.ts";
 
 const PAGE = 100;
 
 @customElement("shardlab-history")
-export class History extends StateElement {
+export class History extends SecondaryElement {
   static override styles = [
     controls,
     rows,

@@ -10,7 +10,7 @@ import { dialogs } from "../dialogs/index.ts";
 import { removeFile } from "../state/files.ts";
 import { attempt } from "../state/messages.ts";
 import { reveal, showTab } from "../state/selection.ts";
-import { state, StateElement, update } from "../state/store.ts";
+import { SecondaryElement, state, update } from "../state/store.ts";
 import { rows } from "./styles.ts";
 
 /** From here on the fullest node has at least a third more rows than the average. */
@@ -19,7 +19,7 @@ const NOTABLE_SKEW = 25;
 const NOTABLE_ROWS = 1000;
 
 @customElement("shardlab-tables")
-export class Tables extends StateElement {
+export class Tables extends SecondaryElement {
   static override styles = [
     controls,
     rows,

@@ -119,3 +119,11 @@ export class StateElement extends LitElement {
     elements.delete(this);
   }
 }
+
+/** Draws in a task of its own, after the cluster picture, so that no one task holds the page for long. */
+export class SecondaryElement extends StateElement {
+  protected override async scheduleUpdate(): Promise<void> {
+    await new Promise((resolve) => setTimeout(resolve));
+    await super.scheduleUpdate();
+  }
+}

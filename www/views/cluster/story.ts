@@ -54,7 +54,7 @@ export function routedRows(routed: RoutedRow[], workers: number): TemplateResult
     hash ?? "",
     shard,
     nodes.length > 2 ? plural(nodes.length, "node") : nodes.map((node) => nodeName(node, workers)).join(", "),
-    values.map(formatCell).join(", "),
+    values.map((value) => formatCell(value).trimEnd()).join(", "),
   ]);
   return html`<p class="muted small">Where the first rows went:</p>
     <shardlab-grid
