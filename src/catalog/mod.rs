@@ -71,6 +71,8 @@ pub struct Catalog {
     pub nodes_named: bool,
     /// Set by `citus_set_coordinator_host`, which lists the coordinator among the nodes.
     pub coordinator_address: Option<Node>,
+    /// The first AUTO_INCREMENT value that was drawn by the last statement to draw one.
+    pub last_insert_id: i64,
     version: u64,
     tables_created: u32,
     shards_created: u64,

@@ -1,7 +1,9 @@
 //! What a running statement works with.
 
+use crate::catalog::SequenceUse;
 use crate::catalog::Table;
 use crate::database::Database;
+use crate::error::Result;
 use crate::expr::{EvalContext, Expr};
 use crate::router::NodeId;
 use crate::trace::{Recorder, Trace};
@@ -20,6 +22,7 @@ pub struct Execution {
     pub written_nodes: BTreeSet<NodeId>,
     /// Counts the rows that were given a default, so that `random()` has a row to go by.
     pub rows_numbered: i64,
+    has_auto_incremented: bool,
     finished: Option<Trace>,
 }
 
@@ -34,10 +37,22 @@ impl Execution {
             parameters,
             written_nodes,
             rows_numbered: 0,
+            has_auto_incremented: false,
             finished: None,
         };
         execution.count_stored_memory();
         execution
+    }
+
+    /// Draws values for a column, and remembers the statement's first for `last_insert_id()`.
+    pub fn draw(&mut self, sequence: &str, kind: SequenceUse, count: usize) -> Result<Vec<i64>> {
+        let values = self.database.catalog.draw(sequence, count)?;
+        if let (SequenceUse::AutoIncrement, false, Some(&first)) =
+            (kind, self.has_auto_incremented, values.first())
+        {
+            (self.database.catalog.last_insert_id, self.has_auto_incremented) = (first, true);
+        }
+        Ok(values)
     }
 
     /// Tells the runtime how much of the memory limit the tables take by now.

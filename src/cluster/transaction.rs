@@ -123,6 +123,7 @@ impl Running<'_> {
             // The versions that were taken back will be given out again, for other definitions.
             self.session.cache = PlanCache::default();
         }
+        catalog.last_insert_id = undone.catalog.last_insert_id;
         // As in every real system, a value that was drawn is not drawn again.
         for (name, drawn) in undone.catalog.sequences() {
             if let Ok(sequence) = catalog.sequence_mut(name) {

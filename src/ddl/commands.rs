@@ -47,6 +47,7 @@ const COMMANDS: &[(&str, &str)] = &[
     ("set_config", "name value is_local |"),
     ("nextval", "sequence |"),
     ("currval", "sequence |"),
+    ("last_insert_id", "|"),
     ("setval", "sequence value | is_called"),
     ("tpch", "scale |"),
 ];
@@ -121,6 +122,9 @@ async fn run(execution: &mut Execution, name: &str, arguments: &Arguments) -> Re
         return Box::pin(crate::tpch::load(execution, arguments.number("scale")?))
             .await
             .map(|()| Value::Null);
+    }
+    if name == "last_insert_id" {
+        return Ok(Value::Int(execution.database.catalog.last_insert_id));
     }
     if name == "set_config" {
         let value = arguments.text("value")?;

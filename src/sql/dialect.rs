@@ -71,6 +71,11 @@ impl Dialect for SqlDialect {
         self.0.mysql_comments
     }
 
+    /// In MySQL, `0x1F` is a string of bytes.
+    fn supports_non_decimal_integer_literals(&self) -> bool {
+        !self.0.mysql_comments
+    }
+
     fn supports_nested_comments(&self) -> bool {
         !self.0.mysql_comments
     }
@@ -158,6 +163,7 @@ impl Dialect for SqlDialect {
         supports_literal_prefix_in_qualified_name,
         supports_named_fn_args_with_assignment_operator,
         supports_notnull_operator,
+        supports_numeric_literal_underscores,
         supports_singular_value_keyword,
         supports_string_escape_constant,
         supports_table_hints,

@@ -35,6 +35,9 @@ pub(super) fn spell_out(tokens: &mut Vec<TokenWithSpan>) {
     } else if is(tokens, start, &["insert", "replace"]) {
         complete_insert(tokens, start);
     }
+    if is(tokens, start, &["select", "with", "prepare", "update", "delete"]) {
+        simplify_row_locks(tokens);
+    }
     for at in start + 1..tokens.len() {
         if is(tokens, at, &["sel"]) && starts_subquery(tokens, at, start) {
             tokens[at].token = Token::make_keyword("SELECT");
@@ -72,6 +75,21 @@ fn after_name(tokens: &[TokenWithSpan], at: usize) -> usize {
 fn after_target(tokens: &[TokenWithSpan], start: usize) -> usize {
     let name = (start + 1..tokens.len()).find(|&at| !is(tokens, at, &["ignore", "into"]));
     after_name(tokens, name.unwrap_or(start))
+}
+
+/// Makes `FOR UPDATE` of the row locks that sqlparser lacks. With one session, all are alike.
+fn simplify_row_locks(tokens: &mut Vec<TokenWithSpan>) {
+    for words in
+        [&["for", "no", "key", "update"][..], &["for", "key", "share"], &["lock", "in", "share", "mode"]]
+    {
+        for at in (1..tokens.len()).rev() {
+            if words.iter().zip(at..).all(|(word, at)| is(tokens, at, &[word])) {
+                tokens.drain(at..at + words.len());
+                insert_keyword(tokens, at, "FOR");
+                insert_keyword(tokens, at + 1, "UPDATE");
+            }
+        }
+    }
 }
 
 /// `DEL t ALL` and `DEL t WHERE …`.

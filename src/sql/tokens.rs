@@ -44,6 +44,9 @@ pub(super) fn tokenize(text: &str, lexing: Lexing, start: Location) -> Result<Ve
     tokens.retain(|token| !matches!(token.token, Token::Whitespace(_)));
     for token in &mut tokens {
         token.span = in_script(token.span.start).span_to(in_script(token.span.end));
+        if let Token::Number(number, _) = &mut token.token {
+            spell_in_decimal(number).map_err(|error| error.at(token.span))?;
+        }
     }
     tokens.dedup_by(join_operator);
     if lexing.mysql_comments {
@@ -52,6 +55,21 @@ pub(super) fn tokenize(text: &str, lexing: Lexing, start: Location) -> Result<Ve
     }
     read_question_marks(&mut tokens);
     Ok(tokens)
+}
+
+/// `1_000`, `0x1F`, `0o17` and `0b11`.
+fn spell_in_decimal(number: &mut String) -> Result<()> {
+    number.retain(|c| c != '_');
+    let radix = match number.as_bytes().get(1) {
+        Some(b'x' | b'X') => 16,
+        Some(b'o' | b'O') => 8,
+        Some(b'b' | b'B') => 2,
+        _ => return Ok(()),
+    };
+    let value = u128::from_str_radix(&number[2..], radix);
+    *number =
+        value.map_err(|_| Error::unsupported("a number of more than 128 bits in this base"))?.to_string();
+    Ok(())
 }
 
 fn lexing_error(message: &str, text: &str, lexing: Lexing) -> Error {

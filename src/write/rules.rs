@@ -121,7 +121,11 @@ impl RowRules {
         match (term, &definition.default) {
             (Term::Expr(expr), _) => evaluate(expr, fields, batch, &execution.context),
             (Term::Next(name), _) | (_, Some(ColumnDefault::Sequence { name, .. })) => {
-                let drawn = Data::I64(execution.database.catalog.draw(name, batch.rows)?);
+                let kind = match (term, &definition.default) {
+                    (Term::Default, Some(ColumnDefault::Sequence { kind, .. })) => *kind,
+                    _ => SequenceUse::Default,
+                };
+                let drawn = Data::I64(execution.draw(name, kind, batch.rows)?);
                 let drawn = Arc::new(Column::new(DataType::BigInt, drawn));
                 convert(drawn, definition.ty, Coercion::Assignment, &execution.context)
             }
@@ -166,15 +170,15 @@ impl RowRules {
                 continue;
             };
             let wide = convert(values.clone(), DataType::BigInt, Coercion::Assignment, &execution.context)?;
-            let (catalog, mut filled, mut drawn) = (&mut execution.database.catalog, Vec::new(), false);
+            let (mut filled, mut drawn) = (Vec::new(), false);
             for row in 0..given.rows {
                 if let Value::Int(value) = wide.value(row)
                     && value != 0
                 {
-                    catalog.advance_past(name, value)?;
+                    execution.database.catalog.advance_past(name, value)?;
                     filled.push(value);
                 } else {
-                    filled.extend(catalog.draw(name, 1)?);
+                    filled.extend(execution.draw(name, SequenceUse::AutoIncrement, 1)?);
                     drawn = true;
                 }
             }

@@ -293,7 +293,7 @@ const TEMPLATES = [
     jsonb_typeof(<jsonb>); jsonb_array_length(<jsonb>); jsonb_set(<jsonb>, <path>, <jsonb>); jsonb_build_object(<text>, <int>, 'k', <jsonb>); json_build_array(<text>, <timestamptz>)
     ARRAY[<int>, <numeric>]; ARRAY[<text>, <text>]; (<ints>)[<small>]; (<texts>)[<small>:<small>]; <small> <ORDER> ANY (<ints>); <small> <ORDER> ALL (<ints>); <text> = ANY (ARRAY[<text>, 'a'])
     <ints> || <ints>; <ints> || <small>; array_length(<ints>, 1); cardinality(<texts>); array_position(<ints>, <small>); array_remove(<ints>, <small>); array_to_string(<texts>, <text>); <ints>::text[]
-    length(<bytea>); md5(<bytea>); encode(<bytea>, 'hex'); <bytea> || <bytea>`
+    hashint2(<int2>); hashint4(<int>); hashint8(<int8>); hashtext(<text>); length(<bytea>); md5(<bytea>); encode(<bytea>, 'hex'); <bytea> || <bytea>`
     .split(/;|\n/)
     .map((template) => template.trim()),
 ];

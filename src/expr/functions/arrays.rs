@@ -2,6 +2,7 @@
 
 use super::text::count;
 use super::{ARRAY, Builtin, ELEMENT, Row, TEXT_ARRAY, returning, writing};
+use crate::column::Column;
 use crate::error::Result;
 use crate::expr::Comparison;
 use crate::types::DataType::{BigInt, Boolean, Int, Text};
@@ -16,6 +17,7 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     returning("subscript", &[ARRAY, BigInt], ELEMENT, subscript),
     returning("slice", &[ARRAY, BigInt, BigInt], ARRAY, slice),
     returning("any", &[ELEMENT, Text, ARRAY], Boolean, any).seeing_nulls(),
+    returning("longest_run", &[ARRAY], ELEMENT, longest_run),
     returning("cardinality", &[ARRAY], Int, |row| Ok(count(row.elements(0)?.len()))),
     returning("array_length", &[ARRAY, BigInt], Int, |row| dimension(row, usize::MAX)),
     returning("array_lower", &[ARRAY, BigInt], Int, |row| dimension(row, 1)),
@@ -37,6 +39,15 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
 fn subscript(row: &Row) -> Result<Value> {
     let index = usize::try_from(row.int(1).saturating_sub(1)).unwrap_or(usize::MAX);
     array::element(row.text(0), index, row.ty)
+}
+
+/// Of two runs of equal elements that are equally long, the earlier wins.
+fn longest_run(row: &Row) -> Result<Value> {
+    let elements = row.elements(0)?;
+    let column = Column::from_values(row.ty, &elements);
+    let places: Vec<_> = (0..elements.len()).collect();
+    let runs = places.chunk_by(|&left, &right| column.same_at(left, &column, right));
+    Ok(runs.rev().max_by_key(|run| run.len()).map_or(Value::Null, |run| column.value(run[0])))
 }
 
 fn slice(row: &Row) -> Result<Value> {

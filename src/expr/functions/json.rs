@@ -45,6 +45,7 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     returning("json_build_array", &[ANY], Plain, build_array).optional(1).variadic().seeing_nulls(),
     returning("jsonb_build_object", &[ANY], Jsonb, build_object).optional(1).variadic().seeing_nulls(),
     returning("json_build_object", &[ANY], Plain, build_object).optional(1).variadic().seeing_nulls(),
+    returning("json_row", &[ANY], Plain, build_row).variadic().seeing_nulls(),
     returning("jsonb_object", &[ANY, ANY], Jsonb, object_from_arrays),
     returning("json_object", &[ANY, ANY], Plain, object_from_arrays),
     returning("||", &[Jsonb, Jsonb], Jsonb, concatenate),
@@ -53,6 +54,10 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     returning("jsonb_set", &[Jsonb, TEXT_ARRAY, Jsonb], Jsonb, set),
     returning("json_keys", &[Jsonb], TEXT_ARRAY, keys),
     returning("json_keys", &[Plain], TEXT_ARRAY, keys),
+    returning("json_values", &[Jsonb], DataType::Array(&Jsonb), member_values),
+    returning("json_values", &[Plain], DataType::Array(&Plain), member_values),
+    returning("json_values_text", &[Jsonb], TEXT_ARRAY, member_values),
+    returning("json_values_text", &[Plain], TEXT_ARRAY, member_values),
     returning("json_elements", &[Jsonb], DataType::Array(&Jsonb), elements),
     returning("json_elements", &[Plain], DataType::Array(&Plain), elements),
     returning("json_elements_text", &[Jsonb], TEXT_ARRAY, elements),
@@ -113,13 +118,20 @@ fn keys_found(row: &Row) -> Result<Vec<bool>> {
     Ok(keys.map(|key| has_key(row.text(0), &key.to_text(Text))).collect())
 }
 
-fn keys(row: &Row) -> Result<Value> {
-    match Json::open(row.text(0)) {
-        Json::Object(members) => {
-            row.array(&members.into_iter().map(|(key, _)| Value::Text(key)).collect::<Vec<_>>())
-        }
+fn members(text: &str) -> Result<Vec<(String, &str)>> {
+    match Json::open(text) {
+        Json::Object(members) => Ok(members),
         _ => Err(Error::new("cannot list the keys of a non-object")),
     }
+}
+
+fn keys(row: &Row) -> Result<Value> {
+    row.array(&members(row.text(0))?.into_iter().map(|(key, _)| Value::Text(key)).collect::<Vec<_>>())
+}
+
+fn member_values(row: &Row) -> Result<Value> {
+    let values = members(row.text(0))?.into_iter().map(|(_, value)| part(row, Some(value)));
+    row.array(&values.collect::<Result<Vec<_>>>()?)
 }
 
 fn elements(row: &Row) -> Result<Value> {
@@ -172,6 +184,14 @@ fn build_object(row: &Row) -> Result<Value> {
     }
     let member = |index| Ok((key_text(&row.value(index), row.type_of(index))?, argument(row, index + 1)?));
     document(row, object_text(&(0..row.count()).step_by(2).map(member).collect::<Result<Vec<_>>>()?))
+}
+
+/// An object from names and values in turn, without spaces, as PostgreSQL prints a row.
+fn build_row(row: &Row) -> Result<Value> {
+    let members = (1..row.count())
+        .step_by(2)
+        .map(|at| Ok(format!("{}:{}", argument(row, at - 1)?, argument(row, at)?)));
+    Ok(Value::Text(format!("{{{}}}", members.collect::<Result<Vec<_>>>()?.join(","))))
 }
 
 fn object_from_arrays(row: &Row) -> Result<Value> {

@@ -69,7 +69,7 @@ const ALIASES: &[(&str, &[&str])] = &[
     ("upper", &["ucase"]),
     ("replace", &["oreplace"]),
     ("day", &["dayofmonth"]),
-    ("to_json", &["array_to_json"]),
+    ("to_json", &["array_to_json", "row_to_json"]),
 ];
 
 /// One form of a function. Of two that fit a call equally well, the earlier in its table is taken.

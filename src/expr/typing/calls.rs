@@ -43,6 +43,8 @@ pub fn rows_as_array(name: &str, arguments: &[Expr]) -> Option<Result<Expr>> {
         "json_array_elements" => "json_elements",
         "json_array_elements_text" => "json_elements_text",
         "json_object_keys" => "json_keys",
+        "json_each" => "json_values",
+        "json_each_text" => "json_values_text",
         "regexp_split_to_table" => "regexp_split_to_array",
         "string_to_table" => "string_to_array",
         _ => return None,

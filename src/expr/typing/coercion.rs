@@ -18,7 +18,7 @@ pub fn number(text: &str) -> Result<Expr> {
     Ok(match text.parse::<i64>() {
         Ok(value) if i32::try_from(value).is_ok() => Expr::literal(Value::Int(value), DataType::Int),
         Ok(value) => Expr::literal(Value::Int(value), DataType::BigInt),
-        Err(_) if text.contains('_') => return number(&text.replace('_', "")),
+
         Err(_) => Expr::literal(Value::Decimal(numeric::parse(text)?), DataType::NUMERIC),
     })
 }

@@ -35,10 +35,10 @@ impl Binder<'_> {
     }
 
     pub(super) fn aggregate_arguments(&mut self, call: &Call) -> Result<Vec<Expr>> {
-        if call.name == "count" && call.arguments.is_empty() && !call.star {
+        let mut arguments = self.arguments(call)?;
+        if call.name == "count" && arguments.is_empty() && !call.star {
             return Err(Error::new("count(*) must be used to call a parameterless aggregate function"));
         }
-        let mut arguments = self.exprs(call.arguments.iter().copied())?;
         arguments.extend(call.separator.map(|separator| self.literal(separator)).transpose()?);
         Ok(arguments)
     }
@@ -93,16 +93,15 @@ impl Binder<'_> {
         Ok((&field).into())
     }
 
-    /// Percentiles, as positions in the sorted array of a group's values.
+    /// Percentiles and the mode, as functions of the sorted array of a group's values.
     pub(super) fn ordered_set_call(&mut self, call: &Call) -> Result<Expr> {
         let first_reference = self.references.len();
-        let ("percentile_cont" | "percentile_disc", [fraction], [_], false) =
-            (call.name.as_str(), call.arguments.as_slice(), call.within_group, call.distinct)
-        else {
-            return Err(Error::unsupported(format!("{} with WITHIN GROUP", call.name))
-                .with_hint("percentile_cont and percentile_disc take one fraction and one sort key."));
+        let fraction = match (call.name.as_str(), call.arguments.as_slice(), call.within_group, call.distinct) {
+            ("percentile_cont" | "percentile_disc", [fraction], [_], false) => Some(self.fraction(fraction)?),
+            ("mode", [], [_], false) => None,
+            _ => return Err(Error::unsupported(format!("{} with WITHIN GROUP", call.name))
+                .with_hint("percentile_cont and percentile_disc take one fraction and one sort key, and mode one sort key.")),
         };
-        let fraction = self.fraction(fraction)?;
         let order_by = self.sort_keys(call.within_group)?;
         let interpolates = call.name == "percentile_cont";
         let mut value = order_by[0].expr.clone();
@@ -113,6 +112,7 @@ impl Binder<'_> {
         let filter = Expr::all(self.filter_clause(call)?.into_iter().chain([known]).collect());
         let modifiers = Modifiers { distinct: false, filter: Some(filter), order_by };
         let values = self.register("array_agg", vec![value], &modifiers, first_reference)?;
+        let Some(fraction) = fraction else { return self.function("longest_run", vec![values]) };
         let (count, one) = (self.function("cardinality", vec![values.clone()])?, typing::number("1")?);
         if !interpolates {
             let position = typing::arithmetic(Arithmetic::Multiply, fraction, count)?;

@@ -15,6 +15,8 @@ pub struct Call<'s> {
     pub distinct: bool,
     /// `count(*)`.
     pub star: bool,
+    /// The table of `count(t.*)`.
+    pub columns_of: Option<&'s ast::ObjectName>,
     pub order_by: &'s [ast::OrderByExpr],
     pub within_group: &'s [ast::OrderByExpr],
     /// MySQL's SEPARATOR, which stands for a last argument.
@@ -44,6 +46,7 @@ impl<'s> Call<'s> {
             arguments: Vec::new(),
             distinct: false,
             star: false,
+            columns_of: None,
             order_by: &[],
             within_group,
             separator: None,
@@ -51,9 +54,12 @@ impl<'s> Call<'s> {
         };
         let ast::FunctionArguments::List(list) = args else { return Ok(call) };
         call.distinct = matches!(list.duplicate_treatment, Some(ast::DuplicateTreatment::Distinct));
-        call.star = matches!(list.args[..], [ast::FunctionArg::Unnamed(ast::FunctionArgExpr::Wildcard)]);
-        if !call.star {
-            call.arguments = positional(&list.args)?;
+        match list.args.as_slice() {
+            [ast::FunctionArg::Unnamed(ast::FunctionArgExpr::Wildcard)] => call.star = true,
+            [ast::FunctionArg::Unnamed(ast::FunctionArgExpr::QualifiedWildcard(table))] => {
+                call.columns_of = Some(table)
+            }
+            arguments => call.arguments = positional(arguments)?,
         }
         for clause in &list.clauses {
             match clause {
@@ -132,7 +138,7 @@ impl Binder<'_> {
     pub(super) fn plain_arguments(&mut self, function: &ast::Function) -> Result<Vec<Expr>> {
         let call = Call::new(function)?;
         call.require_plain()?;
-        self.exprs(call.arguments)
+        self.arguments(&call)
     }
 
     /// A scalar function or an operator, by name.

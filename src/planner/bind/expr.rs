@@ -106,16 +106,12 @@ impl Binder<'_> {
             Err(error) if error.hint.is_none() && identifier.quote_style == Some('"') => {
                 Err(error.with_hint(format!("Double quotes name a column. For text, write '{name}'.")))
             }
-            Err(_) if self.block.scope.tables().contains(&name.as_str()) && self.is_no_column(&name) => {
+            Err(_) if self.names_a_row(&name) => {
                 Err(Error::unsupported(format!("the whole row of \"{name}\" as a value"))
-                    .with_hint("Name its columns."))
+                    .with_hint("Name its columns, or make it JSON with to_jsonb()."))
             }
             column => column,
         }
-    }
-
-    fn is_no_column(&self, name: &str) -> bool {
-        self.block.scope.columns.iter().all(|column| column.name != name)
     }
 
     pub(super) fn literal(&self, value: &ast::Value) -> Result<Expr> {

@@ -4,7 +4,7 @@ use super::call::positional;
 use super::cte::{column_names, rename};
 use super::names::{label, last_name};
 use super::scope::{Clause, Scope};
-use super::series::{ordinality, with_series};
+use super::series::{has_key_column, ordinality, with_series};
 use super::{Binder, BoundQuery, refuse};
 use crate::catalog::{Relation, Table, TableColumn, View};
 use crate::error::{Error, Result};
@@ -180,6 +180,7 @@ impl Binder<'_> {
             refuse(&[(with_ordinality, "WITH ORDINALITY on this function")])?;
             return self.read(relation?, alias);
         }
+        let mut outputs = Vec::new();
         let (plan, value, number) = match self.set_function(name, &arguments)? {
             Some((mut series, value)) if value.as_column().is_some() && !with_ordinality => {
                 series.field.label = alias.into();
@@ -187,6 +188,10 @@ impl Binder<'_> {
                 return Ok(BoundQuery { plan: with_series(plan, series), columns });
             }
             Some((series, value)) => {
+                if has_key_column(name) {
+                    let keys = self.function("json_keys", arguments)?;
+                    outputs.push((self.function("subscript", vec![keys, (&series.field).into()])?, "key"));
+                }
                 let number = ordinality(&series)?;
                 (with_series(plan, series), value, number)
             }
@@ -195,10 +200,12 @@ impl Binder<'_> {
                 (self.attach(plan, vec![&mut value])?, value, integer(1))
             }
         };
-        let column = if name.contains("_array_elements") { "value" } else { alias };
-        let names = &[column, "ordinality"][..=usize::from(with_ordinality)];
+        let column = if has_key_column(name) || name.contains("_array_elements") { "value" } else { alias };
+        outputs.push((value, column));
+        outputs.extend(with_ordinality.then_some((number, "ordinality")));
+        let names: Vec<_> = outputs.iter().map(|(_, name)| *name).collect();
         let (plan, fields) =
-            self.project(plan, [value, number].into_iter().zip(names.iter().copied().map(Some)).collect());
+            self.project(plan, outputs.into_iter().map(|(value, name)| (value, Some(name))).collect());
         Ok(BoundQuery {
             plan,
             columns: fields.into_iter().zip(names.iter().map(ToString::to_string)).collect(),

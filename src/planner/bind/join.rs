@@ -3,6 +3,7 @@
 use super::from::Source;
 use super::names::{label, last_name};
 use super::scope::{Clause, Scope, ScopeColumn};
+use super::whole_row::PaddedSide;
 use super::{Binder, refuse, within_depth};
 use crate::error::{Error, Result};
 use crate::expr::{Comparison, Expr, typing};
@@ -88,6 +89,14 @@ impl Binder<'_> {
             return Err(Error::new("the combining JOIN type must be INNER or LEFT for a LATERAL reference"));
         }
         let (scope, condition) = self.join_condition(left.scope, kind, right.scope, constraint)?;
+        self.block.padded_sides.extend(match kind {
+            Kind::Inner => Vec::new(),
+            Kind::Left => vec![PaddedSide::new(&right.plan, &condition)],
+            Kind::Right => vec![PaddedSide::new(&left.plan, &condition)],
+            Kind::Full => {
+                [&left.plan, &right.plan].map(|side| PaddedSide::new(side, &Expr::boolean(true))).into()
+            }
+        });
         let plan = match kind {
             Kind::Inner => self.join_plans(left.plan, JoinKind::Inner, right.plan, condition),
             Kind::Left => self.join_plans(left.plan, JoinKind::Left, right.plan, condition),

@@ -21,6 +21,7 @@ mod select;
 mod series;
 mod sets;
 mod subquery;
+mod whole_row;
 mod window;
 
 pub use identity::{DUPLICATE_NUMBER, ROW_NUMBER};

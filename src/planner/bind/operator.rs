@@ -43,7 +43,7 @@ fn chain<'e>(left: &'e Sql, operator: &Op, right: &'e Sql) -> Vec<&'e Sql> {
     terms
 }
 
-fn is_row(expr: &Sql) -> bool {
+pub(super) fn is_row(expr: &Sql) -> bool {
     match without_parentheses(expr) {
         Sql::Function(function) => last_name(&function.name) == "row",
         other => matches!(other, Sql::Tuple(_)),

@@ -1,6 +1,7 @@
 //! Which columns a name can mean at each place in a query.
 
 use super::Binder;
+use super::whole_row::PaddedSide;
 use crate::error::{Error, Result};
 use crate::expr::{AggregateCall, Expr, Field};
 use crate::planner::logical::Window;
@@ -105,6 +106,7 @@ pub struct Block {
     pub aliased_tables: Vec<(String, String)>,
     /// Each table's primary key, with all its columns.
     pub primary_keys: Vec<(Vec<Field>, Vec<Field>)>,
+    pub padded_sides: Vec<PaddedSide>,
     /// Columns known to hold no NULL, while WHERE is bound.
     pub not_null: Vec<Field>,
     /// The select list's aliases so far.
@@ -169,7 +171,7 @@ impl Binder<'_> {
     }
 
     /// The current block and those around it, innermost first, each with its depth.
-    fn blocks(&self) -> impl Iterator<Item = (usize, &Block)> {
+    pub(super) fn blocks(&self) -> impl Iterator<Item = (usize, &Block)> {
         std::iter::once((self.outer.len(), &self.block)).chain(self.outer.iter().enumerate().rev())
     }
 
@@ -243,7 +245,7 @@ impl Binder<'_> {
         found.map(|(_, expr)| expr)
     }
 
-    fn record(&mut self, expr: &Expr, level: usize, span: Span) {
+    pub(super) fn record(&mut self, expr: &Expr, level: usize, span: Span) {
         let after_grouping = self.outer.get(level).unwrap_or(&self.block).clause.allows_aggregates();
         let reference = |field: &Field| Reference { field: field.clone(), level, span, after_grouping };
         self.references.extend(expr.columns().into_iter().map(reference));

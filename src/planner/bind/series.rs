@@ -50,6 +50,9 @@ impl Binder<'_> {
     /// A set-returning function in an expression; `None` for any other function.
     pub(super) fn set_returning_call(&mut self, name: &str, arguments: &[Expr]) -> Result<Option<Expr>> {
         let Some((series, value)) = self.set_function(name, arguments)? else { return Ok(None) };
+        if has_key_column(name) {
+            return Err(Error::unsupported(format!("{name} outside FROM")));
+        }
         if !matches!(self.block.clause, Clause::SelectList | Clause::OrderBy) {
             return Err(self.block.clause.forbids("set-returning functions"));
         }
@@ -85,6 +88,11 @@ impl Binder<'_> {
         let steps = steps_to(series, series.stop.clone())?;
         typing::cast(self.function("floor", vec![steps])?, DataType::BigInt, Coercion::Assignment)
     }
+}
+
+/// Whether a function's rows have an object's key before each value.
+pub fn has_key_column(name: &str) -> bool {
+    matches!(name, "json_each" | "json_each_text" | "jsonb_each" | "jsonb_each_text")
 }
 
 pub fn with_series(plan: Plan, series: Series) -> Plan {
