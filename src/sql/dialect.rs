@@ -2,9 +2,9 @@
 
 use sqlparser::ast::{BinaryOperator, Expr};
 use sqlparser::dialect::{Dialect, GenericDialect, PostgreSqlDialect, Precedence};
-use sqlparser::keywords::Keyword;
+use sqlparser::keywords::{Keyword, RESERVED_FOR_TABLE_ALIAS};
 use sqlparser::parser::{Parser, ParserError};
-use sqlparser::tokenizer::Token;
+use sqlparser::tokenizer::{Token, Word};
 use std::any::TypeId;
 
 /// The places where MySQL reads text differently from standard SQL.
@@ -80,6 +80,12 @@ impl Dialect for SqlDialect {
         !self.0.mysql_comments
     }
 
+    /// `FORCE INDEX` is a hint, and no alias.
+    fn is_table_alias(&self, keyword: &Keyword, parser: &mut Parser) -> bool {
+        !RESERVED_FOR_TABLE_ALIAS.contains(keyword)
+            && !matches!(keyword_at(parser, 0), Keyword::INDEX | Keyword::KEY)
+    }
+
     fn prec_value(&self, precedence: Precedence) -> u8 {
         PostgreSqlDialect {}.prec_value(precedence)
     }
@@ -100,7 +106,8 @@ impl Dialect for SqlDialect {
             | Token::Sharp
             | Token::ShiftLeft
             | Token::ShiftRight => Precedence::PgOther,
-            _ if sees_mod(parser) => Precedence::MulDivModOp,
+            _ if let Some((_, precedence)) = word_operator(parser) => precedence,
+            _ if keyword_at(parser, 0) == Keyword::DIV => return Some(Ok(self.prec_unknown())),
             // In `DEFAULT 0 NOT NULL` the expression ends before the constraint.
             _ if keyword_at(parser, 0) == Keyword::NOT && keyword_at(parser, 1) == Keyword::NULL => {
                 return Some(Ok(self.prec_unknown()));
@@ -137,8 +144,7 @@ impl Dialect for SqlDialect {
             (Token::Caret, _) => BinaryOperator::PGExp,
             (Token::Sharp, _) => BinaryOperator::PGBitwiseXor,
             (Token::Overlap, _) => BinaryOperator::PGOverlap,
-            _ if sees_mod(parser) => BinaryOperator::Modulo,
-            _ => return None,
+            _ => word_operator(parser)?.0,
         };
         parser.advance_token();
         let right = parser.parse_subexpr(precedence);
@@ -197,14 +203,36 @@ fn sees_compound_subquery(parser: &Parser) -> bool {
         if matches!(word.keyword, Keyword::UNION | Keyword::INTERSECT | Keyword::EXCEPT))
 }
 
-/// Whether Teradata's and MySQL's `MOD` operator is next, rather than an alias of that name.
-fn sees_mod(parser: &Parser) -> bool {
-    keyword_at(parser, 0) == Keyword::MOD
-        && keyword_at(parser, 1) != Keyword::FROM
-        && matches!(
-            parser.peek_nth_token_ref(1).token,
-            Token::Word(_) | Token::Number(..) | Token::Placeholder(_) | Token::LParen
-        )
+/// One of Teradata's and MySQL's operators that are words, if it is next and is no alias of that name.
+fn word_operator(parser: &Parser) -> Option<(BinaryOperator, Precedence)> {
+    use Keyword::{EXCEPT, FROM, INTERSECT, LIMIT, ORDER, UNION};
+    let Token::Word(word @ Word { quote_style: None, .. }) = &parser.peek_token_ref().token else {
+        return None;
+    };
+    let operators = [
+        ("mod", BinaryOperator::Modulo, Precedence::MulDivModOp),
+        ("div", BinaryOperator::MyIntegerDivide, Precedence::MulDivModOp),
+        ("eq", BinaryOperator::Eq, Precedence::Eq),
+        ("ne", BinaryOperator::NotEq, Precedence::Eq),
+        ("lt", BinaryOperator::Lt, Precedence::Eq),
+        ("le", BinaryOperator::LtEq, Precedence::Eq),
+        ("gt", BinaryOperator::Gt, Precedence::Eq),
+        ("ge", BinaryOperator::GtEq, Precedence::Eq),
+    ];
+    let (_, operator, precedence) =
+        operators.into_iter().find(|(name, ..)| word.value.eq_ignore_ascii_case(name))?;
+    let before_operand = match &parser.peek_nth_token_ref(1).token {
+        Token::Word(next) => !matches!(next.keyword, FROM | ORDER | LIMIT | UNION | INTERSECT | EXCEPT),
+        next => matches!(
+            next,
+            Token::Number(..)
+                | Token::SingleQuotedString(_)
+                | Token::Placeholder(_)
+                | Token::LParen
+                | Token::Minus
+        ),
+    };
+    before_operand.then_some((operator, precedence))
 }
 
 /// Reads all of `a AND b AND …` into a balanced tree, so that a chain may be as long as it likes.

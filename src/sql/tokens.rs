@@ -93,12 +93,13 @@ fn lexing_error(message: &str, text: &str, lexing: Lexing) -> Error {
     }
 }
 
-/// Makes one token of PostgreSQL's operators that sqlparser cuts in two.
+/// Makes one token of the operators that sqlparser cuts in two.
 fn join_operator(second: &mut TokenWithSpan, first: &mut TokenWithSpan) -> bool {
     let joined = match (&first.token, &second.token) {
         _ if first.span.end != second.span.start => return false,
         (Token::Placeholder(mark), Token::Pipe) if mark == "?" => Token::QuestionPipe,
         (Token::Placeholder(mark), Token::Ampersand) if mark == "?" => Token::QuestionAnd,
+        (Token::Mul, Token::Mul) => Token::Caret,
         (shift @ (Token::ShiftLeft | Token::ShiftRight), Token::Eq) => {
             Token::CustomBinaryOperator(format!("{shift}="))
         }

@@ -8,7 +8,7 @@ use crate::expr::{Arithmetic, Expr, Function};
 use crate::types::{DataType, Value, array};
 
 /// The functions that are written in terms of other expressions.
-const REWRITTEN: [&str; 5] = ["coalesce", "if", "mod", "date_add", "date_sub"];
+const REWRITTEN: [&str; 7] = ["coalesce", "if", "mod", "date_add", "date_sub", "zeroifnull", "nullifzero"];
 
 /// Whether this bare word calls a function, as `current_date` does.
 pub fn is_niladic(name: &str) -> bool {
@@ -77,6 +77,11 @@ fn rewrite(name: &str, arguments: &mut Vec<Expr>) -> Result<Option<Expr>> {
         ("nullif", [value, other]) if keeps_its_type(value.ty, other.ty) => {
             let ty = value.ty;
             cast(builtin(name, vec![take(value), take(other)])?, ty, Coercion::Assignment)?
+        }
+        ("zeroifnull" | "nullifzero", [_]) => {
+            arguments.push(number("0")?);
+            let general = if name == "zeroifnull" { "coalesce" } else { "nullif" };
+            function(general, std::mem::take(arguments), &mut || Ok(Vec::new()))?
         }
         ("mod", [left, right]) => arithmetic(Arithmetic::Modulo, take(left), take(right))?,
         ("date_add" | "date_sub", [start, span]) => {

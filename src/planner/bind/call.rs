@@ -120,6 +120,13 @@ impl Binder<'_> {
         {
             return self.proposed_value(column);
         }
+        if let ("timestampdiff", [ast::Expr::Identifier(unit), start, end]) =
+            (call.name.as_str(), call.arguments.as_slice())
+        {
+            call.require_plain()?;
+            let arguments = vec![Expr::text(name_of(unit)), self.expr(start)?, self.expr(end)?];
+            return self.function(&call.name, arguments);
+        }
         let (name, arguments) = (call.name.as_str(), self.plain_arguments(function)?);
         if name == "grouping" {
             return self.grouping_call(arguments);

@@ -97,10 +97,14 @@ impl Binder<'_> {
         }
         match self.relations.iter().rfind(|(provided, _)| is_bare && *provided == own_name) {
             Some((_, provided)) => self.read(provided.clone(), &shown),
-            None => {
-                let relation = self.database.relation(name);
-                self.read(relation.map_err(|error| error.suggesting(&own_name, self.cte_names()))?, &shown)
-            }
+            None => match self.database.relation(name) {
+                Ok(relation) => self.read(relation, &shown),
+                // MySQL's name for no table at all.
+                Err(_) if is_bare && own_name == "dual" => {
+                    Ok(BoundQuery { plan: Plan::one_row(), columns: Vec::new() })
+                }
+                Err(error) => Err(error.suggesting(&own_name, self.cte_names())),
+            },
         }
     }
 

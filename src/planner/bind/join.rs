@@ -7,8 +7,9 @@ use super::whole_row::PaddedSide;
 use super::{Binder, refuse, within_depth};
 use crate::error::{Error, Result};
 use crate::expr::{Comparison, Expr, typing};
-use crate::planner::logical::{JoinKind, Plan};
+use crate::planner::logical::{JoinKind, Plan, negation, null};
 use crate::sql::{name_of, span_of};
+use crate::types::DataType;
 use sqlparser::ast::{self, JoinConstraint, JoinOperator};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -88,7 +89,8 @@ impl Binder<'_> {
         if matches!(kind, Kind::Right | Kind::Full) && !right.plan.reads_of(&left.plan.fields()).is_empty() {
             return Err(Error::new("the combining JOIN type must be INNER or LEFT for a LATERAL reference"));
         }
-        let (scope, condition) = self.join_condition(left.scope, kind, right.scope, constraint)?;
+        let (scope, condition) =
+            self.join_condition(left.scope.clone(), kind, right.scope.clone(), constraint)?;
         self.block.padded_sides.extend(match kind {
             Kind::Inner => Vec::new(),
             Kind::Left => vec![PaddedSide::new(&right.plan, &condition)],
@@ -101,6 +103,9 @@ impl Binder<'_> {
             Kind::Inner => self.join_plans(left.plan, JoinKind::Inner, right.plan, condition),
             Kind::Left => self.join_plans(left.plan, JoinKind::Left, right.plan, condition),
             Kind::Right => self.join_plans(right.plan, JoinKind::Left, left.plan, condition),
+            Kind::Full if self.reads_both_sides(&condition, &left.plan, &right.plan) => {
+                self.full_join_in_halves(left, right, constraint, condition)
+            }
             Kind::Full => self.join_plans(left.plan, JoinKind::Full, right.plan, condition),
         };
         Ok(Source { plan: within_depth(plan?)?, scope })
@@ -179,6 +184,52 @@ impl Binder<'_> {
         }
     }
 
+    /// Whether a subquery in `condition` does.
+    fn reads_both_sides(&self, condition: &Expr, left: &Plan, right: &Plan) -> bool {
+        let sides = [left.fields(), right.fields()];
+        condition.columns().into_iter().any(|column| sides.iter().all(|side| self.depends_on(column, side)))
+    }
+
+    /// The left join, and then the right rows that have no match. Unlike a full join, each half may
+    /// compute a subquery for every pair of rows.
+    fn full_join_in_halves(
+        &mut self,
+        left: Source,
+        right: Source,
+        constraint: &JoinConstraint,
+        condition: Expr,
+    ) -> Result<Plan> {
+        let (left_fields, right_fields) = (left.plan.fields(), right.plan.fields());
+        let (other_left, other_right) = (self.copy_source(&left)?, self.copy_source(&right)?);
+        let (_, other_condition) =
+            self.join_condition(other_left.scope, Kind::Full, other_right.scope, constraint)?;
+        let padded = left_fields
+            .iter()
+            .map(|field| null(field.ty))
+            .chain(other_right.plan.fields().iter().map(Expr::from))
+            .map(|value| (value, None))
+            .collect();
+        let matched = self.fields.create("matched", DataType::Boolean);
+        let marked = self.join_plans(
+            other_right.plan,
+            JoinKind::Mark(matched.clone()),
+            other_left.plan,
+            other_condition,
+        )?;
+        let unmatched = self.project(marked.filter(vec![negation((&matched).into())]), padded);
+
+        let fields = [left_fields, right_fields].concat();
+        let left_join = self.join_plans(left.plan, JoinKind::Left, right.plan, condition)?;
+        let (left_join, renaming) = self.copy_plan(&left_join)?;
+        Ok(Plan::UnionAll { inputs: vec![(left_join, renaming.of_all(&fields)), unmatched], fields })
+    }
+
+    fn copy_source(&mut self, source: &Source) -> Result<Source> {
+        let ((plan, renaming), mut scope) = (self.copy_plan(&source.plan)?, source.scope.clone());
+        scope.columns.iter_mut().for_each(|column| renaming.apply(&mut column.expr));
+        Ok(Source { plan, scope })
+    }
+
     /// A subquery in the condition of an outer join is computed beside the side that it reads.
     fn join_plans(
         &mut self,
@@ -195,16 +246,12 @@ impl Binder<'_> {
             return self.filter(left.join(kind, right, terms), Expr::all(with_subquery));
         }
         for term in with_subquery {
-            let (left_fields, right_fields) = (left.fields(), right.fields());
-            let columns = term.columns();
-            let reads_both =
-                |column: &&_| self.depends_on(column, &left_fields) && self.depends_on(column, &right_fields);
-            if columns.iter().any(reads_both) {
-                refuse(&[(kind == JoinKind::Full, "a subquery that reads both sides of a FULL JOIN")])?;
+            if self.reads_both_sides(&term, &left, &right) {
                 right = self.filter(right, term)?;
                 continue;
             }
-            for column in columns {
+            let right_fields = right.fields();
+            for column in term.columns() {
                 let side = if self.depends_on(column, &right_fields) { &mut right } else { &mut left };
                 *side = self.attach(side.take(), vec![&mut column.into()])?;
             }

@@ -6,6 +6,7 @@ use super::names::{last_name, position, without_parentheses};
 use crate::error::{Error, Result};
 use crate::expr::{Arithmetic, Comparison, Expr, Function, typing};
 use crate::planner::logical::{disjunction, is_null, negation, opposite};
+use crate::types::DataType;
 use sqlparser::ast::{self, BinaryOperator as Op, Expr as Sql, UnaryOperator};
 
 pub fn comparison_of(operator: &Op) -> Option<Comparison> {
@@ -127,6 +128,10 @@ impl Binder<'_> {
         }
         let (name, negated) = match operator {
             Op::Spaceship => return typing::not_distinct(left, right),
+            Op::MyIntegerDivide => {
+                let quotient = self.function("div", vec![left, right])?;
+                return typing::cast(quotient, DataType::BigInt, typing::Coercion::Assignment);
+            }
             Op::Xor => {
                 let (left, right) = (typing::condition(left, "XOR")?, typing::condition(right, "XOR")?);
                 return typing::compare(Comparison::NotEqual, left, right);

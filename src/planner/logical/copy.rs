@@ -1,7 +1,7 @@
 //! Copies of a plan that can stand beside the original.
 
 use super::{JoinKind, Plan};
-use crate::expr::{ColumnId, ExprKind, Field, FieldFactory};
+use crate::expr::{ColumnId, Expr, ExprKind, Field, FieldFactory};
 use std::collections::BTreeMap;
 
 /// The new column for each column that a copied plan produced.
@@ -14,6 +14,14 @@ impl Renaming {
         self.0.get(&field.id).unwrap_or(field).clone()
     }
 
+    pub fn apply(&self, expr: &mut Expr) {
+        expr.rewrite(&mut |expr| {
+            if let ExprKind::Column(field) = &mut expr.kind {
+                *field = self.of(field);
+            }
+        });
+    }
+
     pub fn of_all(&self, fields: &[Field]) -> Vec<Field> {
         fields.iter().map(|field| self.of(field)).collect()
     }
@@ -24,13 +32,7 @@ impl Plan {
     pub fn copy(&self, fields: &FieldFactory) -> (Self, Renaming) {
         let (mut copy, mut renaming) = (self.clone(), Renaming::default());
         copy.rewrite(&mut |plan| {
-            for expr in plan.exprs_mut() {
-                expr.rewrite(&mut |expr| {
-                    if let ExprKind::Column(field) = &mut expr.kind {
-                        *field = renaming.of(field);
-                    }
-                });
-            }
+            plan.exprs_mut().into_iter().for_each(|expr| renaming.apply(expr));
             for field in plan.own_fields_mut() {
                 let create = || fields.create(field.label.clone(), field.ty);
                 *field = renaming.0.entry(field.id).or_insert_with(create).clone();
