@@ -139,7 +139,7 @@ fn read_question_marks(tokens: &mut [TokenWithSpan]) {
             continue;
         }
         let before_key = match tokens.get(at + 1).map(|next| &next.token) {
-            Some(Token::SingleQuotedString(_) | Token::Placeholder(_)) => true,
+            Some(Token::SingleQuotedString(_) | Token::Placeholder(_) | Token::LParen) => true,
             Some(Token::Word(word)) => word.keyword == Keyword::NoKeyword,
             _ => false,
         };

@@ -23,6 +23,8 @@ struct Parts {
     clock: Option<[i64; 3]>,
     zone: Option<Zone>,
     before_christ: bool,
+    /// Whether a `T` stands before the time.
+    is_iso: bool,
 }
 
 fn split_while(text: &str, test: impl Fn(u8) -> bool) -> (&str, &str) {
@@ -100,7 +102,9 @@ impl Parts {
             *hours = *hours % 12 + if is("pm") { 12 } else { 0 };
         } else if is("bc") {
             self.before_christ = true;
-        } else if !(is("t") || is("ad") || DAY_NAMES.iter().any(names)) {
+        } else if is("t") {
+            self.is_iso = true;
+        } else if !(is("ad") || DAY_NAMES.iter().any(names)) {
             match Zone::named(word) {
                 Ok(zone) => self.zone = Some(zone),
                 Err(error) if word.contains('/') => return Err(error),
@@ -143,7 +147,7 @@ pub(super) fn parse(text: &str, ty: DataType) -> Result<i64> {
     if ty == DataType::Time {
         return parts
             .clock
-            .filter(|_| parts.named_month.is_none())
+            .filter(|_| parts.named_month.is_none() && !(parts.is_iso && parts.count > 0))
             .map(|_| time)
             .ok_or_else(|| invalid(ty, text));
     }

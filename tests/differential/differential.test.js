@@ -10,6 +10,7 @@ import { LARGE_QUERIES, LARGE_TABLES } from "./large.js";
 import { Grammar } from "./queries.js";
 import { Random } from "./random.js";
 import { definitions, layout, schema } from "./schemas.js";
+import { tower, towerTables } from "./towers.js";
 import { TPCH_LAYOUTS, TPCH_QUERIES, copyTpch } from "./tpch.js";
 
 const ROUNDS = Number(process.env.ROUNDS ?? 1);
@@ -60,12 +61,12 @@ function assertNone(failures) {
 }
 
 /** Tries the cases that `generate` makes for each seed's schema, under two layouts. */
-async function onGeneratedSchemas(name, count, generate) {
+async function onGeneratedSchemas(name, count, generate, makeTables = schema) {
   const failures = [];
   let [made, compared] = [0, 0];
   for (const seed of seeds(count)) {
     const random = new Random(seed);
-    const tables = schema(random);
+    const tables = makeTables(random);
     await postgres.reset();
     await postgres.database.exec(definitions(tables).join(";"));
     const cases = await withExpected(generate(new Grammar(random, tables)));
@@ -88,6 +89,14 @@ test("operators and functions give PostgreSQL's value, or fail where it does", a
 
 test("generated queries give PostgreSQL's rows on every layout", () =>
   onGeneratedSchemas("query", 10, (grammar) => Array.from({ length: 50 }, () => grammar.queries()).flat()));
+
+test("joins, groups and windows stacked on one another give PostgreSQL's rows on every layout", () =>
+  onGeneratedSchemas(
+    "tower",
+    10,
+    ({ random }) => random.list(100, 100, () => ({ sql: tower(random, 3) })),
+    towerTables,
+  ));
 
 test("generated writes leave PostgreSQL's rows on every layout", () =>
   onGeneratedSchemas("write", 5, (grammar) => Array.from({ length: 15 }, () => grammar.write()).flat()));

@@ -12,6 +12,7 @@ use crate::expr::{Expr, Field};
 use crate::planner::logical::{Plan, Role, Scan, fields_of, integer};
 use crate::sql::{name_of, span_of};
 use sqlparser::ast::{self, TableFactor};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// Rows, and the names by which a query reads them.
@@ -32,7 +33,7 @@ impl Binder<'_> {
                     }
                     None => self
                         .relation(name, alias)
-                        .and_then(|rows| aliased(rows, alias, Some(&last_name(name)))),
+                        .and_then(|rows| self.aliased(rows, alias, Some(&last_name(name)))),
                 };
                 source.map_err(|error| error.at(span_of(name)))
             }
@@ -47,7 +48,7 @@ impl Binder<'_> {
                 let scope = if *lateral { self.block.lateral.clone() } else { Scope::default() };
                 let rows =
                     self.seeing(scope, Clause::From, |binder| binder.nested_query(subquery, Role::Derived))?;
-                aliased(rows, alias.as_ref(), None)
+                self.aliased(rows, alias.as_ref(), None)
             }
             TableFactor::NestedJoin { table_with_joins, alias } => {
                 let joined = self.nested(|binder| binder.joined(table_with_joins))?;
@@ -57,7 +58,7 @@ impl Binder<'_> {
                 let exprs = joined.scope.unqualified().map(|column| (column.expr.clone(), None));
                 let (plan, fields) = self.project(joined.plan, exprs.collect());
                 let names = joined.scope.unqualified().map(|column| column.name.clone());
-                aliased(
+                self.aliased(
                     BoundQuery { plan, columns: fields.into_iter().zip(names).collect() },
                     alias.as_ref(),
                     None,
@@ -169,7 +170,7 @@ impl Binder<'_> {
         let lateral = self.block.lateral.clone();
         let rows = self
             .seeing(lateral, Clause::From, |binder| binder.in_block(Scope::default(), Clause::From, bind));
-        aliased(rows?, alias, Some(name))
+        self.aliased(rows?, alias, Some(name))
     }
 
     fn function_rows(
@@ -215,16 +216,30 @@ impl Binder<'_> {
             columns: fields.into_iter().zip(names.iter().map(ToString::to_string)).collect(),
         })
     }
-}
 
-fn aliased(rows: BoundQuery, alias: Option<&ast::TableAlias>, own_name: Option<&str>) -> Result<Source> {
-    let BoundQuery { plan, mut columns } = rows;
-    let Some(alias) = alias else { return Ok(Source { plan, scope: Scope::of(own_name, &columns) }) };
-    let name = name_of(&alias.name);
-    column_names(alias)
-        .and_then(|names| rename(&mut columns, &names, &format!("table \"{name}\"")))
-        .map_err(|error| error.at(alias.name.span))?;
-    Ok(Source { plan, scope: Scope::of(Some(&name), &columns) })
+    fn aliased(
+        &self,
+        rows: BoundQuery,
+        alias: Option<&ast::TableAlias>,
+        own_name: Option<&str>,
+    ) -> Result<Source> {
+        let BoundQuery { mut plan, mut columns } = rows;
+        // `SELECT x, x` has two columns, and a grouping set may have one without the other.
+        let (mut seen, mut copies) = (BTreeSet::new(), Vec::new());
+        for (field, name) in columns.iter_mut().filter(|(field, _)| !seen.insert(field.id)) {
+            let original = std::mem::replace(field, self.fields.create(name.as_str(), field.ty));
+            copies.push((field.clone(), (&original).into()));
+        }
+        if !copies.is_empty() {
+            plan = plan.extend(copies);
+        }
+        let Some(alias) = alias else { return Ok(Source { plan, scope: Scope::of(own_name, &columns) }) };
+        let name = name_of(&alias.name);
+        column_names(alias)
+            .and_then(|names| rename(&mut columns, &names, &format!("table \"{name}\"")))
+            .map_err(|error| error.at(alias.name.span))?;
+        Ok(Source { plan, scope: Scope::of(Some(&name), &columns) })
+    }
 }
 
 fn refuse_table_options(item: &TableFactor) -> Result<()> {

@@ -158,20 +158,19 @@ fn result_distribution(
     if *kind == JoinKind::Full && other_parts.is_empty() {
         parts.clear();
     }
-    for part in &mut parts {
+    for (at, part) in parts.iter_mut().enumerate() {
+        // A full join's unmatched rows meet no equality, so only the columns that placed them tell where they are.
+        let other_parts =
+            if *kind == JoinKind::Full { other_parts.get(at..=at).unwrap_or_default() } else { other_parts };
         let mut added = Vec::new();
         for key in keys.iter().filter(|key| part.holds(key.side(side), false)) {
             let partner = key.side(1 - side);
             let padded = *kind != JoinKind::Inner || (key.nulls_match && !part.holds(key.side(side), true));
-            added.extend(
-                partner
-                    .without_widening()
-                    .as_column()
-                    .map(|field| KeyColumn { field: field.clone(), padded }),
-            );
+            let own = partner.without_widening().as_column().filter(|_| *kind != JoinKind::Full);
+            added.extend(own.map(|field| KeyColumn { field: field.clone(), padded }));
             let equals = other_parts
                 .iter()
-                .filter(|other| other.holds(partner, false))
+                .filter(|other| other.holds(partner, key.nulls_match))
                 .flat_map(|other| &other.columns);
             added
                 .extend(equals.map(|column| KeyColumn { padded: padded || column.padded, ..column.clone() }));
