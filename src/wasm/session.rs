@@ -40,6 +40,18 @@ impl Session {
         self.look(async |workspace, _| work(workspace.cluster().database()))
     }
 
+    /// A job on the cluster as the first `length` statements left it, or else all of them.
+    fn read_after<T: Serialize>(
+        &self,
+        length: Option<usize>,
+        work: impl AsyncFnOnce(&Database, &Monitor) -> Result<T> + 'static,
+    ) -> Job {
+        self.look(async move |workspace, monitor| {
+            let cluster = workspace.cluster_after(length.unwrap_or(usize::MAX), monitor).await?;
+            work(cluster.database(), monitor).await
+        })
+    }
+
     /// A job on a copy, which replaces the workspace if the job ends well.
     fn change<T: Serialize>(
         &self,
@@ -102,25 +114,37 @@ impl Session {
         self.look(async move |workspace, _| Ok(workspace.history_ranges(&script)))
     }
 
-    pub fn overview(&self) -> Job {
-        self.read(|database| Ok(inspect::overview(database)))
+    pub fn overview(&self, after: Option<usize>) -> Job {
+        self.read_after(after, async |database, _| Ok(inspect::overview(database)))
     }
 
-    pub fn shard(&self, table: String, index: usize, offset: usize, limit: usize) -> Job {
-        self.read(move |database| inspect::shard_detail(database, &table, index, offset, limit))
+    pub fn shard(
+        &self,
+        table: String,
+        index: usize,
+        offset: usize,
+        limit: usize,
+        after: Option<usize>,
+    ) -> Job {
+        self.read_after(after, async move |database, _| {
+            inspect::shard_detail(database, &table, index, offset, limit)
+        })
     }
 
     pub fn locate(
         &self,
         table: String,
         #[wasm_bindgen(unchecked_param_type = "(string | null)[]")] key: JsValue,
+        after: Option<usize>,
     ) -> Job {
-        self.read(move |database| inspect::journey(database, &table, &from_js::<Vec<_>>(key)?))
+        self.read_after(after, async move |database, _| {
+            inspect::journey(database, &table, &from_js::<Vec<_>>(key)?)
+        })
     }
 
-    pub fn skew(&self, table: String, columns: Vec<String>) -> Job {
-        self.look(async move |workspace, monitor| {
-            inspect::skew_report(workspace.cluster().database(), &table, &columns, &monitor.runtime).await
+    pub fn skew(&self, table: String, columns: Vec<String>, after: Option<usize>) -> Job {
+        self.read_after(after, async move |database, monitor| {
+            inspect::skew_report(database, &table, &columns, &monitor.runtime).await
         })
     }
 

@@ -173,7 +173,11 @@ impl Workspace {
         Ok(())
     }
 
-    async fn cluster_after(&self, length: usize, monitor: &Monitor) -> Result<Cluster> {
+    /// The cluster as the first `length` statements left it.
+    pub async fn cluster_after(&self, length: usize, monitor: &Monitor) -> Result<Cluster> {
+        if length >= self.entries.len() {
+            return Ok(self.cluster.clone());
+        }
         let (done, mut cluster) = self.snapshots.before(length);
         for entry in self.entries[done..length].iter().filter(|entry| entry.changed_cluster) {
             entry.recording.clone().run(&mut cluster, &Files::default(), 0, monitor).await?;

@@ -12,9 +12,9 @@ test.use({ permissions: ["clipboard-read", "clipboard-write"] });
 const report = (lab) => lab.dialog.getByRole("region", { name: "Report" });
 const cells = (lab, label) => report(lab).getByRole("row", { name: label }).first().getByRole("cell");
 
-async function copied(lab, button) {
+async function copied(lab, button, what) {
   await lab.button(button).click();
-  await expect(lab.dialog.getByText("copied.")).toBeVisible();
+  await expect(lab.dialog.getByText(`${what} copied.`)).toBeVisible();
   return lab.page.evaluate(() => navigator.clipboard.readText());
 }
 
@@ -50,9 +50,11 @@ test("a design made with the form travels in a link and in Markdown, and is pres
   await third.getByRole("button", { name: /^Add/ }).click();
   await lab.press("Run the comparison");
   await expect(cells(lab, /^customers/)).toHaveText(["by id", "by id", "replicated"]);
-  expect(await copied(lab, "Copy as Markdown")).toContain("| Current | Alternative | \\<b>Copies\\</b> |");
+  expect(await copied(lab, "Copy as Markdown", "Markdown")).toContain(
+    "| Current | Alternative | \\<b>Copies\\</b> |",
+  );
 
-  const link = await copied(lab, "Copy link");
+  const link = await copied(lab, "Copy link", "Link");
   await lab.page.goto("about:blank");
   await lab.page.goto(link);
   const name = report(lab).getByRole("columnheader", { name: "<b>Copies</b>" }).first();

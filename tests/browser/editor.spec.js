@@ -53,12 +53,12 @@ test("an error is underlined in place, and the run can go on past it", async ({ 
   await expect(underlined).toHaveCount(0);
 });
 
-test("an earlier statement's result and trace can be reopened", async ({ lab, page }) => {
+test("an earlier statement's result and trace reopen over the tables of that time", async ({ lab, page }) => {
   await lab.start(`${SHOP}\nDROP TABLE customers;`);
   await lab.showTab("History");
   await lab.button(/SELECT count/).click();
   await expect(lab.cells).toHaveText(["100"]);
-  await expect(lab.cluster).toContainText("shards");
+  await expect(lab.cluster).toContainText("by id · 100 rows");
   await expect(page.locator(".cm-shown")).toHaveText("SELECT count(*) FROM customers;");
 });
 

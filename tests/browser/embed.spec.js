@@ -122,17 +122,26 @@ test("client-side navigation releases the cluster, and the next page starts afre
   page,
   visit,
 }) => {
-  const example = lab('cluster="c" autorun', `${COUNTER}; ${ADD_AND_COUNT}`);
+  const example = lab('cluster="c" hidden', COUNTER) + lab('cluster="c" autorun', ADD_AND_COUNT);
   await visit(example);
   await expect(resultCells(page)).toHaveText(["3"]);
   const closed = page.workers()[0].waitForEvent("close");
   await page.evaluate(() => document.querySelector("main").replaceChildren());
   await closed;
+  expect(page.workers()).toEqual([]);
   await page.evaluate(
     (html) => document.querySelector("main").insertAdjacentHTML("beforeend", html),
     example,
   );
   await expect(resultCells(page)).toHaveText(["3"]);
+});
+
+test("an earlier statement is drawn over the tables of that time", async ({ page, visit }) => {
+  await visit(lab('view="placement" autorun', `${shop(200)}\nTRUNCATE orders`));
+  const cluster = page.locator("shardlab-cluster");
+  await expect(cluster).toContainText("by id · 0 rows");
+  await page.getByRole("combobox", { name: "Statement" }).selectOption({ index: 3 });
+  await expect(cluster).not.toContainText("by id · 0 rows");
 });
 
 test("the compare view weighs the named designs, or else the offered fix", async ({ page, visit }) => {

@@ -4,6 +4,7 @@ import {
   encodeLink,
   Engine,
   type HistoryEntry,
+  type Inspector,
   type JobOptions,
   type Options,
   type Overview,
@@ -25,7 +26,9 @@ export function holdEngine(): () => void {
   };
 }
 
-function open(options: Options): Promise<Workspace> {
+async function open(options: Options): Promise<Workspace> {
+  // An example draws once more after it has left the page, and nobody would end a worker started then.
+  if (users === 0) throw new Error("No example is on the page.");
   return (engine ??= new Engine()).open(options);
 }
 
@@ -47,6 +50,7 @@ export interface Outcome {
   report: RunReport;
   results: StatementResult[];
   overview: Overview;
+  inspector: Inspector;
 }
 
 /** The example's own statements, one for each of its results. */
@@ -68,9 +72,10 @@ export async function runScript(
       if (error) throw new Error(`this example's set-up failed: ${error.message}`);
     }
     const report = await workspace.run(script.sql, job);
-    const [results, overview] = await Promise.all([workspace.results(report), workspace.overview()]);
+    const inspector = workspace.inspector();
+    const [results, overview] = await Promise.all([workspace.results(report), inspector.overview()]);
     job.signal?.throwIfAborted();
-    return { script, workspace, report, results, overview };
+    return { script, workspace, report, results, overview, inspector };
   } catch (error) {
     discard(workspace);
     throw error;

@@ -36,6 +36,16 @@ export class Example extends LitElement {
     task: () => playgroundLink(playgroundUrl(this.lab), clusterOptions(this.lab), this.runner.scripts),
   });
 
+  /** The cluster as the chosen statement left it, unless that is the last. */
+  private readonly earlier = new Task(this, {
+    args: () => [this.runner.outcome, this.choice?.outcome, this.choice?.statement] as const,
+    task: async ([outcome, chosenIn, statement = 0]) => {
+      if (!outcome || outcome !== chosenIn || statement === outcome.results.length - 1) return undefined;
+      const inspector = outcome.workspace.inspector(outcome.report.first + statement + 1);
+      return { outcome, inspector, overview: await inspector.overview() };
+    },
+  });
+
   constructor(private readonly lab: ShardLab) {
     super();
     this.runner = new Runner(this, lab);
@@ -104,13 +114,8 @@ export class Example extends LitElement {
     const { statement, step } = this.chosen(outcome);
     const result = outcome.results[statement];
     if (!result) return nothing;
-    const picture = PICTURES[this.view]?.render({
-      outcome,
-      cluster: outcome.overview,
-      inspector: outcome.workspace,
-      result,
-      step,
-    });
+    const { overview, inspector } = this.earlier.value?.outcome === outcome ? this.earlier.value : outcome;
+    const picture = PICTURES[this.view]?.render({ outcome, cluster: overview, inspector, result, step });
     const views = formatList(["result", ...Object.keys(PICTURES)]);
     return html`
       <section>

@@ -1,7 +1,7 @@
 /** The pictures that an example can show beside its result. */
 
 import { html, nothing, type TemplateResult } from "lit";
-import type { Overview, StatementResult, Workspace } from "../engine/client.ts";
+import type { Overview, StatementResult, Inspector } from "../engine/client.ts";
 import "../views/index.ts";
 import { followedRows } from "../views/view.ts";
 import "./comparison.ts";
@@ -11,7 +11,7 @@ export interface Shown {
   outcome: Outcome;
   cluster: Overview;
   result: StatementResult;
-  inspector: Workspace;
+  inspector: Inspector;
   step?: number;
 }
 

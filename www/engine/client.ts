@@ -48,6 +48,16 @@ export interface EngineOptions {
   memoryLimitMb?: number;
 }
 
+export interface Inspector {
+  /** Nodes, tables and shards. It also has the names that an editor completes. */
+  overview(): Promise<Overview>;
+  shard(table: string, index: number, offset?: number, limit?: number): Promise<ShardDetail>;
+  /** Where a key goes. `key` has the text of each of its parts, or null for NULL. */
+  locate(table: string, key: (string | null)[]): Promise<KeyJourney>;
+  /** How the table's key spreads it, or how `columns` would. */
+  skew(table: string, columns?: string[], job?: JobOptions): Promise<SkewReport>;
+}
+
 /** One worker, started on first use. Its workspaces are isolated, and take turns. */
 export class Engine {
   readonly #connection: Connection;
@@ -134,23 +144,15 @@ export class Workspace {
     return new Blob([await this.#look<string>(["resultCsv", index], job)], { type: "text/csv" });
   }
 
-  /** Nodes, tables and shards. It also has the names that an editor completes. */
-  overview(): Promise<Overview> {
-    return this.#look(["overview"]);
-  }
-
-  shard(table: string, index: number, offset = 0, limit = 100): Promise<ShardDetail> {
-    return this.#look(["shard", table, index, offset, limit]);
-  }
-
-  /** Where a key goes. `key` has the text of each of its parts, or null for NULL. */
-  locate(table: string, key: (string | null)[]): Promise<KeyJourney> {
-    return this.#look(["locate", table, key]);
-  }
-
-  /** How the table's key spreads it, or how `columns` would. */
-  skew(table: string, columns: string[] = [], job?: JobOptions): Promise<SkewReport> {
-    return this.#look(["skew", table, columns], job);
+  /** Looks at the cluster as the first `length` statements of the history left it, or else as it is. */
+  inspector(length?: number): Inspector {
+    return {
+      overview: () => this.#look(["overview", length]),
+      shard: (table, index, offset = 0, limit = 100) =>
+        this.#look(["shard", table, index, offset, limit, length]),
+      locate: (table, key) => this.#look(["locate", table, key, length]),
+      skew: (table, columns = [], job) => this.#look(["skew", table, columns, length], job),
+    };
   }
 
   statementRanges(script: string): Promise<TextRange[]> {

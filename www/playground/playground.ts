@@ -125,9 +125,9 @@ export class Playground extends StateElement {
           <shardlab-guide></shardlab-guide>
           <section class="picture" aria-label="Cluster">
             <shardlab-cluster
-              .cluster=${state.cluster}
+              .cluster=${state.pictured?.cluster ?? state.cluster}
               .result=${state.result}
-              .inspector=${state.workspace}
+              .inspector=${state.pictured?.inspector}
               .step=${state.step}
               .table=${state.table}
             ></shardlab-cluster>

@@ -45,8 +45,15 @@ export function formatList(items: readonly string[]): string {
 }
 
 /** A value from a result, in full and without grouping. */
-export function formatCell(cell: string | number | bigint | boolean | null | undefined): string {
+type Cell = string | number | bigint | boolean | null | undefined;
+
+export function formatCell(cell: Cell): string {
   return String(cell ?? "NULL");
+}
+
+/** A row or a key on one line, where a blank text would leave no trace. */
+export function formatCells(cells: readonly Cell[]): string {
+  return cells.map((cell) => formatCell(cell).trimEnd() || "''").join(", ");
 }
 
 /** In traces the number after the last worker's is the coordinator's. */

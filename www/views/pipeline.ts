@@ -1,7 +1,7 @@
 import { css, html, nothing, svg, type PropertyValues } from "lit";
 import { customElement, state } from "lit/decorators.js";
 import type { PipelineStep, Trace } from "../engine/client.ts";
-import { formatCell, formatCount, nodeName, plural } from "./format.ts";
+import { formatCells, formatCount, nodeName, plural } from "./format.ts";
 import { largest, path, rectangle, textWidth } from "./parts/drawing.ts";
 import "./parts/figure.ts";
 import { sheet } from "./parts/grid.ts";
@@ -169,7 +169,7 @@ function physicalStatements({ physical, nodes }: Trace) {
     database ?? nodeName(node, nodes),
     shard,
     template,
-    params.map(formatCell).join(", "),
+    formatCells(params),
     rows,
     gluesql ? "GlueSQL" : "batch executor",
     sql,

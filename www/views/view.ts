@@ -1,11 +1,8 @@
 import { LitElement, type CSSResultGroup, type PropertyValues } from "lit";
 import { property, state } from "lit/decorators.js";
-import type { Exchange, Fix, Overview, RoutedRow, StatementResult, Workspace } from "../engine/client.ts";
+import type { Exchange, Fix, Inspector, Overview, RoutedRow, StatementResult } from "../engine/client.ts";
 import { viewStyles } from "./parts/styles.ts";
 import { controls, tableColor } from "./theme.ts";
-
-/** The calls that only look at a cluster. */
-export type Inspector = Pick<Workspace, "shard" | "locate" | "skew">;
 
 declare global {
   interface HTMLElementEventMap {

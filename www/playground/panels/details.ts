@@ -41,9 +41,9 @@ export class Details extends SecondaryElement {
   protected override render(): TemplateResult {
     const tag = TAGS[state.tab];
     const view = staticHtml`<${tag}
-      .cluster=${state.cluster}
+      .cluster=${state.pictured?.cluster ?? state.cluster}
       .result=${state.result}
-      .inspector=${state.workspace}
+      .inspector=${state.pictured?.inspector}
       .step=${state.step}
       .table=${state.table}
     >${state.tab === "result" ? csvButton() : nothing}</${tag}>`;

@@ -11,11 +11,18 @@ let latestRequest = 0;
 export async function select(index: number, tab?: Tab): Promise<void> {
   const request = ++latestRequest;
   const { id, script } = state;
-  const [result, ranges] = await Promise.all([workspace().result(index), workspace().historyRanges(script)]);
+  const inspector = workspace().inspector(index + 1);
+  const latest = index === state.history.length - 1 ? state.cluster : undefined;
+  const [result, ranges, cluster] = await Promise.all([
+    workspace().result(index),
+    workspace().historyRanges(script),
+    latest ?? inspector.overview(),
+  ]);
   if (request !== latestRequest || id !== state.id) return;
   update({
     selected: index,
     result,
+    pictured: { cluster, inspector },
     range: script === state.script ? (ranges[index] ?? undefined) : undefined,
     step: undefined,
     beforeFix: undefined,
@@ -44,12 +51,22 @@ export async function visit({ index, tab }: Stop): Promise<void> {
 export async function showRun(report: RunReport, choose?: () => number | undefined): Promise<void> {
   const { id, script } = state;
   const { history } = report;
-  const [cluster, ranges] = await Promise.all([workspace().overview(), workspace().historyRanges(script)]);
+  const [cluster, ranges] = await Promise.all([
+    workspace().inspector().overview(),
+    workspace().historyRanges(script),
+  ]);
   if (id !== state.id) return;
   const failures = history.flatMap(({ error }, index) => (error && index >= report.first ? index : []));
   update({ cluster, history, failures, stops: findStops(script, ranges) });
 
   const last = history.length - 1;
   if (last >= 0) return select(Math.min(choose?.() ?? last, last));
-  update({ selected: undefined, result: undefined, range: undefined, step: undefined, beforeFix: undefined });
+  update({
+    selected: undefined,
+    result: undefined,
+    pictured: undefined,
+    range: undefined,
+    step: undefined,
+    beforeFix: undefined,
+  });
 }

@@ -4,6 +4,7 @@ import { LitElement } from "lit";
 import type {
   FileInfo,
   HistoryEntry,
+  Inspector,
   Options,
   Overview,
   Progress,
@@ -49,6 +50,8 @@ export interface State {
   /** The position in `history` of the statement on show. */
   selected?: number | undefined;
   result?: StatementResult | undefined;
+  /** The cluster as that statement left it. */
+  pictured?: { cluster: Overview; inspector: Inspector } | undefined;
   /** Where that statement was in the script when it was chosen. */
   range?: TextRange | undefined;
   step?: number | undefined;
@@ -83,6 +86,7 @@ export function blank(): Omit<State, "id" | "progress" | "messages"> {
     stops: [],
     selected: undefined,
     result: undefined,
+    pictured: undefined,
     range: undefined,
     step: undefined,
     beforeFix: undefined,

@@ -1,7 +1,7 @@
 import { html, nothing, svg, type PropertyValues } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import type { KeyJourney, Overview, Step, Trace } from "../../engine/client.ts";
-import { formatBytes, formatCell, formatCount, nodeName, plural } from "../format.ts";
+import { formatBytes, formatCells, formatCount, nodeName, plural } from "../format.ts";
 import { animated } from "../parts/animated.ts";
 import { clamp, largest, pointerIn, rectangle, sum } from "../parts/drawing.ts";
 import "../parts/figure.ts";
@@ -167,7 +167,7 @@ export class ClusterView extends View {
   private parcels(geometry: Geometry, { routed }: Scene): Parcel[] {
     const journey = this.panel?.kind === "key" ? this.panel.journey : undefined;
     const rows = journey
-      ? [{ ...journey, label: journey.key.map(formatCell).join(", ") }]
+      ? [{ ...journey, label: formatCells(journey.key) }]
       : routed.map((row) => ({ ...row, label: rowLabel(row) }));
     return rows
       .flatMap(({ table, shard, label }) =>

@@ -2,7 +2,7 @@ import { Task } from "@lit/task";
 import { css, html, nothing } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import type { KeyJourney, TableOverview } from "../../engine/client.ts";
-import { formatCell, nodeName } from "../format.ts";
+import { formatCells, nodeName } from "../format.ts";
 import { failure, tableChooser } from "../parts/widgets.ts";
 import { View } from "../view.ts";
 
@@ -105,7 +105,7 @@ export class KeyFinder extends View {
 
   private describe({ key, steps, shard, node, sentence }: KeyJourney) {
     const stops = [
-      ["value", key.map(formatCell).join(", ")],
+      ["value", formatCells(key)],
       ...steps.map(({ label, value }) => [label, value]),
       ["shard", String(shard)],
       ["stored on", nodeName(node, this.cluster?.workers.length ?? 0)],

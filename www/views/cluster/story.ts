@@ -2,7 +2,7 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import type { Fix, RoutedRow, Step, Trace } from "../../engine/client.ts";
-import { formatCell, formatCount, formatMs, nodeName, plural } from "../format.ts";
+import { formatCells, formatCount, formatMs, nodeName, plural } from "../format.ts";
 import { sheet } from "../parts/grid.ts";
 import { facts } from "../parts/widgets.ts";
 
@@ -44,17 +44,17 @@ export function story(
 
 /** A row is known by its key or, in a table without one, by its first value. */
 export function rowLabel({ key, values }: RoutedRow): string {
-  return (key.length > 0 ? key : values.slice(0, 1)).map(formatCell).join(", ");
+  return formatCells(key.length > 0 ? key : values.slice(0, 1));
 }
 
 export function routedRows(routed: RoutedRow[], workers: number): TemplateResult {
   const rows = routed.map(({ table, values, key, hash, shard, nodes }) => [
     table,
-    key.map(formatCell).join(", "),
+    formatCells(key),
     hash ?? "",
     shard,
     nodes.length > 2 ? plural(nodes.length, "node") : nodes.map((node) => nodeName(node, workers)).join(", "),
-    values.map((value) => formatCell(value).trimEnd()).join(", "),
+    formatCells(values),
   ]);
   return html`<p class="muted small">Where the first rows went:</p>
     <shardlab-grid

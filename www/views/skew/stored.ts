@@ -3,7 +3,7 @@ import { css, html, nothing, type PropertyValues } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { live } from "lit/directives/live.js";
 import type { SkewReport, TableOverview } from "../../engine/client.ts";
-import { formatCell, formatCount, formatShare, plural } from "../format.ts";
+import { formatCells, formatCount, formatShare, plural } from "../format.ts";
 import "../parts/figure.ts";
 import { emptyState, facts, failure, tableChooser } from "../parts/widgets.ts";
 import { View } from "../view.ts";
@@ -146,7 +146,7 @@ export class StoredSkew extends View {
 
 function heaviestKeys({ heaviest, key, rows: total }: SkewReport) {
   const rows = heaviest.slice(0, 6).map(({ key, rows, shard, node }) => {
-    const value = key.map(formatCell).join(", ");
+    const value = formatCells(key);
     const numbers = [formatCount(rows), formatShare(rows / total), shard, node];
     return html`<tr>
       <td title=${value}>${value}</td>
