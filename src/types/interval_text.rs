@@ -33,7 +33,9 @@ impl Interval {
         if let Some(iso) = text.strip_prefix('p') {
             return parse_iso(iso);
         }
-        let text = text.strip_prefix('@').unwrap_or(&text);
+        // Other marks only separate, as in `@ 1 day, 2 hours`.
+        let text = text.replace(|c: char| c.is_ascii_punctuation() && !"+-.:".contains(c), " ");
+        let text = text.trim_ascii_end();
         let (mut rest, ago) = text.strip_suffix("ago").map_or((text, false), |text| (text, true));
         let mut total = Self::default();
         loop {

@@ -144,6 +144,7 @@ const VALUES = {
     "1 week 2.5 days ago",
     "P1Y2M3DT4H5M6S",
     "1.5 years",
+    "@ 1 day, 2 hours",
     "1-2",
     "3 4:05:06",
     "A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11",

@@ -22,9 +22,11 @@ export class Grammar {
   /** A query, and sometimes its twin with other constants, which may get the first one's cached plan. */
   queries() {
     const query = this.query();
-    const vary = (sql) =>
-      sql.replace(/(?<=[=<>] )\d+(?=\))/g, () => literal(this.random, "int").replace("(-1)", "9"));
-    return vary(query.sql) === query.sql ? [query] : [query, { ...query, sql: vary(query.sql) }];
+    // Equal constants change alike, so that an aggregate stays ordered by its own argument.
+    const others = {};
+    const other = (constant) => (others[constant] ??= literal(this.random, "int").replace("(-1)", "9"));
+    const sql = query.sql.replace(/(?<=[=<>] )\d+(?=\))/g, other);
+    return sql === query.sql ? [query] : [query, { ...query, sql }];
   }
 
   /** A query, and whether its rows come in a known order. */

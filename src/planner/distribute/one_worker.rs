@@ -60,7 +60,11 @@ impl Distributor<'_> {
         shards_read(scan, &self.all_with_values(predicates))
     }
 
+    /// The predicates as they will run. Filling in values folds constants too, and is skipped if there are none.
     fn all_with_values(&self, predicates: &[Expr]) -> Vec<Expr> {
+        if !self.estimator.has_parameters() {
+            return predicates.to_vec();
+        }
         predicates.iter().map(|predicate| self.estimator.with_values(predicate)).collect()
     }
 }

@@ -125,6 +125,10 @@ impl<'a> Estimator<'a> {
         Some((source.clone(), evaluate(&self.with_values(expr), &fields, &batch, self.context).ok()?))
     }
 
+    pub fn has_parameters(&self) -> bool {
+        !self.parameters.is_empty()
+    }
+
     /// `expr` with this run's values in place of its parameters.
     pub fn with_values(&self, expr: &Expr) -> Expr {
         let mut expr = expr.clone();

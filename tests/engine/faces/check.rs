@@ -45,7 +45,8 @@ fn an_example_that_should_fail_must() {
 
 #[test]
 fn the_examples_in_our_own_docs_run() {
-    let pages = ["docs", "docs/course"].into_iter().flat_map(|folder| std::fs::read_dir(folder).unwrap());
+    let pages =
+        [".", "docs", "docs/course"].into_iter().flat_map(|folder| std::fs::read_dir(folder).unwrap());
     let pages = pages.map(|entry| entry.unwrap().path());
     for page in pages.filter(|path| path.extension().is_some_and(|extension| extension == "md")) {
         let output = shardlab("check -", &std::fs::read_to_string(&page).unwrap());
