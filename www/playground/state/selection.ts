@@ -2,7 +2,7 @@
 
 import type { RunReport } from "../../engine/client.ts";
 import { saveIfKept } from "./autosave.ts";
-import { state, update, workspace } from "./store.ts";
+import { NO_SELECTION, state, update, workspace } from "./store.ts";
 import { findStops, type Stop, type Tab } from "./tour.ts";
 
 let latestRequest = 0;
@@ -61,12 +61,5 @@ export async function showRun(report: RunReport, choose?: () => number | undefin
 
   const last = history.length - 1;
   if (last >= 0) return select(Math.min(choose?.() ?? last, last));
-  update({
-    selected: undefined,
-    result: undefined,
-    pictured: undefined,
-    range: undefined,
-    step: undefined,
-    beforeFix: undefined,
-  });
+  update(NO_SELECTION);
 }

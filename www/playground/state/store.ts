@@ -66,6 +66,15 @@ export interface State {
   messages: Message[];
 }
 
+export const NO_SELECTION = {
+  selected: undefined,
+  result: undefined,
+  pictured: undefined,
+  range: undefined,
+  step: undefined,
+  beforeFix: undefined,
+};
+
 /** The state of a workspace in which nothing has happened yet. */
 export function blank(): Omit<State, "id" | "progress" | "messages"> {
   return {
@@ -84,12 +93,7 @@ export function blank(): Omit<State, "id" | "progress" | "messages"> {
     failures: [],
     problems: [],
     stops: [],
-    selected: undefined,
-    result: undefined,
-    pictured: undefined,
-    range: undefined,
-    step: undefined,
-    beforeFix: undefined,
+    ...NO_SELECTION,
     tab: "result",
     table: undefined,
     reveal: undefined,
