@@ -188,9 +188,10 @@ fn build_object(row: &Row) -> Result<Value> {
 
 /// An object from names and values in turn, without spaces, as PostgreSQL prints a row.
 fn build_row(row: &Row) -> Result<Value> {
-    let members = (1..row.count())
-        .step_by(2)
-        .map(|at| Ok(format!("{}:{}", argument(row, at - 1)?, argument(row, at)?)));
+    let members = (1..row.count()).step_by(2).map(|at| {
+        let name = key_text(&row.value(at - 1), row.type_of(at - 1))?;
+        Ok(format!("{}:{}", json::quote(&name), argument(row, at)?))
+    });
     Ok(Value::Text(format!("{{{}}}", members.collect::<Result<Vec<_>>>()?.join(","))))
 }
 
