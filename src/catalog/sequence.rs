@@ -76,10 +76,7 @@ impl Catalog {
     /// The next `count` values of a sequence.
     pub fn draw(&mut self, name: &str, count: usize) -> Result<Vec<i64>> {
         let sequence = self.sequence_mut(name)?;
-        let mut drawing = sequence.clone();
-        let values = (0..count).map(|_| drawing.draw(name)).collect::<Result<_>>()?;
-        *sequence = drawing;
-        Ok(values)
+        (0..count).map(|_| sequence.draw(name)).collect()
     }
 
     /// Makes sure that the sequence will not hand out `value`, which a row was given explicitly.

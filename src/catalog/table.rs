@@ -185,6 +185,10 @@ impl TableColumn {
     pub fn new(name: impl Into<String>, ty: DataType) -> Self {
         Self { name: name.into(), ty, not_null: false, default: None, binary_collation: false }
     }
+
+    pub fn is_generated(&self) -> bool {
+        matches!(self.default, Some(ColumnDefault::Generated(_)))
+    }
 }
 
 impl Table {

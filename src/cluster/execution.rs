@@ -1,7 +1,6 @@
 //! What a running statement works with.
 
-use crate::catalog::SequenceUse;
-use crate::catalog::Table;
+use crate::catalog::{SequenceUse, Table};
 use crate::database::Database;
 use crate::error::Result;
 use crate::expr::{EvalContext, Expr};

@@ -2,7 +2,7 @@
 
 use super::create::vacant_name;
 use super::{Outcome, run_text};
-use crate::catalog::{ColumnDefault, Partition, PartitionRows};
+use crate::catalog::{Partition, PartitionRows};
 use crate::cluster::Execution;
 use crate::database::Database;
 use crate::error::{Error, Result};
@@ -39,7 +39,7 @@ pub(super) async fn attach(
     if root == table.name {
         return Err(Error::new("circular inheritance not allowed").at(name.span));
     }
-    let is_given = |at: &usize| !matches!(table.columns[*at].default, Some(ColumnDefault::Generated(_)));
+    let is_given = |at: &usize| !table.columns[*at].is_generated();
     let columns = table.column_list(&Vec::from_iter((0..table.columns.len()).filter(is_given)));
     let (to, from) = (quote_table(&root), quote_table(&table.name));
     run_text(

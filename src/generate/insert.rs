@@ -3,7 +3,7 @@
 use super::data::{Source, row_count, zipf};
 use super::values::{capacity, fills_itself, numbered, plausible};
 use super::{FillPlan, Relationship, column_list, insert_select};
-use crate::catalog::{ColumnDefault, Table};
+use crate::catalog::Table;
 use crate::error::{Error, Result};
 use crate::sql::{quote_identifier, quote_table};
 use std::cmp::Reverse;
@@ -177,10 +177,7 @@ impl<'a> Insert<'a> {
         let rows = self.plan.rows_for(&self.table.name);
         let columns = self.table.columns.iter().zip(self.values);
         let mut values: Vec<(&str, String)> = columns
-            .filter(|(column, value)| {
-                !matches!(column.default, Some(ColumnDefault::Generated(_)))
-                    && (value.is_some() || !fills_itself(column))
-            })
+            .filter(|(column, value)| !column.is_generated() && (value.is_some() || !fills_itself(column)))
             .map(|(column, value)| {
                 (column.name.as_str(), value.unwrap_or_else(|| plausible(self.table, column)))
             })

@@ -1,7 +1,7 @@
 //! A write, with its names resolved and its strategy chosen.
 
 use super::apply::touches;
-use super::rules::{ROW_COLUMN, RowRules, is_generated};
+use super::rules::{ROW_COLUMN, RowRules};
 use super::strategy::Choice;
 use crate::catalog::{GlobalIndex, Table};
 use crate::error::{Error, Result};
@@ -187,7 +187,7 @@ impl WritePlan {
             modify
                 .assigned()
                 .into_iter()
-                .chain((0..columns.len()).filter(|&at| is_generated(&columns[at])))
+                .chain((0..columns.len()).filter(|&at| columns[at].is_generated()))
                 .collect(),
         )
     }

@@ -58,10 +58,6 @@ pub fn named_fields(table: &Table, fields: &[Field]) -> Vec<(Field, String)> {
     fields.iter().zip(&table.columns).map(|(field, column)| (field.clone(), column.name.clone())).collect()
 }
 
-pub fn is_generated(column: &TableColumn) -> bool {
-    matches!(column.default, Some(ColumnDefault::Generated(_)))
-}
-
 impl RowRules {
     pub fn new(table: &Arc<Table>, binder: &mut Binder, factory: &FieldFactory) -> Result<Self> {
         let fields: Vec<_> =
@@ -193,7 +189,7 @@ impl RowRules {
 
     /// Computes the generated columns from the others.
     pub fn generate(&self, mut rows: Batch, context: &EvalContext) -> Result<Batch> {
-        for column in (0..self.fields.len()).filter(|&column| is_generated(&self.table.columns[column])) {
+        for column in (0..self.fields.len()).filter(|&column| self.table.columns[column].is_generated()) {
             rows.columns[column] = evaluate(self.expression(column)?, &self.fields, &rows, context)?;
         }
         Ok(rows)

@@ -44,9 +44,9 @@ export function formatList(items: readonly string[]): string {
   return list.format(items);
 }
 
-/** A value from a result, in full and without grouping. */
 type Cell = string | number | bigint | boolean | null | undefined;
 
+/** A value from a result, in full and without grouping. */
 export function formatCell(cell: Cell): string {
   return String(cell ?? "NULL");
 }

@@ -179,27 +179,16 @@ fn add_months(moment: i64, months: i64) -> Result<i64> {
 
 fn whole_units_between(row: &Row) -> Result<Value> {
     let (start, end) = (row.int(1), row.int(2));
-    let months = || {
-        let [from, to] = [row.date(1)?, row.date(2)?]
-            .map(|date| (i64::from(date.year()) * 12 + i64::from(date.month()), date.day()));
-        let (months, within_month) =
-            (to.0 - from.0, (to.1, end.rem_euclid(DAY)).cmp(&(from.1, start.rem_euclid(DAY))));
-        // The last month counts only once its day and time have been reached.
-        Ok::<_, Error>(if months.signum() == -(within_month as i64) {
-            months - months.signum()
-        } else {
-            months
-        })
-    };
+    let months = || calendar::age(end, start).map(|age| age.months);
     let length = match row.text(0) {
         "year" => return row.integer(months()? / 12),
         "quarter" => return row.integer(months()? / 3),
         "month" => return row.integer(months()?),
         "week" => 7 * DAY,
         "day" => DAY,
-        "hour" => DAY / 24,
-        "minute" => 60_000_000,
-        "second" => 1_000_000,
+        "hour" => HOUR,
+        "minute" => MINUTE,
+        "second" => SECOND,
         "microsecond" => 1,
         unit => return Err(Error::new(format!("unit \"{unit}\" not recognized for timestampdiff"))),
     };

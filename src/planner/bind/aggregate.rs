@@ -96,11 +96,16 @@ impl Binder<'_> {
     /// Percentiles and the mode, as functions of the sorted array of a group's values.
     pub(super) fn ordered_set_call(&mut self, call: &Call) -> Result<Expr> {
         let first_reference = self.references.len();
-        let fraction = match (call.name.as_str(), call.arguments.as_slice(), call.within_group, call.distinct) {
+        let fraction = match (call.name.as_str(), call.arguments.as_slice(), call.within_group, call.distinct)
+        {
             ("percentile_cont" | "percentile_disc", [fraction], [_], false) => Some(self.fraction(fraction)?),
             ("mode", [], [_], false) => None,
-            _ => return Err(Error::unsupported(format!("{} with WITHIN GROUP", call.name))
-                .with_hint("percentile_cont and percentile_disc take one fraction and one sort key, and mode one sort key.")),
+            _ => {
+                return Err(Error::unsupported(format!("{} with WITHIN GROUP", call.name)).with_hint(
+                    "percentile_cont and percentile_disc take one fraction and one sort key, \
+                     and mode one sort key.",
+                ));
+            }
         };
         let order_by = self.sort_keys(call.within_group)?;
         let interpolates = call.name == "percentile_cont";

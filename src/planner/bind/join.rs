@@ -184,7 +184,7 @@ impl Binder<'_> {
         }
     }
 
-    /// Whether a subquery in `condition` does.
+    /// Whether one subquery in `condition` reads columns of both plans.
     fn reads_both_sides(&self, condition: &Expr, left: &Plan, right: &Plan) -> bool {
         let sides = [left.fields(), right.fields()];
         condition.columns().into_iter().any(|column| sides.iter().all(|side| self.depends_on(column, side)))

@@ -10,7 +10,7 @@ use crate::planner::physical::Node;
 use crate::planner::{Destination, QueryPlan};
 use crate::sql::span_of;
 use crate::write::plan::{Action, Insert, Source, Term, WritePlan};
-use crate::write::rules::{assign, is_generated};
+use crate::write::rules::assign;
 use sqlparser::ast;
 use std::sync::Arc;
 
@@ -196,7 +196,7 @@ fn may_hold_subquery(expr: &ast::Expr) -> bool {
 
 /// OVERRIDING SYSTEM VALUE lets an identity column take a value, but not a generated one.
 fn check_writable(target: &Target, column: usize, overrides: bool) -> Result<()> {
-    if overrides && !is_generated(&target.table().columns[column]) {
+    if overrides && !target.table().columns[column].is_generated() {
         Ok(())
     } else {
         target.refuse_if_computed(column)

@@ -6,7 +6,7 @@ mod syntax;
 mod upsert;
 
 use super::plan::{Action, Term, WritePlan};
-use super::rules::{RowRules, assign, is_generated, named_fields};
+use super::rules::{RowRules, assign, named_fields};
 use super::strategy::choose;
 use crate::catalog::{ColumnDefault, Placement, SequenceUse, Table};
 use crate::cluster::Execution;
@@ -99,7 +99,7 @@ impl Target {
             Some(ColumnDefault::Sequence { kind: SequenceUse::Always, .. }) => {
                 "an identity column defined as GENERATED ALWAYS"
             }
-            _ if is_generated(column) => "a generated column",
+            _ if column.is_generated() => "a generated column",
             _ => return Ok(()),
         };
         Err(Error::new(format!("cannot insert a non-DEFAULT value into column \"{}\"", column.name))

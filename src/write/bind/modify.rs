@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::sql::{Name, name_of, span_of};
 use crate::types::DataType;
 use crate::write::plan::{Action, Modify, WritePlan};
-use crate::write::rules::{ROW_COLUMN, is_generated};
+use crate::write::rules::ROW_COLUMN;
 use sqlparser::ast::{self, Ident};
 use std::fmt::Display;
 use std::sync::Arc;
@@ -99,7 +99,7 @@ impl WritePlanner<'_> {
         }
         let key = table.placement.key();
         relocates |=
-            parts.assignments.is_some() && key.iter().any(|&part| is_generated(&table.columns[part]));
+            parts.assignments.is_some() && key.iter().any(|&part| table.columns[part].is_generated());
         let to = destination(&table, (outputs.len()..outputs.len() + key.len()).collect());
         outputs.extend(key.iter().map(|&part| column(&table.columns[part].name)));
 
