@@ -13,7 +13,6 @@
 //! ```
 
 use super::lift::{Lifted, Lifter};
-use super::within_limit;
 use crate::base::error::{Error, Result};
 use crate::base::expr::{Expr, Field, Function};
 use crate::planner::logical::{JoinKind, Plan, substitute};
@@ -21,10 +20,6 @@ use crate::planner::logical::{JoinKind, Plan, substitute};
 /// A domain is a copy of the outer query. If each copy held the earlier subqueries, and their domains, the plan
 /// would double with every subquery. So a larger outer query gives a domain with some values too many.
 const MAX_EXACT_DOMAIN_SIZE: usize = 300;
-
-/// Past this size, the outer query is not copied merely to keep a subquery from failing. A chain of such subqueries,
-/// each of which reads the last one's value, would otherwise be refused as too large.
-const MAX_GUARDING_DOMAIN_SIZE: usize = 1000;
 
 /// The substitution that puts each of `local` in place of its `outer` column.
 pub fn stand_ins(outer: &[Field], local: &[Field]) -> Vec<(Field, Expr)> {
@@ -71,11 +66,6 @@ fn keeps_arbitrary_rows(plan: &Plan) -> bool {
     matches!(plan, Plan::Limit { input, .. } if input.any(&|plan| matches!(plan, Plan::Join { .. })))
 }
 
-/// Whether `source` is small enough to be copied for a subquery that would be right without it, but might fail.
-pub fn can_guard_with(source: &Plan) -> bool {
-    source.size() <= MAX_GUARDING_DOMAIN_SIZE
-}
-
 impl Lifter<'_> {
     pub fn outer_columns<'e>(&self, exprs: impl Iterator<Item = &'e Expr>) -> Vec<Field> {
         let read: Vec<_> = exprs.flat_map(Expr::columns).collect();
@@ -96,8 +86,7 @@ impl Lifter<'_> {
         let guards = &self.guards.tests;
         let needed: Vec<_> = columns.iter().chain(guards.iter().flat_map(Expr::columns)).cloned().collect();
         let source = source_of_values(self.source, &needed, exact).filter(guards.clone());
-        let (copy, renaming) = within_limit(source)?.copy(self.fields);
-        Ok((copy, renaming.of_all(columns)))
+        self.copies.make(&source, columns, self.fields)
     }
 
     /// Makes the scans of an uncorrelated subquery yield nothing unless some outer row passes the guards.
@@ -111,7 +100,7 @@ impl Lifter<'_> {
                 Ok(())
             })?;
         }
-        within_limit(subquery)
+        Ok(subquery)
     }
 
     /// Drops the rows that belong to no outer row, before a partial expression can fail on them.
@@ -124,7 +113,7 @@ impl Lifter<'_> {
         let (domain, local) = self.domain(&columns)?;
         let mut condition = predicates.clone();
         condition.iter_mut().for_each(|term| substitute(term, &stand_ins(&columns, &local)));
-        Ok(Lifted { plan: within_limit(plan.join(JoinKind::Semi, domain, condition))?, predicates })
+        Ok(Lifted { plan: plan.join(JoinKind::Semi, domain, condition), predicates })
     }
 
     /// Applies all the predicates of `lifted`, which read only `columns` of the outer row. Each row then
@@ -145,7 +134,7 @@ impl Lifter<'_> {
             Some(local) if !self.is_partial || columns.is_empty() => local,
             _ => {
                 let (domain, local) = self.domain(columns)?;
-                plan = within_limit(domain.join(JoinKind::Inner, plan, Vec::new()))?;
+                plan = domain.join(JoinKind::Inner, plan, Vec::new());
                 local
             }
         };

@@ -10,8 +10,10 @@
 //!       Scan b                        and b.k = a.id is left for the join with a
 //! ```
 
-use super::domain::{can_guard_with, not_distinct, stand_ins};
+use super::copies::Copies;
+use super::domain::{not_distinct, stand_ins};
 use super::guards::Guards;
+use super::peel::Peeler;
 use crate::base::error::{Error, Result};
 use crate::base::expr::{
     AggregateCall, AggregateFunction, CompareOperator, Expr, ExprKind, Field, FieldFactory, Function,
@@ -45,6 +47,7 @@ pub struct Lifter<'a> {
     pub is_partial: bool,
     pub can_overflow: bool,
     pub fields: &'a FieldFactory,
+    pub copies: &'a Copies,
 }
 
 /// The two sides of an equality between inner columns and the rest, in that order.
@@ -81,12 +84,13 @@ fn may_find_two_rows(plan: &Plan) -> bool {
 }
 
 impl<'a> Lifter<'a> {
-    pub fn new(source: &'a Plan, subquery: &Plan, guards: &'a Guards, fields: &'a FieldFactory) -> Self {
+    pub fn new(source: &'a Plan, subquery: &Plan, peeler: &'a Peeler) -> Self {
+        let &Peeler { ref guards, fields, copies, .. } = peeler;
         let outer = subquery.reads_of(&source.fields());
         let is_risky = subquery.has_partial_expr() || subquery.any(&may_find_two_rows) || !guards.is_empty();
-        let is_partial = is_risky && can_guard_with(source);
+        let is_partial = is_risky && copies.can_guard(subquery, source);
         let can_overflow = subquery.any(&|plan| plan.exprs().into_iter().any(Expr::can_overflow));
-        Self { source, outer, guards, is_partial, can_overflow, fields }
+        Self { source, outer, guards, is_partial, can_overflow, fields, copies }
     }
 
     fn is_correlated(&self, expr: &Expr) -> bool {

@@ -1,6 +1,7 @@
 //! Peels operators off the top of a subquery: a filter becomes the join's condition, and a projection moves above
 //! the join. For most subqueries, what then remains reads no outer column.
 
+use super::copies::Copies;
 use super::guards::{Guards, only_if};
 use super::lift::{Lifted, Lifter};
 use super::unique::matches_at_most_one;
@@ -12,6 +13,7 @@ use crate::planner::rewrite::equal_values::replace_unless_compared;
 
 pub struct Peeler<'a> {
     pub fields: &'a FieldFactory,
+    pub copies: &'a Copies,
     pub guards: Guards,
     /// Whether even an uncorrelated subquery that nothing guards is to wait for an outer row.
     pub is_cautious: bool,
@@ -30,11 +32,7 @@ impl Peeler<'_> {
         if outer.is_empty() && (tests_existence || !runs_conditionally) {
             let waits =
                 runs_conditionally || self.is_cautious && (tests_existence || kind == JoinKind::Single);
-            let right = if waits {
-                Lifter::new(&left, &right, &self.guards, self.fields).only_if_needed(right)?
-            } else {
-                right
-            };
+            let right = if waits { Lifter::new(&left, &right, self).only_if_needed(right)? } else { right };
             return Ok(self.ordinary_join(kind, left, right, condition));
         }
         if kind != JoinKind::Inner && right.has_exactly_one_row() && (tests_existence || condition.is_empty())
@@ -90,8 +88,7 @@ impl Peeler<'_> {
             }
             mut other => {
                 let left = self.pass_exact_values(left, &mut other);
-                let Lifted { plan, predicates } =
-                    Lifter::new(&left, &other, &self.guards, self.fields).lift(other)?;
+                let Lifted { plan, predicates } = Lifter::new(&left, &other, self).lift(other)?;
                 Ok(self.ordinary_join(kind, left, plan, [predicates, condition].concat()))
             }
         }
@@ -124,7 +121,7 @@ impl Peeler<'_> {
         let outer_columns = passed_through(&left.fields());
         let mut subquery = input.aggregate(Vec::new(), aggregates);
         let left = self.pass_exact_values(left, &mut subquery);
-        let (grouped, results) = Lifter::new(&left, &subquery, &self.guards, self.fields).totals(subquery)?;
+        let (grouped, results) = Lifter::new(&left, &subquery, self).totals(subquery)?;
         let joined = self.ordinary_join(JoinKind::Left, left, grouped.plan, grouped.predicates);
         Ok(joined.project([outer_columns, results].concat()))
     }
