@@ -1,6 +1,8 @@
 //! Plans by template.
 
+use super::stencil::{SentText, Stencil};
 use super::template::Template;
+use crate::base::expr::Expr;
 use crate::planner::physical::Operator;
 use crate::run::statement::StatementPlan;
 use crate::store::catalog::Table;
@@ -12,17 +14,18 @@ use std::sync::Arc;
 /// Past this many plans, the oldest one goes.
 pub const CAPACITY: usize = 512;
 
-struct CachedPlan {
-    key: Template<'static>,
+pub struct CachedPlan {
+    pub key: Template<'static>,
+    stencil: Option<Stencil>,
     /// False if the plan is right only for the key's own values, rather than for any of their types.
     any_values: bool,
-    parameterized: bool,
+    pub parameterized: bool,
     settings: Settings,
     /// Whether the transaction was READ ONLY, and its isolation level. Like any setting, a plan may have read them.
     modes: (bool, Option<&'static str>),
     catalog_version: u64,
     statistics: Vec<(Arc<Table>, u64)>,
-    plan: Arc<StatementPlan>,
+    pub plan: StatementPlan,
 }
 
 /// Why a look-up found no plan.
@@ -47,9 +50,9 @@ fn modes_of(database: &Database) -> (bool, Option<&'static str>) {
 }
 
 impl CachedPlan {
-    fn objection(&self, key: &Template, database: &Database) -> Option<Miss> {
+    fn objection(&self, values: &[Expr], database: &Database) -> Option<Miss> {
         // Equal decimals may differ in scale, which shows in results, so their text is compared.
-        let text = |key: &Template| format!("{:?}", key.values);
+        let text = |values: &[Expr]| format!("{values:?}");
         if self.catalog_version != database.catalog.version() {
             Some(Miss::Catalog)
         } else if self.settings != database.settings || self.modes != modes_of(database) {
@@ -61,7 +64,7 @@ impl CachedPlan {
         {
             Some(Miss::Statistics)
         } else {
-            (!self.any_values && text(&self.key) != text(key)).then_some(Miss::Values)
+            (!self.any_values && text(&self.key.values) != text(values)).then_some(Miss::Values)
         }
     }
 }
@@ -71,20 +74,40 @@ impl PlanCache {
         self.entries.len()
     }
 
-    /// The plan, and whether it has parameters.
-    pub fn find(&self, key: &Template, database: &Database) -> Result<(Arc<StatementPlan>, bool), Miss> {
+    pub fn find(&self, key: &Template, database: &Database) -> Result<Arc<CachedPlan>, Miss> {
         let mut miss = Miss::NewTemplate;
         for entry in self.entries.iter().filter(|entry| entry.key.has_shape_of(key)) {
-            match entry.objection(key, database) {
+            match entry.objection(&key.values, database) {
                 Some(objection) => miss = objection,
-                None => return Ok((entry.plan.clone(), entry.parameterized)),
+                None => return Ok(entry.clone()),
             }
         }
         Err(miss)
     }
 
+    /// The same, with the template's values, for a statement that is spelt like the one that was planned.
+    pub fn find_by_text(
+        &self,
+        statement: SentText,
+        parameters: &[Expr],
+        database: &Database,
+    ) -> Option<(Arc<CachedPlan>, Vec<Expr>)> {
+        self.entries.iter().rev().find_map(|entry| {
+            let values = entry.stencil.as_ref()?.values(statement, parameters)?;
+            (entry.key.has_types_of(&values) && entry.objection(&values, database).is_none())
+                .then(|| (entry.clone(), values))
+        })
+    }
+
     /// Keeps `plan`, which has a parameter for each of the key's values if it is `parameterized`.
-    pub fn insert(&mut self, key: Template, plan: &StatementPlan, parameterized: bool, database: &Database) {
+    pub fn insert(
+        &mut self,
+        key: Template,
+        statement: Option<SentText>,
+        plan: &StatementPlan,
+        parameterized: bool,
+        database: &Database,
+    ) {
         let operators: Vec<_> =
             plan.queries().into_iter().flat_map(|query| query.root.descendants()).collect();
         // A system view's rows are part of the plan, and change with every write.
@@ -97,12 +120,13 @@ impl PlanCache {
         let statistics = tables.map(|table| (table.clone(), statistics_version(database, table))).collect();
         let entries = Arc::make_mut(&mut self.entries);
         entries.retain(|entry| {
-            !entry.key.has_shape_of(&key) || entry.objection(&key, database) == Some(Miss::Settings)
+            !entry.key.has_shape_of(&key) || entry.objection(&key.values, database) == Some(Miss::Settings)
         });
         if entries.len() == CAPACITY {
             entries.remove(0);
         }
         entries.push(Arc::new(CachedPlan {
+            stencil: statement.and_then(|statement| Stencil::cut(statement, &key)),
             key: key.into_owned(),
             any_values: parameterized && plan.queries().iter().all(|query| query.reusable),
             parameterized,
@@ -110,7 +134,7 @@ impl PlanCache {
             modes: modes_of(database),
             catalog_version: database.catalog.version(),
             statistics,
-            plan: Arc::new(plan.clone()),
+            plan: plan.clone(),
         }));
     }
 }

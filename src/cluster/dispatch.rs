@@ -4,6 +4,7 @@ use super::cache::PlanCache;
 use super::output::Output;
 use super::planning::Parsed;
 use super::prepared::Prepared;
+use super::stencil::SentText;
 use super::template::{keyword, starts_plannable};
 use super::transaction::Transaction;
 use super::{Invocation, pipeline};
@@ -96,12 +97,19 @@ impl<'a> Running<'a> {
     /// The result, but for its notices and trace.
     pub async fn run(&mut self, script: &str, source: &Source) -> Result<StatementResult> {
         let _syntax_memory = self.reserve_for_reading(script, source)?;
-        let tokens = source.tokens(script)?;
-        self.session.transaction.admit(&tokens)?;
-        // EXPLAIN and TRACE plan their statement from its own tokens, so that it meets the plan cache.
-        let wraps = tokens.first().is_some_and(|first| is_wrapper(&first.token));
-        let wrapped = wraps.then(|| wrapped_tokens(&tokens)).flatten();
-        let output = match self.parse_and_plan(tokens)? {
+        let text = SentText::of(script, source);
+        let (parsed, wrapped) = match text.and_then(|text| self.plan_by_text(text)) {
+            Some(planned) => (Parsed::Planned(planned), None),
+            None => {
+                let tokens = source.tokens(script)?;
+                self.session.transaction.admit(&tokens)?;
+                // EXPLAIN and TRACE plan their statement from its own tokens, so that it meets the plan cache.
+                let wraps = tokens.first().is_some_and(|first| is_wrapper(&first.token));
+                let wrapped = wraps.then(|| wrapped_tokens(&tokens)).flatten();
+                (self.parse_and_plan(tokens, text)?, wrapped)
+            }
+        };
+        let output = match parsed {
             Parsed::Planned(planned) => self.run_plan(planned).await?,
             Parsed::Other(statement) => {
                 if matches!(&statement, Statement::Ddl(_)) {
@@ -267,7 +275,7 @@ impl<'a> Running<'a> {
             (
                 Statement::Query(_) | Statement::Insert(_) | Statement::Update(_) | Statement::Delete(_),
                 Some(tokens),
-            ) => self.parse_and_plan(tokens)?,
+            ) => self.parse_and_plan(tokens, None)?,
             (statement, _) => self.plan_as_written(statement, pipeline::without_template(), false)?,
         };
         match parsed {

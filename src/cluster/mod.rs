@@ -9,6 +9,7 @@ mod output;
 mod pipeline;
 mod planning;
 mod prepared;
+mod stencil;
 mod template;
 mod transaction;
 mod what_if;

@@ -1,20 +1,21 @@
 //! From tokens to a plan that is ready to run, through the plan cache where possible.
 
-use super::cache::Miss;
+use super::cache::{CachedPlan, Miss};
 use super::dispatch::Running;
 use super::pipeline;
+use super::stencil::SentText;
 use super::template::{MAX_TOKENS, Template, starts_plannable};
 use crate::base::error::{Error, Result};
 use crate::base::expr::{Expr, ExprKind, FieldFactory};
 use crate::base::types::Value;
-
+use crate::run::execution::Execution;
 use crate::run::statement::{Planned, StatementPlan};
 use crate::run::write::{WritePlan, WritePlanner};
 use crate::sql::{self, Statement};
 use crate::systems;
 use crate::trace::PipelineStep;
-
 use sqlparser::tokenizer::TokenWithSpan;
+use std::sync::Arc;
 
 pub enum Parsed {
     Planned(Planned),
@@ -27,7 +28,32 @@ fn values_of(literals: &[Expr]) -> Vec<Value> {
 }
 
 impl Running<'_> {
-    pub(super) fn parse_and_plan(&mut self, tokens: Vec<TokenWithSpan>) -> Result<Parsed> {
+    /// The cached plan of a statement that need not even be cut into tokens. Whatever is wrong with it, `parse_and_plan` says.
+    pub(super) fn plan_by_text(&mut self, statement: SentText) -> Option<Planned> {
+        let Execution { database, parameters, .. } = &self.execution;
+        if self.session.transaction.is_aborted() || !Template::keeps_all(parameters) {
+            return None;
+        }
+        let (cached, values) = self.session.cache.find_by_text(statement, parameters, database)?;
+        self.use_cached(cached, values).ok()
+    }
+
+    fn use_cached(&mut self, cached: Arc<CachedPlan>, values: Vec<Expr>) -> Result<Planned> {
+        let plan = self.with_values(&cached.plan, if cached.parameterized { &values } else { &[] })?;
+        let (id, plans) = (cached.key.id, self.session.cache.len());
+        let text = cached.key.text.clone();
+        self.execution.recorder.narration.add(move |trace| {
+            trace.pipeline = pipeline::look_up(&text, id, &values, None, plans);
+        });
+        Ok(Planned { plan, with: Vec::new(), cache_hit: true, template_id: Some(id), steps: Vec::new() })
+    }
+
+    /// `text` is given if the tokens are all of one, so that `plan_by_text` can find the plan.
+    pub(super) fn parse_and_plan(
+        &mut self,
+        tokens: Vec<TokenWithSpan>,
+        text: Option<SentText>,
+    ) -> Result<Parsed> {
         let is_plannable = tokens.first().is_some_and(|first| starts_plannable(&first.token))
             && !self.execution.database.settings.plans_cautiously;
         let Some(key) = is_plannable.then(|| Template::of(&tokens, &self.execution.parameters)).flatten()
@@ -46,22 +72,8 @@ impl Running<'_> {
             Err(Miss::Disabled)
         };
         let (id, cached, verdict) = (Some(key.id), self.session.cache.len(), found.as_ref().err().copied());
-        let miss = match found.map(|(plan, parameterized)| {
-            self.with_values(&plan, if parameterized { &key.values } else { &[] })
-        }) {
-            Ok(Ok(plan)) => {
-                let Template { text, id: template_id, values, .. } = key;
-                self.execution.recorder.narration.add(move |trace| {
-                    trace.pipeline = pipeline::look_up(&text, template_id, &values, None, cached);
-                });
-                return Ok(Parsed::Planned(Planned {
-                    plan,
-                    with: Vec::new(),
-                    cache_hit: true,
-                    template_id: id,
-                    steps: Vec::new(),
-                }));
-            }
+        let miss = match found.map(|cached| self.use_cached(cached, key.values.clone())) {
+            Ok(Ok(planned)) => return Ok(Parsed::Planned(planned)),
             Ok(Err(_)) => Miss::Values,
             Err(miss) => miss,
         };
@@ -71,7 +83,7 @@ impl Running<'_> {
             && !key.values.is_empty()
             && let Ok((shared, plan, planning)) = self.plan_template(&key)
         {
-            self.session.cache.insert(key, &shared, true, &self.execution.database);
+            self.session.cache.insert(key, text, &shared, true, &self.execution.database);
             steps.extend(planning);
             return Ok(Parsed::Planned(Planned {
                 plan,
@@ -89,7 +101,7 @@ impl Running<'_> {
         };
         steps.extend(pipeline::planning(Some(&statement), &shared, &self.execution.database));
         if miss != Miss::Disabled {
-            self.session.cache.insert(key, &shared, false, &self.execution.database);
+            self.session.cache.insert(key, text, &shared, false, &self.execution.database);
         }
         let plan = self.with_values(&shared, &[])?;
         Ok(Parsed::Planned(Planned { plan, with: Vec::new(), cache_hit: false, template_id: id, steps }))

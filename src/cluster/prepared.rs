@@ -148,7 +148,7 @@ impl Running<'_> {
             values.push(Expr::literal(evaluate_constant(&value, &execution.context)?, value.ty));
         }
         self.execution.parameters = values;
-        match self.parse_and_plan(prepared.body.clone())? {
+        match self.parse_and_plan(prepared.body.clone(), None)? {
             Parsed::Planned(planned) => Ok(planned),
             Parsed::Other(_) => Err(not_plannable()),
         }

@@ -7,8 +7,9 @@ use crate::base::expr::{Expr, typing};
 use crate::base::types::{DataType, Value, append};
 use crate::store::database::SESSION_FUNCTIONS;
 use sqlparser::keywords::Keyword::{self, *};
-use sqlparser::tokenizer::{Token, TokenWithSpan};
+use sqlparser::tokenizer::{Location, Token, TokenWithSpan};
 use std::borrow::Cow;
+use std::sync::Arc;
 
 /// A longer statement is a load of data, whose shape will not come again.
 pub const MAX_TOKENS: usize = 4000;
@@ -31,8 +32,10 @@ pub struct Template<'a> {
     tokens: Vec<Cow<'a, TokenWithSpan>>,
     /// The caller's parameters, then the lifted literals.
     pub values: Vec<Expr>,
+    /// Where each lifted literal began.
+    pub lifted_from: Vec<Location>,
     /// Laid out as PolarDB-X prints a template.
-    pub text: String,
+    pub text: Arc<str>,
     /// PolarDB-X's name for a template: Java's hash of its text.
     pub id: u32,
 }
@@ -110,6 +113,7 @@ impl<'a> Template<'a> {
         let merges = tokens.iter().any(|token| keyword(&token.token) == MERGE);
         let (mut kept, mut values) = (Vec::with_capacity(tokens.len()), parameters.to_vec());
         let (mut context, mut outer, mut at) = (Context::Other, Vec::new(), 0);
+        let mut lifted_from = Vec::new();
         while let Some(token) = tokens.get(at) {
             let before = |back: usize| at.checked_sub(back).map_or(&Token::EOF, |at| &tokens[at].token);
             if let Some((value, length)) = literal(&tokens[at..])
@@ -120,6 +124,7 @@ impl<'a> Template<'a> {
                 )
             {
                 values.push(value);
+                lifted_from.push(token.span.start);
                 let placeholder = Token::Placeholder(format!("${}", values.len()));
                 kept.push(Cow::Owned(TokenWithSpan::new(placeholder, token.span)));
                 at += length;
@@ -152,7 +157,14 @@ impl<'a> Template<'a> {
         let text = laid_out(&kept);
         let id =
             text.encode_utf16().fold(0, |hash: u32, unit| hash.wrapping_mul(31).wrapping_add(unit.into()));
-        Some(Self { tokens: kept, values, text, id })
+        Some(Self { tokens: kept, values, lifted_from, text: text.into(), id })
+    }
+
+    /// Whether the parameters are so short that even a statement full of placeholders for them has a template.
+    pub fn keeps_all(parameters: &[Expr]) -> bool {
+        parameters.iter().all(|parameter| {
+            !matches!(parameter.as_literal(), Some(Value::Text(text)) if text.len() > MAX_TEXT_BYTES / MAX_TOKENS)
+        })
     }
 
     pub fn tokens(&self) -> Vec<TokenWithSpan> {
@@ -161,13 +173,17 @@ impl<'a> Template<'a> {
 
     pub fn into_owned(self) -> Template<'static> {
         let tokens = self.tokens.into_iter().map(|token| Cow::Owned(token.into_owned())).collect();
-        Template { tokens, values: self.values, text: self.text, id: self.id }
+        Template { tokens, values: self.values, lifted_from: self.lifted_from, text: self.text, id: self.id }
+    }
+
+    pub fn has_types_of(&self, values: &[Expr]) -> bool {
+        self.values.iter().map(|value| value.ty).eq(values.iter().map(|value| value.ty))
     }
 
     /// Whether the two differ only in their values, and in nothing that matters to the meaning.
     pub fn has_shape_of(&self, other: &Template) -> bool {
         self.id == other.id
-            && self.values.iter().map(|value| value.ty).eq(other.values.iter().map(|value| value.ty))
+            && self.has_types_of(&other.values)
             && self.tokens.len() == other.tokens.len()
             && self
                 .tokens

@@ -41,6 +41,10 @@ impl Transaction {
         self.marks.len() > 0
     }
 
+    pub(super) fn is_aborted(&self) -> bool {
+        self.aborted
+    }
+
     /// The memory that only savepoints still hold. BEGIN's copy is left out, like the copy that any one statement
     /// keeps to go back to, so a transaction can do what its statements could do alone.
     pub fn bytes_in_savepoints(&self, database: &Database) -> u64 {

@@ -18,7 +18,7 @@ impl Cluster {
     ) -> Result<Option<StatementPlan>> {
         let mut running = Running::new(self.database.clone(), self.session.clone(), invocation);
         running.execution.database.settings.plan_cache = false;
-        Ok(match running.parse_and_plan(source.tokens(script)?)? {
+        Ok(match running.parse_and_plan(source.tokens(script)?, None)? {
             Parsed::Planned(planned) => Some(planned.plan),
             Parsed::Other(Statement::Execute { name, arguments }) => {
                 Some(running.plan_prepared(&name, &arguments)?.plan)

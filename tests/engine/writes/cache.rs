@@ -1,6 +1,6 @@
 //! The plan cache changes how soon a statement runs, and nothing else.
 
-use crate::support::{cluster, lines, rows, run, seeded};
+use crate::support::{cluster, fail, lines, rows, run, seeded};
 use proptest::prelude::*;
 use shardlab::Cluster;
 
@@ -82,6 +82,19 @@ fn a_plan_lasts_until_something_that_it_depends_on_changes() {
     ] {
         assert!(!hits_after(change), "{change}");
     }
+}
+
+#[test]
+fn a_statement_that_is_spelt_like_the_cached_one_runs_as_one_that_is_not() {
+    let planned = cluster(&format!("{TABLES}; UPDATE t SET s = 'a', k = k + -1 WHERE id = 1"));
+    let result = |sql: &str| serde_json::to_value(planned.clone().execute(sql).remove(0)).unwrap();
+    for (text, id) in [("'b'", "2"), ("'too long'", "2"), ("'b'", "5000000000"), ("'b'''", "2.0")] {
+        let alike = format!("UPDATE t SET s = {text}, k = k + -7 WHERE id = {id}");
+        assert_eq!(result(&alike), result(&alike.replace("UPDATE", "update")), "{alike}");
+    }
+    let mut aborted = planned.clone();
+    aborted.execute("BEGIN; SELECT 1 / 0");
+    assert_eq!(fail(&mut aborted, "UPDATE t SET s = 'a', k = k + -1 WHERE id = 2").code(), "25P02");
 }
 
 #[test]
