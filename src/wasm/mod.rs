@@ -16,11 +16,11 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 #[cfg(target_arch = "wasm32")]
 #[global_allocator]
-static ALLOCATOR: cap::Cap<talc::wasm::WasmDynamicTalc> =
-    cap::Cap::new(talc::wasm::new_wasm_dynamic_allocator(), usize::MAX);
+static ALLOCATOR: pooled_allocator::Pooled<talc::wasm::WasmDynamicTalc, { 16 << 20 }> =
+    pooled_allocator::Pooled::new(talc::wasm::new_wasm_dynamic_allocator());
 
 /// Growing the memory is slow, and the allocator does it 64 KB at a time. Pages that stay untouched cost nothing.
-const FIRST_HEAP_BYTES: usize = 48 << 20;
+const FIRST_HEAP_BYTES: usize = 64 << 20;
 
 #[wasm_bindgen(start)]
 fn start() {

@@ -77,11 +77,34 @@ function number(random, table) {
   );
 }
 
+/** Most quotients need two words, and some of their products more. */
+function quotient(random, table) {
+  const plain = () =>
+    `(${table}.d / nullif(${random.pick([`${table}.d`, `${table}.a`, `${table}.b`, "3", "0.007"])}, 0))`;
+  return random.oneOf(
+    plain,
+    () => `(${plain()} ${random.pick(["+", "-", "*"])} ${random.pick([plain(), `${table}.d`, "100"])})`,
+    () => `(${plain()} / 7)`,
+    () => `round(${plain()}, ${random.pick([0, 2, 17, 30])})`,
+    () => `${plain()}::numeric(30, ${random.below(5)})`,
+  );
+}
+
+function quotients(random) {
+  const value = () => quotient(random, "x");
+  const spread = `round(${random.pick(["stddev", "var_pop"])}(x.b % 1000 / 7::float8)::numeric, 5)`;
+  return `SELECT x.b % 3, sum(${value()}), avg(${value()}), trim_scale(max(${value()})), ${spread},
+    count(DISTINCT ${value()}) FROM long x WHERE ${value()} ${random.pick(["<", ">="])} ${random.pick([value(), "0.5"])} GROUP BY 1`;
+}
+
 function text(random, table) {
   return random.oneOf(
     () => `${table}.c`,
     () => `${table}.c`,
     () => `substring(${table}.c, ${random.below(6)}, 2)`,
+    () => `split_part(${table}.c, ${random.pick(["'-'", "'y-1'", "'é'", "''"])}, ${random.pick([1, 2, -1])})`,
+    () =>
+      `replace(${table}.c || ${table}.b, ${random.pick(["'1'", "'11'", "'éb'"])}, ${random.pick(["''", "'xyz'"])})`,
     () => `coalesce(upper(right(${table}.c, 3)), 'none')`,
     () => `CASE WHEN ${condition(random, table, 0)} THEN 'yes' WHEN ${table}.b > 7 THEN 'no' END`,
   );
@@ -104,6 +127,8 @@ function condition(random, table, depth) {
     () => `${number(random, table)} ${among(NUMBERS)}`,
     () => `${table}.${random.pick(["a", "b"])} ${not}IN (${random.list(9, 12, () => random.below(60) - 20)})`,
     () => `${number(random, table)} ${not}IN (${longList(random, NUMBERS, () => random.below(900) / 4)})`,
+    () =>
+      `${table}.${random.pick(["a", "b"])} ${not}IN (${longList(random, ["7", "NULL", "2147483647"], () => random.below(900))})`,
     () => `${text(random, table)} ${not}IN (${longList(random, TEXTS, () => `'key-${random.below(900)}'`)})`,
     () => `${table}.c ${operator} ${random.pick(TEXTS)}`,
     () => `${text(random, table)} ${among(TEXTS)}`,
@@ -173,6 +198,7 @@ export function bulk(random) {
     }),
     () => ({ sql: join(random) }),
     () => ({ sql: window(random) }),
+    () => ({ sql: quotients(random), exact: true }),
     () => ({
       sql: `SELECT x.* FROM long x ORDER BY ${fullOrder(random)} LIMIT ${random.pick([1, 10, 700])}`,
       ordered: true,

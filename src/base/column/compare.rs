@@ -1,13 +1,29 @@
 //! Ordering rows, as PostgreSQL does under the C locale unless their type has a collation.
 
 use super::{Column, Data};
-use crate::base::types::{compare_floats, compare_texts};
+use crate::base::types::{WideDecimal, compare_floats, compare_texts};
 use std::cmp::Ordering;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct SortOrder {
     pub descending: bool,
     pub nulls_first: bool,
+}
+
+/// As `cmp`, which in wasm goes a byte at a time.
+#[inline(always)]
+pub fn order_of_bytes(mut left: &[u8], mut right: &[u8]) -> Ordering {
+    while let (Some((word, rest)), Some((other, other_rest))) =
+        (left.split_first_chunk(), right.split_first_chunk())
+    {
+        let (word, other) = (u64::from_le_bytes(*word), u64::from_le_bytes(*other));
+        if word != other {
+            let first_difference = (word ^ other).trailing_zeros() / 8 * 8;
+            return ((word >> first_difference) as u8).cmp(&((other >> first_difference) as u8));
+        }
+        (left, right) = (rest, other_rest);
+    }
+    left.cmp(right)
 }
 
 impl Column {
@@ -20,13 +36,17 @@ impl Column {
             (Data::I64(left), Data::I64(right)) => left[row].cmp(&right[other_row]),
             (Data::F64(left), Data::F64(right)) => compare_floats(left[row], right[other_row]),
             (Data::Decimal(left), Data::Decimal(right)) => left[row].cmp(&right[other_row]),
-            (Data::Decimal(left), Data::BigDecimal(right)) => left[row].to_big().cmp(&right[other_row]),
-            (Data::BigDecimal(left), Data::Decimal(right)) => left[row].cmp(&right[other_row].to_big()),
-            (Data::BigDecimal(left), Data::BigDecimal(right)) => left[row].cmp(&right[other_row]),
+            (Data::Decimal(left), Data::WideDecimal(right)) => {
+                WideDecimal::from(left[row]).compare(&right[other_row])
+            }
+            (Data::WideDecimal(left), Data::Decimal(right)) => left[row].compare(&right[other_row].into()),
+            (Data::WideDecimal(left), Data::WideDecimal(right)) => left[row].compare(&right[other_row]),
             (Data::Text(left), Data::Text(right)) if !self.ty.sorts_by_bytes() => {
                 compare_texts(left.get(row), right.get(other_row), self.ty)
             }
-            (Data::Text(left), Data::Text(right)) => left.get_bytes(row).cmp(right.get_bytes(other_row)),
+            (Data::Text(left), Data::Text(right)) => {
+                order_of_bytes(left.get_bytes(row), right.get_bytes(other_row))
+            }
             (Data::Interval(left), Data::Interval(right)) => left[row].span().cmp(&right[other_row].span()),
             (Data::Uuid(left), Data::Uuid(right)) => left[row].cmp(&right[other_row]),
             _ => {
@@ -68,7 +88,7 @@ impl Column {
                 let (left, right) = (left[row], right[other_row]);
                 (left.units(), left.scale()) == (right.units(), right.scale())
             }
-            (Data::Decimal(_) | Data::BigDecimal(_) | Data::Interval(_), _) => {
+            (Data::Decimal(_) | Data::WideDecimal(_) | Data::Interval(_), _) => {
                 self.value(row).to_text(self.ty) == other.value(other_row).to_text(other.ty)
             }
             _ => self.same_at(row, other, other_row),

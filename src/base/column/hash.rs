@@ -1,8 +1,7 @@
 //! The hash behind the engine's own tables. It never decides where a row lives; the router does.
 
 use super::{Column, Data, Strings};
-use crate::base::types::{SmallDecimal, write_comparison_key};
-use bigdecimal::BigDecimal;
+use crate::base::types::{SmallDecimal, WideDecimal, write_comparison_key};
 use std::sync::Arc;
 
 const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
@@ -25,7 +24,7 @@ pub fn hash_rows(columns: &[Arc<Column>], rows: usize) -> Vec<u64> {
             Data::I64(values) => fold(hashes, nulls, values.iter().map(|&value| value as u64)),
             Data::F64(values) => fold(hashes, nulls, values.iter().map(|&value| float_word(value))),
             Data::Decimal(values) => fold(hashes, nulls, values.iter().map(|&value| decimal_word(value))),
-            Data::BigDecimal(values) => fold(hashes, nulls, values.iter().map(big_decimal_word)),
+            Data::WideDecimal(values) => fold(hashes, nulls, values.iter().map(wide_decimal_word)),
             Data::Text(Strings::Plain(list)) if list.has_long() => {
                 fold(hashes, nulls, long_words(column).into_iter())
             }
@@ -96,8 +95,8 @@ fn decimal_word(value: SmallDecimal) -> u64 {
     mix(scale.into(), units as u64)
 }
 
-fn big_decimal_word(value: &BigDecimal) -> u64 {
-    let value = value.normalized();
+fn wide_decimal_word(value: &WideDecimal) -> u64 {
+    let value = value.to_big().normalized();
     if let Some(small) = SmallDecimal::from_big(&value) {
         return decimal_word(small);
     }

@@ -3,6 +3,7 @@
 mod batch;
 mod collated;
 mod compare;
+mod decimals;
 mod dictionary;
 mod hash;
 pub mod selection;
@@ -14,7 +15,7 @@ mod text;
 mod vector;
 
 pub use batch::{BATCH_ROWS, Batch};
-pub use compare::SortOrder;
+pub use compare::{SortOrder, order_of_bytes};
 pub use dictionary::{Dictionary, DictionaryBuilder, RepeatedRows};
 pub use hash::{hash_rows, mix};
 pub use small_integers::{IntegerSpan, SmallIntegers};

@@ -29,6 +29,12 @@ impl Column {
             Data::Text(strings) if !self.is_null(row) && self.ty.padded_length().is_none() => {
                 out.push_str(strings.get(row));
             }
+            Data::I32(values) if !self.is_null(row) && self.ty.is_integer() => {
+                out.push_str(itoa::Buffer::new().format(i64::from(values[row])));
+            }
+            Data::I64(values) if !self.is_null(row) && self.ty.is_integer() => {
+                out.push_str(itoa::Buffer::new().format(values[row]));
+            }
             Data::Decimal(values) if !self.is_null(row) => append(out, values[row]),
             _ => self.value(row).write_text(self.ty, out),
         }

@@ -1,6 +1,5 @@
 use super::Strings;
-use crate::base::types::{DataType, Interval, SmallDecimal, Value, numeric};
-use bigdecimal::BigDecimal;
+use crate::base::types::{DataType, Interval, SmallDecimal, Value, WideDecimal};
 use std::borrow::Cow;
 
 /// In a list of rows to take, stands for a NULL: the missing side of an outer join.
@@ -12,8 +11,8 @@ pub(super) const MOST_BYTES: usize = usize::MAX / 4;
 /// The memory of a longer column of wide decimals is estimated from this many of them.
 const MEASURED_DECIMALS: usize = 256;
 
-fn wide_decimal_size(value: &BigDecimal) -> u64 {
-    48 + numeric::digits(value) / 2
+fn wide_decimal_size(value: &WideDecimal) -> u64 {
+    48 + value.digits() / 2
 }
 
 /// The values of a column. The slot of a NULL holds an arbitrary value.
@@ -28,7 +27,7 @@ pub enum Data {
     F64(Vec<f64>),
     Decimal(Vec<SmallDecimal>),
     /// A decimal column turns into this once a value outgrows [`SmallDecimal`].
-    BigDecimal(Vec<BigDecimal>),
+    WideDecimal(Vec<WideDecimal>),
     Text(Strings),
     Interval(Vec<Interval>),
     Uuid(Vec<u128>),
@@ -51,7 +50,7 @@ macro_rules! for_each_kind {
             Data::I64($values) => $vectors,
             Data::F64($values) => $vectors,
             Data::Decimal($values) => $vectors,
-            Data::BigDecimal($values) => $vectors,
+            Data::WideDecimal($values) => $vectors,
             Data::Interval($values) => $vectors,
             Data::Uuid($values) => $vectors,
             Data::Text($strings) => $text,
@@ -68,7 +67,7 @@ macro_rules! for_each_pair {
             (Data::I64($to), Data::I64($from)) => $vectors,
             (Data::F64($to), Data::F64($from)) => $vectors,
             (Data::Decimal($to), Data::Decimal($from)) => $vectors,
-            (Data::BigDecimal($to), Data::BigDecimal($from)) => $vectors,
+            (Data::WideDecimal($to), Data::WideDecimal($from)) => $vectors,
             (Data::Interval($to), Data::Interval($from)) => $vectors,
             (Data::Uuid($to), Data::Uuid($from)) => $vectors,
             (Data::Text($to), Data::Text($from)) => $text,
@@ -138,7 +137,7 @@ impl Column {
             Data::I64(values) => Value::Timestamp(values[row]),
             Data::F64(values) => Value::Float(values[row]),
             Data::Decimal(values) => Value::Decimal(values[row].to_big()),
-            Data::BigDecimal(values) => Value::Decimal(values[row].clone()),
+            Data::WideDecimal(values) => Value::Decimal(values[row].to_big()),
             Data::Text(strings) => Value::Text(strings.get(row).to_owned()),
             Data::Interval(values) => Value::Interval(values[row]),
             Data::Uuid(values) => Value::Uuid(values[row]),
@@ -158,7 +157,7 @@ impl Column {
             (Data::Decimal(values), Value::Int(value)) if let Some(small) = SmallDecimal::new(*value, 0) => {
                 values.push(small);
             }
-            (Data::Decimal(_) | Data::BigDecimal(_), Value::Int(value)) => {
+            (Data::Decimal(_) | Data::WideDecimal(_), Value::Int(value)) => {
                 return self.push(&Value::Decimal((*value).into()));
             }
             (Data::I64(values), Value::Int(value) | Value::Timestamp(value)) => values.push(*value),
@@ -170,7 +169,7 @@ impl Column {
                     return self.push(value);
                 }
             },
-            (Data::BigDecimal(values), Value::Decimal(value)) => values.push(value.clone()),
+            (Data::WideDecimal(values), Value::Decimal(value)) => values.push(value.into()),
             (Data::Text(strings), Value::Text(value)) => strings.push(value),
             (Data::Interval(values), Value::Interval(value)) => values.push(*value),
             (Data::Uuid(values), Value::Uuid(value)) => values.push(*value),
@@ -241,7 +240,7 @@ impl Column {
     /// they would on a disk or a network, and so this can be more than memory could hold.
     pub fn size(&self) -> u64 {
         let values = match &self.data {
-            Data::BigDecimal(values) => values.iter().map(wide_decimal_size).sum(),
+            Data::WideDecimal(values) => values.iter().map(wide_decimal_size).sum(),
             data => for_each_kind!(
                 data,
                 values => size_of_val(values.as_slice()) as u64,
@@ -256,7 +255,7 @@ impl Column {
         let bytes = match &self.data {
             Data::Text(strings) => self.size() - strings.repeated_bytes(),
             // Operators ask after every batch, so measuring all that they hold would take quadratic time.
-            Data::BigDecimal(values) if values.len() > MEASURED_DECIMALS => {
+            Data::WideDecimal(values) if values.len() > MEASURED_DECIMALS => {
                 let stride = values.len().div_ceil(MEASURED_DECIMALS);
                 values.iter().step_by(stride).map(wide_decimal_size).sum::<u64>() * stride as u64
             }
@@ -268,7 +267,7 @@ impl Column {
     /// Switches a decimal column to its unbounded form.
     pub fn widen_decimals(&mut self) {
         if let Data::Decimal(values) = &self.data {
-            self.data = Data::BigDecimal(values.iter().map(|value| value.to_big()).collect());
+            self.data = Data::WideDecimal(values.iter().map(|&value| value.into()).collect());
         }
     }
 
@@ -276,8 +275,8 @@ impl Column {
     fn align<'a>(&mut self, other: &'a Self) -> Cow<'a, Self> {
         let mut other = Cow::Borrowed(other);
         match (&self.data, &other.data) {
-            (Data::Decimal(_), Data::BigDecimal(_)) => self.widen_decimals(),
-            (Data::BigDecimal(_), Data::Decimal(_)) => other.to_mut().widen_decimals(),
+            (Data::Decimal(_), Data::WideDecimal(_)) => self.widen_decimals(),
+            (Data::WideDecimal(_), Data::Decimal(_)) => other.to_mut().widen_decimals(),
             _ => {}
         }
         other

@@ -1,7 +1,5 @@
 //! Binary strings, held as `\x` and hexadecimal digits, which sort as the bytes do.
 
-use super::append;
-
 pub fn to_text(bytes: &[u8]) -> String {
     let mut text = String::from("\\x");
     write_hex(bytes, &mut text);
@@ -9,7 +7,12 @@ pub fn to_text(bytes: &[u8]) -> String {
 }
 
 pub fn write_hex(bytes: &[u8], out: &mut String) {
-    bytes.iter().for_each(|byte| append(out, format_args!("{byte:02x}")));
+    let digit = |value: u8| char::from(b"0123456789abcdef"[usize::from(value & 15)]);
+    out.reserve(2 * bytes.len());
+    for &byte in bytes {
+        out.push(digit(byte >> 4));
+        out.push(digit(byte));
+    }
 }
 
 pub fn parse_hex(text: &str) -> Option<Vec<u8>> {

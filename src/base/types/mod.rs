@@ -18,6 +18,7 @@ pub mod numeric;
 mod output;
 mod short_numeric;
 mod value;
+mod wide_decimal;
 mod zone;
 
 pub use collation::{Collation, Folding};
@@ -27,5 +28,7 @@ pub use decimal::{CommonScale, SmallDecimal, multiply};
 pub use interval::Interval;
 pub use network::Network;
 pub use output::append;
+pub use short_numeric::ShortNumeric;
 pub use value::{Value, compare_floats, compare_texts, write_comparison_key};
+pub use wide_decimal::WideDecimal;
 pub use zone::Zone;

@@ -1,8 +1,7 @@
 //! Decimals of any size, with the result scales that PostgreSQL picks.
 
 use super::input::invalid;
-use super::short_numeric::ShortNumeric;
-use super::{DataType, SmallDecimal};
+use super::{DataType, ShortNumeric, SmallDecimal};
 use crate::base::error::{Error, Result};
 use bigdecimal::num_bigint::BigInt;
 use bigdecimal::{BigDecimal, RoundingMode, Signed, ToPrimitive, Zero};
@@ -131,12 +130,20 @@ pub fn divide_whole(left: &BigDecimal, right: &BigDecimal) -> Result<BigDecimal>
 }
 
 pub fn divide(left: &BigDecimal, right: &BigDecimal) -> Result<BigDecimal> {
-    let ((left_weight, left_group), (right_weight, right_group)) =
-        (leading_group(left), leading_group(right));
-    let weight = left_weight - right_weight - i64::from(left_group <= right_group);
     let operand_scale = left.fractional_digit_count().max(right.fractional_digit_count());
-    let scale = (MIN_SIGNIFICANT_DIGITS - 4 * weight).max(operand_scale).min(MAX_DIGITS);
-    checked(quotient(left, right, scale)?)
+    checked(quotient(
+        left,
+        right,
+        quotient_scale((leading_group(left), leading_group(right)), operand_scale),
+    )?)
+}
+
+/// From the leading groups of the dividend and the divisor, and the larger of their scales.
+#[inline(always)]
+pub(super) fn quotient_scale(groups: ((i64, i64), (i64, i64)), operand_scale: i64) -> i64 {
+    let ((left_weight, left_group), (right_weight, right_group)) = groups;
+    let weight = left_weight - right_weight - i64::from(left_group <= right_group);
+    (MIN_SIGNIFICANT_DIGITS - 4 * weight).max(operand_scale).min(MAX_DIGITS)
 }
 
 /// Rounded to `scale`, and not checked for size.
@@ -169,25 +176,29 @@ pub fn square_root_to_scale(value: &BigDecimal, scale: i64) -> BigDecimal {
 
 /// PostgreSQL holds digits in groups of four, and sizes results by the first group's place and value.
 fn leading_group(value: &BigDecimal) -> (i64, i64) {
-    if value.is_zero() {
-        return (0, 0);
+    if let Some(group) = ShortNumeric::of(value).and_then(ShortNumeric::leading_group) {
+        return group;
     }
     let weight = (whole_digits(value) - 1).div_euclid(4);
-    if let Some(group) = ShortNumeric::of(value).and_then(|value| value.size_in(4 * weight)) {
-        return (weight, group as i64);
-    }
     let (units, scale) = value.as_bigint_and_scale();
     let shift = scale + 4 * weight;
     (weight, (units.abs() * power_of_ten(-shift) / power_of_ten(shift)).to_i64().unwrap_or(0))
 }
 
-/// Keeps the digits that a float of type `ty` is sure to have right.
-pub fn from_float(value: f64, ty: DataType) -> Result<BigDecimal> {
+/// The digits that a float of type `ty` is sure to have right.
+fn sure_digits(value: f64, ty: DataType) -> String {
     let decimals = if ty == DataType::Real { f32::DIGITS } else { f64::DIGITS } as usize - 1;
-    let text = format!("{value:.decimals$e}");
-    match ShortNumeric::of_scientific(&text) {
+    format!("{value:.decimals$e}")
+}
+
+pub fn short_from_float(value: f64, ty: DataType) -> Option<ShortNumeric> {
+    ShortNumeric::of_float_text(&sure_digits(value, ty))
+}
+
+pub fn from_float(value: f64, ty: DataType) -> Result<BigDecimal> {
+    match short_from_float(value, ty) {
         Some(short) => Ok(short.to_big()),
-        None => checked(parse(&text)?.normalized()),
+        None => checked(parse(&sure_digits(value, ty))?.normalized()),
     }
 }
 

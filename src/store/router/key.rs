@@ -91,8 +91,8 @@ pub(super) fn decimal_parts(column: &Column, row: usize) -> Option<(i128, i64)> 
             let (units, scale) = values[row].normalized();
             Some((units.into(), scale.into()))
         }
-        Data::BigDecimal(values) => {
-            let value = values[row].normalized();
+        Data::WideDecimal(values) => {
+            let value = values[row].to_big().normalized();
             let scale = value.fractional_digit_count().max(0);
             let units = BigDecimal::from(value.with_scale(scale).into_bigint_and_scale().0 % i128::MAX);
             Some((units.to_i128().unwrap_or(0), scale))

@@ -116,7 +116,9 @@ fn wide_hashes<const SEED: u64, T>(column: &Column, keep: impl Fn(u64) -> T) -> 
                 .map(|value| hash_small_decimal::<SEED>(value.units(), value.scale(), &mut groups));
             hashes.map(keep).collect()
         }
-        Data::BigDecimal(values) => values.iter().map(hash_big_decimal::<SEED>).map(keep).collect(),
+        Data::WideDecimal(values) => {
+            values.iter().map(|value| hash_big_decimal::<SEED>(&value.to_big())).map(keep).collect()
+        }
         Data::Text(strings) => {
             (0..strings.len()).map(|row| hash_bytes::<SEED>(strings.get_bytes(row))).map(keep).collect()
         }

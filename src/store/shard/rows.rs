@@ -130,9 +130,26 @@ impl StoredRows {
     /// Every live row.
     pub fn scan(&self) -> impl Iterator<Item = Slice<'_>> {
         self.chunks.iter().filter(|chunk| chunk.deleted < chunk.batch.rows).map(|chunk| {
-            let live = || (0..chunk.batch.rows as u32).filter(|at| self.is_live(chunk.first + at)).collect();
-            Slice { batch: &chunk.batch, first: chunk.first, picked: (chunk.deleted > 0).then(live) }
+            let picked = (chunk.deleted > 0).then(|| self.live_in(chunk));
+            Slice { batch: &chunk.batch, first: chunk.first, picked }
         })
+    }
+
+    /// The positions of a chunk's live rows, found a word of the bitmap at a time.
+    fn live_in(&self, chunk: &Chunk) -> Vec<u32> {
+        let (first, end) = (chunk.first, chunk.first + chunk.batch.rows as RowId);
+        let mut positions = Vec::with_capacity(chunk.batch.rows - chunk.deleted);
+        for word in first / 64..end.div_ceil(64) {
+            let mut live = !self.deleted.get(word as usize).copied().unwrap_or(0);
+            while live != 0 {
+                let id = 64 * word + live.trailing_zeros();
+                if (first..end).contains(&id) {
+                    positions.push(id - first);
+                }
+                live &= live - 1;
+            }
+        }
+        positions
     }
 
     /// The rows with the given ids, which are ascending and distinct.

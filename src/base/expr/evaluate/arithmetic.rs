@@ -5,17 +5,20 @@ use super::{merged_nulls, row_mask};
 use crate::base::column::{Column, Data};
 use crate::base::error::{Error, Result};
 use crate::base::expr::Arithmetic::{self, Add, Divide, Modulo, Multiply, Subtract};
-use crate::base::types::{DataType, Interval, SmallDecimal, Value, calendar, input, multiply, numeric};
+use crate::base::types::{
+    DataType, Interval, ShortNumeric, SmallDecimal, Value, calendar, input, multiply, numeric,
+};
 
 /// The operands have the types that [`crate::base::expr::typing::arithmetic`] gave them.
 pub fn arithmetic(operator: Arithmetic, left: &Column, right: &Column, ty: DataType) -> Result<Column> {
     let rows = left.len().max(right.len());
     let nulls = merged_nulls([left, right], rows);
     let checked = || typed_loop(operator, &left.data, &right.data, ty, nulls.as_deref());
-    if let Some(data) = in_bulk(operator, left, right, ty).or_else(checked) {
+    let wide = || wide_decimals(operator, left, right, nulls.as_deref());
+    if let Some(data) = in_bulk(operator, left, right, ty).or_else(checked).or_else(wide) {
         return Ok(Column { ty, data, nulls });
     }
-    // Some row fails or outgrows its word, or the types are rare. This way finds the error.
+    // Some row fails or outgrows two words, or the types are rare. This way finds the error.
     let (mut result, masks) = (Column::empty(ty), (row_mask(left), row_mask(right)));
     for row in 0..rows {
         result.push(&apply(operator, left.value(row & masks.0), right.value(row & masks.1), (left.ty, ty))?);
@@ -89,6 +92,12 @@ fn typed_loop(
             };
             Data::I64(zip((moments, &[micros], nulls), shift)?)
         }
+        (Data::I64(moments), Data::Interval(spans), _) if ty.is_timestamp() => {
+            let shift = |moment, span: Interval| {
+                calendar::add_interval(moment, if operator == Add { span } else { span.negated()? })
+            };
+            Data::I64(zip((moments, spans, nulls), shift)?)
+        }
         (Data::F64(left), Data::F64(right), DataType::Double) => {
             let operands = (&left[..], &right[..], nulls);
             let finite = |result: f64| result.is_finite().then_some(result);
@@ -113,6 +122,27 @@ fn typed_loop(
             }?)
         }
         _ => return None,
+    })
+}
+
+/// For quotients, and other decimals that need two words.
+fn wide_decimals(
+    operator: Arithmetic,
+    left: &Column,
+    right: &Column,
+    nulls: Option<&[bool]>,
+) -> Option<Data> {
+    let operation = match operator {
+        _ if !matches!(left.data, Data::Decimal(_) | Data::WideDecimal(_)) => return None,
+        Add => ShortNumeric::plus,
+        Subtract => ShortNumeric::minus,
+        Multiply => ShortNumeric::times,
+        Divide => ShortNumeric::divided_by,
+        Modulo => return None,
+    };
+    let masks = (row_mask(left), row_mask(right));
+    Data::of_decimals(left.len().max(right.len()), nulls, &|row| {
+        operation(left.short_decimal(row & masks.0)?, right.short_decimal(row & masks.1)?)
     })
 }
 

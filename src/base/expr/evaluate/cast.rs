@@ -1,12 +1,13 @@
 //! Conversions between types: typed loops for the common ones, and a value at a time for the rest.
 
 use super::EvalContext;
-use crate::base::column::{Column, Data};
+use crate::base::column::{Column, Data, Strings};
 use crate::base::error::{Error, Result};
 use crate::base::expr::{Expr, ExprKind, Function};
 use crate::base::types::json::Json;
 use crate::base::types::{
-    DataType, Interval, Network, SmallDecimal, Value, array, calendar, input, numeric, relative_moment,
+    DataType, Interval, Network, ShortNumeric, SmallDecimal, Value, array, calendar, input, numeric,
+    relative_moment,
 };
 use bigdecimal::{BigDecimal, RoundingMode, ToPrimitive};
 use hashbrown::HashMap;
@@ -97,6 +98,17 @@ fn typed_loop(column: &Column, to: DataType) -> Option<Data> {
         (Data::I64(moments), DataType::Date) => {
             Data::I32(moments.iter().map(|&moment| calendar::date_of(moment)).collect())
         }
+        (Data::I32(_) | Data::I64(_), DataType::Text) if from.is_integer() => {
+            let mut texts = Strings::with_capacity(column.len(), 8 * column.len());
+            for row in 0..column.len() {
+                texts.push_with(|out| {
+                    if !column.is_null(row) {
+                        column.write_text(row, out)
+                    }
+                });
+            }
+            Data::Text(texts)
+        }
         (Data::I32(values), _) if from.is_integer() => {
             from_integers(values.iter().map(|&value| value.into()).collect(), nulls, to)?
         }
@@ -106,12 +118,24 @@ fn typed_loop(column: &Column, to: DataType) -> Option<Data> {
                 map(values, nulls, |value| (value.abs() < 9e18).then(|| value.round_ties_even() as i64))?;
             from_integers(rounded, nulls, to)?
         }
+        (Data::F64(values), DataType::Decimal(None)) if from == DataType::Double => {
+            Data::of_decimals(values.len(), nulls, &|row| {
+                ShortNumeric::of_round_float(values[row])
+                    .or_else(|| numeric::short_from_float(values[row], from))
+            })?
+        }
         (Data::Decimal(values), _) if to.is_integer() => {
             from_integers(map(values, nulls, |value| value.units_at(0))?, nulls, to)?
         }
         (Data::Decimal(values), DataType::Double) => Data::F64(map(values, nulls, SmallDecimal::to_f64)?),
         (Data::Decimal(values), DataType::Decimal(Some(limits))) => {
             Data::Decimal(map(values, nulls, |value| value.constrained(limits))?)
+        }
+        (Data::WideDecimal(values), DataType::Decimal(Some((precision, scale)))) => {
+            Data::of_decimals(values.len(), nulls, &|row| {
+                let rounded = values[row].short()?.rounded(scale.into(), RoundingMode::HalfUp);
+                rounded.filter(|rounded| rounded.digits() <= u64::from(precision))
+            })?
         }
         _ => return None,
     })

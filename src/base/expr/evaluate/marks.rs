@@ -42,20 +42,21 @@ pub(super) fn marks(function: &Function, operands: &[Arc<Column>], wanted: bool)
             let comparison = if wanted { CompareOperator::Equal } else { CompareOperator::NotEqual };
             combined(list.iter().map(|item| compare(comparison, needle, item)), wanted)
         }
-        (Function::InList, [needle, list @ ..]) => among_integers(needle, list, wanted),
+        (Function::InList, [needle, list @ ..])
+            if matches!(needle.data, Data::I32(_) | Data::I64(_))
+                && list.iter().all(|item| item.len() == 1 && !item.is_null(0)) =>
+        {
+            let mut items = Column::empty(needle.ty);
+            list.iter().for_each(|item| items.append(item));
+            among_integers(needle, &items, wanted)
+        }
         _ => None,
     }
 }
 
-/// For constants that lie close enough together to have a flag for each value between them.
-fn among_integers(needle: &Column, list: &[Arc<Column>], wanted: bool) -> Option<Vec<bool>> {
-    let is_plain = |item: &Arc<Column>| item.len() == 1 && !item.is_null(0);
-    if !matches!(needle.data, Data::I32(_) | Data::I64(_)) || !list.iter().all(is_plain) {
-        return None;
-    }
-    let mut items = Column::empty(needle.ty);
-    list.iter().for_each(|item| items.append(item));
-    let items = SmallIntegers::of(&items)?;
+/// For integers, none of them NULL, that lie close enough together to have a flag for each value between them.
+pub(super) fn among_integers(needle: &Column, items: &Column, wanted: bool) -> Option<Vec<bool>> {
+    let items = SmallIntegers::of(items)?;
     let span = items.span().filter(|span| span.count <= MAX_FLAGS)?;
     let mut flags = vec![!wanted; span.count as usize + 1];
     items.places_in(span).into_iter().for_each(|place| flags[place as usize] = wanted);

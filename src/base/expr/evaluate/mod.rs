@@ -184,6 +184,11 @@ impl Evaluator<'_> {
             (Function::Or, _) => self.connect(arguments, rows, true),
             (Function::Case, _) => self.case(arguments, ty, rows),
             (Function::Coalesce, _) => self.coalesce(arguments, ty, rows),
+            // A variance squares what can take long to compute.
+            (Function::Arithmetic(operator), [left, right]) if left == right => {
+                let operand = self.values(cast::without_relabeling(left), rows)?;
+                arithmetic(*operator, &operand, &operand, ty)
+            }
             (Function::Arithmetic(operator), [_, _]) => {
                 let operands = self.operands(arguments, rows)?;
                 arithmetic(*operator, &operands[0], &operands[1], ty)

@@ -1,11 +1,11 @@
 //! Typed loops for comparisons, IN, LIKE and the tests for NULL.
 
 use super::like::Pattern;
-use super::marks::marks;
+use super::marks::{self, marks};
 use super::select::ROWS_PER_LISTED_ROW;
 use super::{booleans, result_length, row_mask};
-use crate::base::column::selection::{first_rows, keep, keep_marked, without};
-use crate::base::column::{Column, Data, StringList, Strings, hash_rows, same_bytes};
+use crate::base::column::selection::{first_rows, keep, keep_marked, marked_rows, without};
+use crate::base::column::{Column, Data, StringList, Strings, hash_rows, order_of_bytes, same_bytes};
 use crate::base::error::{Error, Result};
 use crate::base::expr::{CompareOperator, Function};
 use crate::base::types::{SmallDecimal, Value, compare_floats};
@@ -113,6 +113,9 @@ fn compare(comparison: CompareOperator, left: &Column, right: &Column, rows: Vec
                 same_bytes(texts.get_bytes(row & masks.0), others.get_bytes(row & masks.1)) == wanted
             })
         }
+        (Data::Text(texts), Data::Text(others)) if left.ty.sorts_by_bytes() => keep(rows, |row| {
+            accepted.has(order_of_bytes(texts.get_bytes(row & masks.0), others.get_bytes(row & masks.1)))
+        }),
         _ => keep(rows, |row| accepted.has(left.compare_values(row & masks.0, right, row & masks.1))),
     }
 }
@@ -183,6 +186,11 @@ pub(super) fn in_literals(needle: &Arc<Column>, list: &[&Value], wanted: bool) -
     let items = Arc::new(Column::from_values(needle.ty, list.iter().copied().filter(|item| !item.is_null())));
     if !wanted && items.len() < list.len() {
         return Vec::new();
+    }
+    if matches!(needle.data, Data::I32(_) | Data::I64(_))
+        && let Some(marks) = marks::among_integers(needle, &items, wanted)
+    {
+        return marked_rows(&marks);
     }
     let mut by_hash: Vec<_> =
         hash_rows(std::slice::from_ref(&items), items.len()).into_iter().zip(0_u32..).collect();

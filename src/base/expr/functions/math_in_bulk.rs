@@ -2,6 +2,7 @@
 
 use crate::base::column::{Column, Data};
 use crate::base::types::{DataType, SmallDecimal, Value};
+use bigdecimal::RoundingMode;
 use std::sync::Arc;
 
 #[inline(never)]
@@ -33,10 +34,14 @@ pub(super) fn floats(arguments: &[Arc<Column>], function: impl Fn(f64) -> f64) -
 }
 
 pub(super) fn round_decimals(arguments: &[Arc<Column>], _: DataType) -> Option<Data> {
-    let Data::Decimal(values) = &arguments.first()?.data else { return None };
     let places =
         arguments.get(1).map_or(Some(Value::Int(0)), |places| (places.len() == 1).then(|| places.value(0)));
     let Some(Value::Int(places)) = places else { return None };
-    let scale = places.try_into().ok()?;
-    each(values, |value| value.rescaled(scale)).map(Data::Decimal)
+    let (column, scale) = (arguments.first()?, u8::try_from(places).ok()?);
+    match &column.data {
+        Data::Decimal(values) => each(values, |value| value.rescaled(scale.into())).map(Data::Decimal),
+        _ => Data::of_decimals(column.len(), None, &|row| {
+            column.short_decimal(row)?.rounded(scale.into(), RoundingMode::HalfUp)
+        }),
+    }
 }

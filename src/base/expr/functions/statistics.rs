@@ -1,10 +1,12 @@
 //! The last step of the statistical aggregates, whose sums can be gathered from shards.
 
 use super::{Builtin, NUMERIC, Row, returning};
+use crate::base::column::{Column, Data};
 use crate::base::error::Result;
 use crate::base::types::DataType::{self, BigInt, Double};
-use crate::base::types::{Value, numeric};
+use crate::base::types::{ShortNumeric, Value, numeric};
 use bigdecimal::{BigDecimal, Signed};
+use std::sync::Arc;
 
 /// The count, the sum and the sum of squares.
 const ONE_VARIABLE: &[DataType] = &[BigInt, NUMERIC, NUMERIC];
@@ -12,7 +14,7 @@ const ONE_VARIABLE: &[DataType] = &[BigInt, NUMERIC, NUMERIC];
 const TWO_VARIABLES: &[DataType] = &[BigInt, NUMERIC, NUMERIC, NUMERIC];
 
 pub(super) const FUNCTIONS: &[Builtin] = &[
-    returning("exact_if_finite", &[Double], NUMERIC, exact_if_finite),
+    returning("exact_if_finite", &[Double], NUMERIC, exact_if_finite).in_bulk(all_exact),
     returning("var_pop_from_sums", ONE_VARIABLE, NUMERIC, |row| spread(row, 0, false)),
     returning("var_samp_from_sums", ONE_VARIABLE, NUMERIC, |row| spread(row, 1, false)),
     returning("stddev_pop_from_sums", ONE_VARIABLE, NUMERIC, |row| spread(row, 0, true)),
@@ -27,6 +29,15 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
 fn exact_if_finite(row: &Row) -> Result<Value> {
     let value = Some(row.float(0)).filter(|value| value.is_finite()).unwrap_or(0.0);
     numeric::parse(&format!("{value:e}")).map(Value::Decimal)
+}
+
+fn all_exact(arguments: &[Arc<Column>], _: DataType) -> Option<Data> {
+    let column = arguments.first()?;
+    let Data::F64(values) = &column.data else { return None };
+    Data::of_decimals(values.len(), column.nulls.as_deref(), &|row| {
+        ShortNumeric::of_round_float(values[row])
+            .or_else(|| ShortNumeric::of_float_text(zmij::Buffer::new().format(values[row])))
+    })
 }
 
 /// `n Σxy − Σx Σy`, from the arguments at these places.

@@ -89,8 +89,30 @@ pub(super) fn split_at(text: &str, characters: i64) -> (&str, &str) {
     })
 }
 
+/// As `str::find`, which takes longer to prepare than a short text takes to search.
+fn find(text: &str, part: &str) -> Option<usize> {
+    const SHORT_TEXT: usize = 128;
+    let (bytes, wanted) = (text.as_bytes(), part.as_bytes());
+    match wanted {
+        [first, rest @ ..] if bytes.len() <= SHORT_TEXT => (0..bytes.len())
+            .find(|&at| bytes[at] == *first && (rest.is_empty() || bytes[at + 1..].starts_with(rest))),
+        _ => text.find(part),
+    }
+}
+
+/// The parts of `text` between its delimiters. An empty delimiter leaves it whole.
+fn fields<'a>(text: &'a str, delimiter: &str) -> impl Iterator<Item = &'a str> {
+    let mut rest = Some(text);
+    std::iter::from_fn(move || {
+        let text = rest?;
+        let end = find(text, delimiter).filter(|_| !delimiter.is_empty());
+        rest = end.map(|end| &text[end + delimiter.len()..]);
+        Some(end.map_or(text, |end| &text[..end]))
+    })
+}
+
 fn position(text: &str, part: &str) -> Value {
-    count(text.find(part).map_or(0, |start| text[..start].chars().count() + 1))
+    count(find(text, part).map_or(0, |start| text[..start].chars().count() + 1))
 }
 
 /// Joins the arguments from `first` on, but for the NULLs.
@@ -239,12 +261,14 @@ fn repeat(row: &Row, out: &mut String) -> Result<()> {
 
 fn replace(row: &Row, out: &mut String) -> Result<()> {
     let (text, old, new) = (row.text(0), row.text(1), row.text(2));
-    if old.is_empty() {
-        return put(out, text);
-    }
-    for (index, kept) in text.split(old).enumerate() {
-        row.reserve(out, 1, new.len())?;
-        out.extend([if index > 0 { new } else { "" }, kept]);
+    for (index, kept) in fields(text, old).enumerate() {
+        if index > 0 {
+            if new.len() > old.len() {
+                row.reserve(out, 1, new.len())?;
+            }
+            out.push_str(new);
+        }
+        out.push_str(kept);
     }
     Ok(())
 }
@@ -257,23 +281,19 @@ fn translate(row: &Row, out: &mut String) -> Result<()> {
     Ok(())
 }
 
-fn fields<'a>(text: &'a str, delimiter: &str) -> Vec<&'a str> {
-    if delimiter.is_empty() { vec![text] } else { text.split(delimiter).collect() }
-}
-
 fn split_part(row: &Row, out: &mut String) -> Result<()> {
-    let fields = fields(row.text(0), row.text(1));
+    let fields = || fields(row.text(0), row.text(1));
     let index = match row.int(2) {
         0 => return Err(Error::invalid_parameter_value("field position must not be zero")),
-        place @ ..0 => place + fields.len() as i64,
+        place @ ..0 => place + fields().count() as i64,
         place => place - 1,
     };
-    put(out, usize::try_from(index).ok().and_then(|index| fields.get(index)).unwrap_or(&""))
+    put(out, usize::try_from(index).ok().and_then(|index| fields().nth(index)).unwrap_or(""))
 }
 
 /// MySQL's: the first so many fields, or the last if the count is negative.
 fn substring_index(row: &Row, out: &mut String) -> Result<()> {
-    let (fields, wanted) = (fields(row.text(0), row.text(1)), row.int(2));
+    let (fields, wanted) = (Vec::from_iter(fields(row.text(0), row.text(1))), row.int(2));
     let kept =
         if row.text(1).is_empty() { 0 } else { wanted.unsigned_abs().min(fields.len() as u64) as usize };
     put(out, &if wanted < 0 { &fields[fields.len() - kept..] } else { &fields[..kept] }.join(row.text(1)))

@@ -3,12 +3,12 @@
 use super::{Accumulator, for_each, nulls_among, wrong_input};
 use crate::base::column::{Column, Data};
 use crate::base::error::Result;
-use crate::base::types::{CommonScale, DataType, SmallDecimal, Value, input, numeric};
+use crate::base::types::{CommonScale, DataType, ShortNumeric, SmallDecimal, Value, input, numeric};
 use bigdecimal::BigDecimal;
 use hashbrown::HashMap;
 use std::sync::Arc;
 
-/// Each addend has at most 64 bits, so `units` cannot overflow.
+/// Most addends have at most 64 bits, and the others leave room for those, so `units` cannot overflow.
 pub struct ExactSum {
     ty: DataType,
     units: Vec<i128>,
@@ -21,6 +21,7 @@ pub struct ExactSum {
 }
 
 const NO_SCALE: u8 = u8::MAX;
+const MOST_UNITS: u128 = 1 << 126;
 
 impl ExactSum {
     pub fn new(ty: DataType) -> Self {
@@ -63,25 +64,29 @@ impl ExactSum {
         if u32::from(self.scales[group]) == scale {
             self.units[group] += i128::from(units);
         } else {
-            self.add_at_another_scale(group, units, scale);
+            self.add_wide(group, ShortNumeric { units: units.into(), scale: scale.into() });
         }
     }
 
+    /// When `units` can take no more, what it has goes into `large`, and it starts again.
     #[inline(never)]
-    fn add_at_another_scale(&mut self, group: usize, units: i64, scale: u32) {
-        let held = u32::from(self.scales[group]);
-        if self.scales[group] == NO_SCALE {
-            (self.units[group], self.scales[group]) = (units.into(), scale as u8);
-            return;
+    fn add_wide(&mut self, group: usize, value: ShortNumeric) {
+        let fits =
+            |sum: &ShortNumeric| sum.units.unsigned_abs() < MOST_UNITS && sum.scale < i64::from(NO_SCALE);
+        if !fits(&value) {
+            return self.add_large(group, &value.to_big());
         }
-        let common = held.max(scale);
-        let widen = |units: i128, scale| {
-            i64::try_from(units).ok()?.checked_mul(10_i64.pow(common - scale)).map(i128::from)
-        };
-        match (widen(self.units[group], held), widen(units.into(), scale)) {
-            (Some(sum), Some(added)) => (self.units[group], self.scales[group]) = (sum + added, common as u8),
-            _ => self.add_large(group, &BigDecimal::new(units.into(), scale.into())),
-        }
+        let held = self.held(group);
+        let sum = held.plus(value).filter(fits).unwrap_or_else(|| {
+            self.add_large(group, &held.to_big());
+            value
+        });
+        (self.units[group], self.scales[group]) = (sum.units, sum.scale as u8);
+    }
+
+    #[inline(always)]
+    fn held(&self, group: usize) -> ShortNumeric {
+        ShortNumeric { units: self.units[group], scale: (self.scales[group] % NO_SCALE).into() }
     }
 
     fn add_large(&mut self, group: usize, value: &BigDecimal) {
@@ -92,12 +97,8 @@ impl ExactSum {
         }
     }
 
-    fn small_result(&self, group: usize) -> Option<SmallDecimal> {
-        SmallDecimal::new(self.units[group].try_into().ok()?, u32::from(self.scales[group] % NO_SCALE))
-    }
-
     fn result(&self, group: usize) -> Result<Value> {
-        let sum = BigDecimal::new(self.units[group].into(), self.scales[group].into());
+        let sum = self.held(group).to_big();
         Ok(match self.large.get(&group) {
             _ if self.scales[group] == NO_SCALE => Value::Null,
             Some(large) => Value::Decimal(numeric::add(&sum, large)?),
@@ -115,7 +116,9 @@ impl Accumulator for ExactSum {
                 self.add_all(groups, column, values, CommonScale { scale: 0, bits: 31 }, i64::from)
             }
             Data::I64(values) => {
-                self.add_all(groups, column, values, CommonScale { scale: 0, bits: 63 }, i64::from)
+                let bits =
+                    64 - values.iter().fold(0, |bits, value| bits | value.unsigned_abs()).leading_zeros();
+                self.add_all(groups, column, values, CommonScale { scale: 0, bits }, i64::from)
             }
             Data::Decimal(values) if let Some(common) = CommonScale::of(values, column.nulls.as_deref()) => {
                 self.add_all(groups, column, values, common, SmallDecimal::units);
@@ -126,9 +129,12 @@ impl Accumulator for ExactSum {
                     self.add(group, value.units(), value.scale())
                 });
             }
-            Data::BigDecimal(values) => {
+            Data::WideDecimal(values) => {
                 self.only_scale = None;
-                for_each(groups, column, values.iter(), |group, value| self.add_large(group, value));
+                for_each(groups, column, values.iter(), |group, value| match value.short() {
+                    Some(value) => self.add_wide(group, value),
+                    None => self.add_large(group, &value.to_big()),
+                });
             }
             _ => return Err(wrong_input(column)),
         }
@@ -142,10 +148,12 @@ impl Accumulator for ExactSum {
             let sums = self.units.iter().map(|&sum| i64::try_from(sum).ok()).collect::<Option<_>>();
             return Ok(Column { ty, data: Data::I64(sums.ok_or_else(|| input::out_of_range(ty))?), nulls });
         }
+        let small = || (0..group_count).map(|group| self.held(group).to_small()).collect::<Option<_>>();
+        let wide = || Data::of_decimals(group_count, None, &|group| Some(self.held(group)));
         if self.large.is_empty()
-            && let Some(sums) = (0..group_count).map(|group| self.small_result(group)).collect()
+            && let Some(data) = small().map(Data::Decimal).or_else(wide)
         {
-            return Ok(Column { ty, data: Data::Decimal(sums), nulls });
+            return Ok(Column { ty, data, nulls });
         }
         Ok(Column::from_values(
             ty,

@@ -1,7 +1,7 @@
 //! `min` and `max`, for a column of any kind.
 
 use super::{Accumulator, for_each};
-use crate::base::column::{Column, Data, NO_ROW};
+use crate::base::column::{Column, Data, NO_ROW, order_of_bytes};
 use crate::base::error::Result;
 use crate::base::types::{CommonScale, DataType, SmallDecimal, compare_floats};
 use std::cmp::Ordering;
@@ -39,6 +39,9 @@ impl Accumulator for Extreme {
             Data::I64(values) => contest.run(|row, best| values[row].cmp(&values[best])),
             Data::F64(values) => contest.run(|row, best| compare_floats(values[row], values[best])),
             Data::Decimal(values) => contest.run(|row, best| values[row].cmp(&values[best])),
+            Data::Text(texts) if all.ty.sorts_by_bytes() => {
+                contest.run(|row, best| order_of_bytes(texts.get_bytes(row), texts.get_bytes(best)))
+            }
             _ => contest.run(|row, best| all.compare_values(row, all, best)),
         };
         let places = improved.iter().zip(start as u32..);
@@ -65,7 +68,7 @@ impl Accumulator for Extreme {
 
     fn bytes(&self) -> usize {
         let candidates = match &self.candidates.data {
-            Data::BigDecimal(values) => 80 * values.len(),
+            Data::WideDecimal(values) => 80 * values.len(),
             _ => self.candidates.bytes(),
         };
         candidates + size_of_val(self.best.as_slice())

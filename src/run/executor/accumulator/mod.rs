@@ -178,6 +178,14 @@ impl Accumulator for JoinedText {
                     add(group, if separator.is_null(row) { "" } else { separators.get(row) }, items.get(row));
                 })
             }
+            (Data::I32(_) | Data::I64(_), _) if column.ty.is_integer() => {
+                let mut item = String::new();
+                for (row, &group) in groups.iter().enumerate() {
+                    item.clear();
+                    column.write_text(row, &mut item);
+                    add(group as usize, ",", &item);
+                }
+            }
             _ => groups.iter().enumerate().for_each(|(row, &group)| {
                 add(group as usize, ",", &array::element_text(&column.value(row), column.ty));
             }),
