@@ -5,10 +5,12 @@ cd "$(dirname "$0")"
 source scripts/toolchain.sh
 
 # Calls are inlined freely inside loops, which lets those be vectorized, and hardly anywhere else, which keeps the
-# download small. The JavaScript engine unrolls loops itself.
+# download small. A function with a large frame stays apart even if it has one caller, so that the JavaScript engine
+# compiles it only if it runs. That engine unrolls loops itself.
 LLVM_OPTIONS=(
   -inline-threshold=20 -inlinehint-threshold=30
   -locally-hot-callsite-threshold=250 -hot-callsite-rel-freq=8
+  -inline-max-stacksize=128
   -unroll-threshold=0 -unroll-runtime=false
 )
 

@@ -1,7 +1,7 @@
 //! A cluster without a history, for `createCluster`.
 
 use super::job::{Job, argument, from_js};
-use super::result::with_lazy_trace;
+use super::result::{room_for_traces, with_lazy_trace};
 use crate::base::error::{Error, Result};
 use crate::base::runtime::heap;
 use crate::cluster::{Cluster, Invocation};
@@ -44,7 +44,7 @@ impl BareCluster {
             let read_file = |path: &str, _encoding: Option<&str>| Ok(files.get(path)?.text.clone());
             let (mut cluster, mut splitter) = (shared.borrow().clone(), Splitter::default());
             // Each result is handed over at once, or a long script's would fill the engine's memory.
-            let results = js_sys::Array::new();
+            let (results, room) = (js_sys::Array::new(), room_for_traces());
             while let Some(source) = splitter.next(&script, cluster.database().settings.lexing()) {
                 monitor.runtime.checkpoint(STATEMENT_COST).await?;
                 let invocation =
@@ -52,11 +52,8 @@ impl BareCluster {
                 let heap_before = heap::allocated();
                 let (result, narration) = cluster.run_untold(&script, &source, invocation).await;
                 let has_failed = result.error.is_some();
-                results.push(&with_lazy_trace(
-                    result,
-                    narration,
-                    heap::allocated().saturating_sub(heap_before),
-                )?);
+                let allocated = heap::allocated().saturating_sub(heap_before);
+                results.push(&with_lazy_trace(result, narration, allocated, room)?);
                 if has_failed {
                     break;
                 }

@@ -17,8 +17,10 @@ use wasm_bindgen::prelude::*;
 
 /// A trace may wait if its statement has left no more than this allocated,
 const MAX_WAITING_BYTES: u64 = 64 << 10;
-/// and while all that wait take no more than this. JavaScript does not know of that memory, and collects them late.
-const MAX_TOTAL_BYTES: u64 = 64 << 20;
+/// while those of earlier calls take no more than this. JavaScript does not know of that memory, and collects them late.
+const MAX_EARLIER_BYTES: u64 = 64 << 20;
+/// A script's own results are all still in use, and as JSON their traces would take more.
+const MAX_TOTAL_BYTES: u64 = 512 << 20;
 /// A statement that frees memory shows less than its trace takes.
 const LEAST_BYTES: u64 = 2 << 10;
 
@@ -85,11 +87,17 @@ impl serde_json::ser::Formatter for MarkingBigInts {
     }
 }
 
+/// The most that all waiting traces may take during a call that starts now.
+pub(super) fn room_for_traces() -> u64 {
+    if TOTAL_BYTES.load(Relaxed) < MAX_EARLIER_BYTES { MAX_TOTAL_BYTES } else { 0 }
+}
+
 /// `allocated` is what the statement has added to the heap.
 pub(super) fn with_lazy_trace(
     result: StatementResult,
     narration: Narration,
     allocated: u64,
+    room: u64,
 ) -> Result<JsValue> {
     let StatementResult {
         ref columns,
@@ -103,8 +111,7 @@ pub(super) fn with_lazy_trace(
     } = result;
     let bytes = allocated.max(LEAST_BYTES);
     let total = TOTAL_BYTES.fetch_add(bytes, Relaxed) + bytes;
-    // A plan that was just made may hold rows, and more than the statement has added to the heap.
-    let may_wait = trace.plan_cache_hit && bytes <= MAX_WAITING_BYTES && total <= MAX_TOTAL_BYTES;
+    let may_wait = bytes <= MAX_WAITING_BYTES && total <= room;
     let waiting = WaitingTrace { trace, narration, bytes };
     let trace = if may_wait { waiting.into() } else { waiting.into_json()?.into() };
     let command = command_in_js(command);

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { defineConfig } from "vite";
 
 const LIBRARIES = '/// <reference lib="dom" />\n/// <reference lib="esnext.disposable" />\n';
@@ -19,7 +19,10 @@ const companions = {
   renderChunk: (code) => code.replace(/(new URL\(\s*)\/\* @vite-ignore \*\/\s*/, "$1"),
 };
 
+const sizeOf = (part) => statSync(`www/generated/engine_${part}.wasm`).size;
+
 export default defineConfig({
+  define: { ENGINE_BYTES: { first: sizeOf("first"), rest: sizeOf("rest") } },
   plugins: [companions],
   build: {
     lib: { entry: "www/library/shardlab.ts", formats: ["es"], fileName: "shardlab" },

@@ -84,6 +84,9 @@ const ON_DEMAND: &[&str] = &[
     "shardlab::store::partitions::PartitionLevel>",
     "shardlab::store::partitions::prune::",
     "shardlab::run::ddl::enum_labels::",
+    "shardlab::run::ddl::draft::PendingTable>::drop_",
+    "shardlab::store::router::subpartitions::",
+    "chrono::format::",
     "tpchgen::",
     // A stable sort of more than twenty items.
     "core::slice::sort::stable::quicksort::",
@@ -105,6 +108,7 @@ const ON_DEMAND: &[&str] = &[
     "gluesql_core::translate::",
     "rust_decimal::",
     "sqlparser::ast::Statement as ",
+    "sqlparser::ast::dcl::",
     "sqlparser::ast::ddl::",
     "sqlparser::keywords::Keyword as core::fmt::Debug",
     "sqlparser::keywords::Keyword as core::fmt::Display",
@@ -120,8 +124,10 @@ const ON_DEMAND: &[&str] = &[
 
 /// Functions on those paths that every statement of some common kind asks, if only to hear that it is not theirs.
 const ALWAYS_ASKED: &[&str] = &[
+    "shardlab::run::record::extrapolation::growth::Growth>::of",
     "shardlab::sql::teradata::phrases::binds_tightly",
     "shardlab::store::partitions::prune::SliceRuns>::new",
+    "shardlab::systems::citus::functions::computed_function",
     "shardlab::systems::citus::functions::function",
     "shardlab::systems::citus::functions::table_function",
     "shardlab::systems::polardbx::views::function",

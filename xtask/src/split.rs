@@ -4,7 +4,7 @@
 //! rest and then calls it there. So the list in `on_demand` decides only when a download happens, and never what runs.
 
 use crate::on_demand::can_wait;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::error::Error;
 use walrus::ir::{Value, Visitor, dfs_in_order};
 use walrus::{
@@ -15,6 +15,8 @@ use walrus::{
 /// What the rest calls the first part, in its imports.
 const FIRST: &str = "first";
 const STUB_TABLE: &str = "stubs";
+/// The functions of the first part that the rest calls.
+const SHARED_TABLE: &str = "shared";
 
 /// Both arguments are the same module, parsed twice, so an item has the same index in each.
 pub fn split(first: &mut Module, rest: &mut Module) -> Result<(), Box<dyn Error>> {
@@ -24,14 +26,34 @@ pub fn split(first: &mut Module, rest: &mut Module) -> Result<(), Box<dyn Error>
     first.exports.add(STUB_TABLE, table);
     write_stubs(first, &stubbed, table)?;
 
-    let imported: HashSet<&str> = rest.imports.iter().map(|import| import.name.as_str()).collect();
-    for (name, item) in shareable(first) {
-        if imported.contains(name.as_str()) {
-            first.exports.add(&name, item);
-        }
-    }
+    share(first, rest);
     walrus::passes::gc::run(first);
     Ok(())
+}
+
+/// Offers all that the rest imports. A function gets a place in a table, and its import is renamed to that.
+fn share(first: &mut Module, rest: &mut Module) {
+    let items: HashMap<_, _> = shareable(first).into_iter().collect();
+    let mut functions = Vec::new();
+    for import in rest.imports.iter_mut() {
+        match items.get(&import.name) {
+            Some(&ExportItem::Function(function)) => {
+                import.name = functions.len().to_string();
+                functions.push(function);
+            }
+            Some(&item) => drop(first.exports.add(&import.name, item)),
+            None => {}
+        }
+    }
+    let table = first.tables.add_local(false, functions.len() as u64, None, RefType::FUNCREF);
+    first.exports.add(SHARED_TABLE, table);
+    fill(first, table, functions);
+}
+
+fn fill(module: &mut Module, table: TableId, functions: Vec<FunctionId>) {
+    let at_start = ElementKind::Active { table, offset: ConstExpr::Value(Value::I32(0)) };
+    let segment = module.elements.add(at_start, ElementItems::Functions(functions));
+    module.tables.get_mut(table).elem_segments.insert(segment);
 }
 
 /// Follows calls from every function that can be entered. Returns the indexes of those that it reaches, and of the
@@ -126,9 +148,7 @@ fn keep_only_moved(module: &mut Module, staying: &HashSet<usize>, stubbed: &[usi
     }
     let (table, _) =
         module.add_import_table(FIRST, STUB_TABLE, false, stubbed.len() as u64, None, RefType::FUNCREF);
-    let at_start = ElementKind::Active { table, offset: ConstExpr::Value(Value::I32(0)) };
-    let targets = module.elements.add(at_start, ElementItems::Functions(functions_at(module, stubbed)));
-    module.tables.get_mut(table).elem_segments.insert(targets);
+    fill(module, table, functions_at(module, stubbed));
     walrus::passes::gc::run(module);
 }
 
