@@ -88,7 +88,7 @@ impl BareCluster {
     }
 
     pub fn advise(&self, workload: String, options: Ts<AdviceOptions>) -> Job {
-        let cluster = self.cluster.borrow().clone();
+        let cluster = self.copy();
         Job::new(async move |monitor| {
             let advice = advisor::advise(&cluster, &workload, &argument(options)?, monitor).await?;
             Ok(ReportedAdvice { report: advice.report(), advice })

@@ -1,6 +1,12 @@
 //! Figures as they stand in a sentence or a table.
 
-pub use crate::base::words::{brief, duration, listed, percent, size};
+pub use crate::base::words::{brief, listed, percent, size};
+
+/// At declared sizes a workload may take hours.
+pub fn duration(ms: f64) -> String {
+    const HOUR: f64 = 3_600_000.0;
+    if ms >= HOUR { format!("{} h", brief(ms / HOUR)) } else { crate::base::words::duration(ms) }
+}
 
 /// "statement 2" or "statements 2 and 5", for positions that count from 0.
 pub fn statements(positions: &[usize]) -> String {

@@ -53,6 +53,7 @@ pub(super) fn create_view(
             .push(format!("materialized view \"{new_name}\" is kept as a plain view, so it is always fresh"));
     }
     execution.database.catalog.put_view(View {
+        is_materialized: materialized,
         name: new_name,
         column_names,
         query: Arc::new(query.clone()),

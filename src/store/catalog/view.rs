@@ -12,6 +12,8 @@ pub struct View {
     /// Names for the first columns, where the definition gave them.
     pub column_names: Vec<String>,
     pub query: Arc<ast::Query>,
+    /// As it was declared. It stores no rows here all the same.
+    pub is_materialized: bool,
     /// A name that is not among these is looked up each time that the view is read.
     pub sources: Vec<ViewSource>,
     /// The one that it was written in. Without one, it is read in that of the statement that uses it.

@@ -43,6 +43,8 @@ pub struct Sample {
     summaries: Vec<[OnceLock<Arc<Summary>>; 2]>,
     /// In a sample of a larger table, how many times as many values each reference would have.
     reference_growths: Arc<[Option<f64>]>,
+    /// And each column that numbers rows within the earlier parts of a key.
+    part_growths: Arc<[f64]>,
     /// The sum of all declared sizes, on which those depend.
     declared_rows: u64,
     table: Arc<Table>,
@@ -74,6 +76,7 @@ impl Statistics {
                 summaries,
                 table,
                 reference_growths: Arc::default(),
+                part_growths: Arc::default(),
                 forgotten: true,
                 ..**sample
             });
@@ -157,7 +160,9 @@ impl Sample {
         let (summaries, rows_changed) =
             (vec![Default::default(); columns.len()], storage.rows_changed(table));
         let reference_growths = table.sample_of.map(|_| database.growth_of_references(table));
+        let declared_columns = 0..table.sample_of.map_or(0, |_| table.columns.len());
         Ok(Self {
+            part_growths: declared_columns.map(|at| database.growth_of_last_part(table, at)).collect(),
             stored_rows: table_rows as u64,
             table_rows: (table_rows as f64 * database.growth_of(table)).round() as u64,
             rows,
@@ -201,7 +206,7 @@ impl Sample {
         match self.reference_growths.get(position) {
             Some(Some(of_parent)) => *of_parent,
             Some(None) if self.gains_values(position) => self.table_rows as f64 / self.stored_rows as f64,
-            _ => 1.0,
+            _ => self.part_growths.get(position).copied().unwrap_or(1.0),
         }
     }
 

@@ -3,6 +3,8 @@
 mod advise;
 mod compare;
 mod exhaustive;
+mod keys;
+mod ownership;
 mod report;
 mod requests;
 mod rewrites;

@@ -2,7 +2,7 @@
 
 use super::{advice, advice_with, assert_close, ddl, number, placement, study};
 use crate::faces::{Folder, assert_says};
-use crate::support::{cluster, corpus_file, fail};
+use crate::support::{cluster, corpus_file, fail, run};
 use serde_json::Value;
 
 /// Only `boards` and `members` have the tenant's column, and in two types.
@@ -172,7 +172,10 @@ fn a_key_that_most_tables_descend_from_is_the_tenant_whatever_it_is_called() {
         ["families", "pupils", "lessons", "marks"].map(|it| placement(&designs[0], it)),
         ["by school_id"; 4]
     );
-    assert_says(&advice["ruled_out"].to_string(), "pupils is among the largest tables");
+    assert_says(
+        &advice["ruled_out"].to_string(),
+        "grows with the tenants: families, pupils, lessons and marks",
+    );
     let current = designs.iter().find(|design| design["current"] == true).unwrap();
     assert_eq!(current["title"], "7 tables on the coordinator");
 }
@@ -190,12 +193,22 @@ fn a_view_that_joins_without_the_tenant_gains_it() {
 }
 
 #[test]
-fn an_evident_tenant_with_too_few_values_is_ruled_out_aloud() {
+fn a_materialized_view_comes_back_as_one() {
+    let advice = advice(&under("citus", &TEAMS.replace("CREATE VIEW", "CREATE MATERIALIZED VIEW")), TEAMWORK);
+    let ddl = ddl(&advice["designs"][0]).join(";");
+    assert_says(&ddl, "DROP MATERIALIZED VIEW busy");
+    assert_says(&ddl, "CREATE MATERIALIZED VIEW busy");
+}
+
+#[test]
+fn a_count_of_tenants_is_too_few_only_if_it_is_declared() {
     let setup = SCHOOLS.replace("series(1, 100)", "series(1, 5)").replace("n % 100", "n % 5");
-    assert_says(
-        &advice_with("--goal throughput", &setup, SCHOOLWORK)["ruled_out"].to_string(),
-        "school_id looks like a tenant, but has only 5",
-    );
+    let best = &advice_with("--goal throughput", &setup, SCHOOLWORK)["designs"][0];
+    assert_eq!(best["tenant"], "school_id");
+    assert_says(&best["warnings"].to_string(), "school_id has only 5 values");
+    let declared =
+        advice_with("--goal throughput", &(setup + "ALTER TABLE schools SET SAMPLE OF 5;"), SCHOOLWORK);
+    assert_says(&declared["ruled_out"].to_string(), "school_id looks like a tenant, but has only 5");
 }
 
 #[test]
@@ -268,6 +281,25 @@ fn a_huge_tenant_is_isolated() {
         number(&best["node_bytes"][0]).max(number(&best["node_bytes"][1]))
             < 0.6 * number(&best["storage_bytes"])
     );
+}
+
+#[test]
+fn a_huge_tenant_is_isolated_with_the_tables_that_gain_its_column_unless_that_is_forbidden() {
+    let setup = SCHOOLS.replace("profile = citus", "profile = native");
+    let [free, forbidden] = ["", "--forbid isolate-tenants"].map(|options| {
+        advice_with(&format!("--goal throughput {options}"), &setup, SCHOOLWORK)["designs"][0].clone()
+    });
+    let fullest =
+        |design: &Value| design["node_bytes"].as_array().unwrap().iter().map(number).fold(0.0, f64::max);
+    assert_says(&free["ddl"].to_string(), "ISOLATE (1)");
+    assert_says(&free["warnings"].to_string(), "It has a shard of its own");
+    assert_says(&forbidden["warnings"].to_string(), "It shares its shard with others");
+    assert!(fullest(&free) < 0.9 * fullest(&forbidden));
+
+    let mut built = cluster(&format!("{setup}{}", ddl(&free).join(";")));
+    let join =
+        "SELECT count(*) FROM marks m JOIN lessons l ON l.id = m.lesson_id AND l.school_id = m.school_id";
+    assert_eq!(run(&mut built, join).trace.rows_moved, 0);
 }
 
 #[test]

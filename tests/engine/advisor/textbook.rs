@@ -13,7 +13,7 @@ const CLINICS: &str = "
         patient_id int NOT NULL REFERENCES patients);
     CREATE INDEX ON visits (doctor_id); CREATE INDEX ON patients (clinic_id);";
 
-fn filled(schema: &str, options: &str) -> String {
+pub fn filled(schema: &str, options: &str) -> String {
     let rows = Folder::new().shardlab(&format!("fill --rows 400 {options} -"), schema).succeeded();
     format!("{schema}{}", rows.stdout)
 }
@@ -31,7 +31,7 @@ fn generated_rows_keep_to_a_tenant_of_any_name_but_not_to_a_shared_list() {
 }
 
 #[test]
-fn a_tenants_table_is_replicated_only_for_a_clear_gain() {
+fn a_table_of_logins_leaves_its_tenant_only_for_a_clear_gain() {
     let setup = filled(CLINICS, "--rows clinics=40 --rows doctors=120");
     let advise = |logins: u32| {
         let workload = format!(
@@ -44,12 +44,15 @@ fn a_tenants_table_is_replicated_only_for_a_clear_gain() {
         );
         advice_with("--profile citus --shards 8", &setup, &workload)
     };
-    let [rare, frequent] = [5, 100].map(advise);
+    let [rare, frequent] = [2, 100].map(advise);
     let placements = ["doctors", "patients", "visits"].map(|table| placement(&rare["designs"][0], table));
     assert_eq!(placements, ["by clinic_id"; 3]);
-    assert_says(&rare["ruled_out"].to_string(), "With doctors replicated the design carries");
+    assert_says(
+        &rare["ruled_out"].to_string(),
+        "A design that does not shard doctors by clinic_id carries only",
+    );
     assert_says(&rare["designs"][0]["warnings"].to_string(), "At these sizes one machine does better");
-    assert_eq!(placement(&frequent["designs"][0], "doctors"), "replicated");
+    assert_ne!(placement(&frequent["designs"][0], "doctors"), "by clinic_id");
 }
 
 #[test]

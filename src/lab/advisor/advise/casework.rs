@@ -13,7 +13,7 @@ use crate::cluster::{Cluster, Invocation};
 use crate::lab::advisor::change::largest_hashed;
 use crate::lab::monitor::Monitor;
 use crate::sql::constraint::ReferentialAction::{Cascade, SetDefault, SetNull};
-use crate::store::catalog::{ForeignKey, Placement, Table};
+use crate::store::catalog::{ForeignKey, PartKind, Placement, Table};
 use crate::store::database::Database;
 use crate::store::export::schema::KeyWidening;
 use crate::store::profile::Profile;
@@ -197,8 +197,6 @@ impl Casework<'_> {
         {
             return Some(reason.clone());
         }
-        let is_in_a_family =
-            || !table.inherits.is_empty() || !self.database().catalog.direct_heirs_of(&table.name).is_empty();
         let narrow_key =
             || uniquenesses(table).into_iter().find(|unique| !unique.includes(table, site.key()));
         Some(match site {
@@ -210,7 +208,7 @@ impl Casework<'_> {
             Site::Replicated if table.local_partitions.is_some() => {
                 "A partitioned table cannot be replicated.".into()
             }
-            _ if self.calls().is_some() && is_in_a_family() => {
+            _ if self.calls().is_some() && self.has_inheritance(at) => {
                 "It inherits from another table, or another from it, and such tables cannot be distributed."
                     .into()
             }
@@ -232,22 +230,61 @@ impl Casework<'_> {
         })
     }
 
-    /// Whether a unique key gains the shard key. Where the system does not insist, a primary key does so that an
-    /// INSERT need not ask every shard.
+    /// Whether a unique key gains the shard key. Where the system does not insist, a key gains the tenant so that an
+    /// INSERT need not ask every shard, unless it is a natural key, which has to stay unique among all tenants.
     pub fn widens(&self, design: &Blueprint, at: usize, unique: &Uniqueness) -> bool {
         let (mapped, profile) = (&self.schema.tables[at], self.database().settings.profile);
         if !design.moves(at) || unique.includes(&mapped.table, self.site(design, at).key()) {
             return false;
+        } else if profile.designs.local_foreign_keys {
+            return true;
         }
-        let mut references = self.schema.foreign_keys().filter(|(_, link, _)| link.parent == at);
-        profile.designs.local_foreign_keys
-            || unique.is_primary
-                && mapped.inserts > 0.0
-                && profile.writes.cluster_wide_keys
-                && !profile.placement.row_hash
-                && self.may(DesignMove::WidenKeys)
-                && self.tenant_key(design, at).is_some()
-                && references.all(|(link, ..)| self.can_widen_link(design, link))
+        let references = || {
+            let is_to_it = |link: &TableLink| link.to.iter().all(|to| unique.columns.contains(to));
+            self.schema.foreign_keys().filter(move |(_, link, _)| link.parent == at && is_to_it(link))
+        };
+        let is_checked = mapped.inserts > 0.0
+            || references().any(|(_, link, _)| self.schema.tables[link.child].inserts > 0.0);
+        let is_identifier = matches!(unique.columns[..], [only] if mapped.is_identifier(only, None));
+        is_checked
+            && profile.writes.cluster_wide_keys
+            && !profile.placement.row_hash
+            && self.may(DesignMove::WidenKeys)
+            && self.tenant_key(design, at).is_some()
+            && (is_identifier || self.parents_within(design, at, unique).next().is_some())
+            && references().all(|(link, ..)| unique.is_primary && self.can_widen_link(design, link))
+    }
+
+    /// The links among a key's columns that stay within a tenant. Rows that agree in such a key have one tenant.
+    pub fn parents_within(
+        &self,
+        design: &Blueprint,
+        at: usize,
+        unique: &Uniqueness,
+    ) -> impl Iterator<Item = usize> {
+        self.schema.tables[at].parents.iter().copied().filter(move |&link| {
+            self.schema.links[link].from.iter().all(|from| unique.columns.contains(from))
+                && self.can_widen_link(design, link)
+        })
+    }
+
+    /// The fault, if the table's shard key would let rows clash that an exclusion constraint keeps apart. An
+    /// application can make keys unique by itself, but cannot rule out overlaps without locks.
+    pub fn defeated_exclusion(&self, design: &Blueprint, at: usize) -> Option<String> {
+        let table = self.schema.table(at);
+        let is_exclusion =
+            |name: &str| table.written_constraint(name).is_some_and(|it| it.kind == PartKind::Exclusion);
+        let defeated = uniquenesses(table).into_iter().find(|unique| {
+            is_exclusion(unique.name)
+                && self.widens(design, at, unique)
+                && self.parents_within(design, at, unique).next().is_none()
+        })?;
+        Some(format!(
+            "{} {} defeats the exclusion constraint {}, since rows that clash may lie on different shards.",
+            table.name,
+            self.site(design, at).describe(),
+            defeated.name
+        ))
     }
 
     /// The primary keys that it widens, which a GROUP BY then has to name in full.
@@ -291,6 +328,10 @@ impl Casework<'_> {
         let has_shard_key =
             link.from.iter().any(|&at| own_key.contains(&self.schema.table(link.child).columns[at].name));
         match (self.site(design, link.child), self.site(design, link.parent)) {
+            // Citus would take the child under its management, which it cannot with inheritance.
+            (Site::Local, Site::Replicated) if self.calls().is_some() && self.has_inheritance(link.child) => {
+                Fate::Dropped
+            }
             (_, Site::Replicated) if has_shard_key && changes_its_columns(key) => Fate::Restricted,
             (_, Site::Replicated) | (Site::Local, Site::Local) => Fate::Kept,
             _ if self.barred_links.borrow().contains_key(&at) => Fate::Dropped,
@@ -329,6 +370,9 @@ impl Casework<'_> {
             .map(|tenancy| (tenancy.crossing_rows[at], &tenancy.column));
         match (self.barred_links.borrow().get(&at), crossing) {
             (Some(reason), _) => reason.clone(),
+            _ if *self.site(design, link.parent) == Site::Replicated => {
+                format!("A table with inheritance, such as {child}, cannot refer to a replicated one.")
+            }
             (None, Some((0, column))) => {
                 format!("It can lead to a row with another {column}, on another node.")
             }
@@ -342,9 +386,18 @@ impl Casework<'_> {
         }
     }
 
+    fn has_inheritance(&self, table: usize) -> bool {
+        has_inheritance(self.schema.table(table), self.database())
+    }
+
     pub fn is_local(&self, table: usize) -> bool {
         self.schema.table(table).placement == Placement::Local
     }
+}
+
+/// Whether it inherits from another table, or another from it.
+pub fn has_inheritance(table: &Table, database: &Database) -> bool {
+    !table.inherits.is_empty() || !database.catalog.direct_heirs_of(&table.name).is_empty()
 }
 
 /// Whether deleting or changing a parent row sets the child's columns.

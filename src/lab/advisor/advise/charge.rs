@@ -11,9 +11,8 @@ const SKEW: f64 = 0.1;
 const COPY: f64 = 0.25;
 /// For each change, so that none is advised for nothing.
 const CHANGE: f64 = 0.0025;
-/// So many changes count for a foreign key that is dropped, and for a table that does not follow its tenant.
+/// So many changes count for a foreign key that is dropped.
 pub const DROPPED_KEY: usize = 4;
-pub const STRAY_TABLE: usize = 12;
 
 /// Failures are very few up to this share of the workload. Those that run today count double.
 pub const RARE: f64 = 0.02;
@@ -28,6 +27,8 @@ pub struct Score {
     pub faults: usize,
     /// If they are. A rare report across tenants is no reason to leave every table on the coordinator.
     pub rarely_failed_weight: f64,
+    /// The tables that leave the tenant which it is built round. The search lets one go only for the sake of the above.
+    pub strays: usize,
     pub charged_ms: f64,
 }
 

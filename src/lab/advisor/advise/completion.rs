@@ -2,6 +2,9 @@
 
 use super::blueprint::{Blueprint, Site};
 use super::casework::{Casework, Fate};
+use super::keys::HUGE_ROWS;
+use super::schema::Belonging;
+use super::tenancy::TenantScope;
 use super::wire::DesignMove;
 
 /// For each table, the site that it has to have, if any.
@@ -39,15 +42,15 @@ impl Casework<'_> {
         self.schema.subjects().any(|table| Some(table) != root && self.tenant_key(design, table).is_some())
     }
 
-    /// The workload's tables that it replicates, though their rows belong to tenants.
-    pub fn copied_members(&self, design: &Blueprint) -> Vec<String> {
-        let Some(tenancy) = self.tenancy(design) else { return Vec::new() };
-        let is_copied = |&at: &usize| {
-            tenancy.members[at].is_some()
-                && tenancy.root != Some(at)
-                && design.choices[at].site == Site::Replicated
-        };
-        self.schema.subjects().filter(is_copied).map(|at| self.schema.tables[at].name().to_owned()).collect()
+    /// The workload's tables that belong to a tenant, and that the design does not shard by it. The table of tenants
+    /// may as well be replicated.
+    pub fn strays(&self, design: &Blueprint, tenancy: &TenantScope) -> impl Iterator<Item = usize> {
+        self.schema.subjects().filter(move |&at| {
+            let site = self.site(design, at);
+            let is_in_place =
+                tenancy.is_key_of(at, site) || tenancy.root == Some(at) && *site == Site::Replicated;
+            tenancy.members[at].is_some() && !is_in_place
+        })
     }
 
     /// The design that a table would be part of if any foreign key could go.
@@ -75,7 +78,9 @@ impl Casework<'_> {
     }
 
     fn can_replicate(&self, table: usize) -> bool {
-        self.space.too_large[table].is_none() && self.obstacle(table, &Site::Replicated).is_none()
+        let may_be_copied =
+            !self.space.is_large[table] && self.schema.tables[table].belonging != Belonging::Owned;
+        may_be_copied && self.obstacle(table, &Site::Replicated).is_none()
     }
 
     /// `draft` has the choices for the workload's tables.
@@ -105,6 +110,8 @@ impl Casework<'_> {
                 self.spare_foreign_keys(&mut design, pins);
             }
             self.unsettle(&mut design);
+        } else if design.tenancy.is_some() {
+            self.bring_parents(&mut design, &free);
         }
         design
     }
@@ -112,11 +119,11 @@ impl Casework<'_> {
     fn follow_tenant(&self, design: &mut Blueprint, free: &[usize]) {
         let Some(tenancy) = self.tenancy(design) else { return };
         for &table in free.iter().filter(|_| design.shards.is_none()).collect::<Vec<_>>() {
-            let is_large = self.is_local(table) && self.space.too_large[table].is_some();
+            let is_huge = self.is_local(table) && self.schema.tables[table].rows > HUGE_ROWS;
             let is_shared = self.present[table].0 == Site::Replicated && !self.rules().local_foreign_keys;
             let own =
                 tenancy.members[table].as_ref().filter(|_| !is_shared).map(|member| Site::by(&member.name));
-            let mut sites = own.into_iter().chain(self.by_primary_key(table).filter(|_| is_large));
+            let mut sites = own.into_iter().chain(self.by_primary_key(table).filter(|_| is_huge));
             let site = sites.find(|site| self.obstacle(table, site).is_none()).unwrap_or_default();
             design.put(table, self.unless_there(table, site));
         }
@@ -148,7 +155,7 @@ impl Casework<'_> {
     fn bring_parents(&self, design: &mut Blueprint, free: &[usize]) {
         let mut moved: Vec<_> = (0..design.choices.len()).filter(|&table| design.moves(table)).collect();
         while let Some(child) = moved.pop() {
-            let links = self.schema.tables[child].parents.iter().map(|&link| &self.schema.links[link]);
+            let links = self.schema.links_from(child);
             for link in links.filter(|link| link.key.is_some() && free.contains(&link.parent)) {
                 if *self.site(design, link.parent) != Site::Local || *self.site(design, child) == Site::Local
                 {

@@ -3,12 +3,12 @@
 use super::blueprint::{Blueprint, Site, is_ranged};
 use super::casework::Casework;
 use super::charge::Score;
+use super::compromise::CLEAR_GAIN;
 use super::finalist::{BuiltDesign, Examiner, Finalist};
-use super::rank::{NEAR_TIE, ranked};
+use super::rank::ranked;
 use super::search::DesignSearch;
 use super::wire::{DesignGoal, DesignMove};
 use crate::base::error::Result;
-use crate::base::words::{listed, percent};
 use crate::lab::advisor::Design;
 use crate::lab::advisor::change::apply;
 use crate::store::router::Scheme;
@@ -26,8 +26,6 @@ const TIME_MARGIN: f64 = 1.2;
 const WORK_MARGIN: f64 = 2.0;
 /// So many shards for each node let a cluster grow that many times before any shard has to be split.
 const SHARDS_PER_NODE: usize = 4;
-/// Fewer shards, and copies of a tenant's table, are advised only for this gain, since they leave less room to grow.
-const WORTH_LESS_ROOM: f64 = 0.25;
 
 pub struct DesignContest<'a, 'b> {
     pub search: DesignSearch<'a>,
@@ -98,62 +96,29 @@ impl<'a, 'b> DesignContest<'a, 'b> {
         }
         if case.goal == DesignGoal::Latency {
             self.follow_measurements().await?;
+        } else if self.finalists.first().is_some_and(|first| first.score.soundness() > best.soundness())
+            && let Some((_, draft)) = self.search.candidates().await?.first()
+        {
+            // The runs have shown failures that no plan did, and the search now knows of them.
+            self.try_out(draft).await?;
         }
-        self.reconsider_copies().await?;
+        self.demand_clear_gains().await?;
         self.reconsider_shards().await?;
-        self.reconsider_isolation().await
+        self.demand_clear_gains().await
     }
 
-    /// Isolating a huge tenant adds shards, which costs the statements that visit them all a little. It is what lets
-    /// the others leave that tenant's node, so a design goes without it only for a clear gain.
-    async fn reconsider_isolation(&mut self) -> Result<()> {
+    /// Rules out the best design for as long as another carries nearly as much with more room to grow.
+    async fn demand_clear_gains(&mut self) -> Result<()> {
         let case = self.case();
-        let fullest = |finalist: &Finalist| finalist.node_bytes.iter().copied().fold(0.0, f64::max);
-        let is_superseded = |plain: &Finalist| {
-            let isolated = Blueprint { is_balanced: true, ..plain.blueprint.clone() };
-            let is_better = |twin: &Finalist| {
-                twin.blueprint == isolated
-                    && twin.score.soundness() <= plain.score.soundness()
-                    && fullest(twin) < (1.0 - NEAR_TIE) * fullest(plain)
-                    && plain.judged().throughput.max_tps
-                        < (1.0 + WORTH_LESS_ROOM) * twin.judged().throughput.max_tps
-            };
-            case.goal == DesignGoal::Throughput
-                && !plain.ddl.is_empty()
-                && case.tenancy(&plain.blueprint).is_some_and(|tenancy| !tenancy.huge.is_empty())
-                && self.finalists.iter().any(is_better)
-        };
-        let mut superseded = self.finalists.iter().map(is_superseded).collect::<Vec<_>>().into_iter();
-        self.finalists.retain(|_| superseded.next() == Some(false));
-        self.finalists = ranked(std::mem::take(&mut self.finalists), case.goal);
+        while case.goal == DesignGoal::Throughput
+            && let Some((best, others)) = self.finalists.split_first()
+            && let Some(note) = others.iter().find_map(|other| case.needless_compromise(best, other))
+        {
+            self.notes.retain(|known| *known != note);
+            self.notes.push(note);
+            self.finalists = ranked(self.finalists.split_off(1), case.goal);
+        }
         self.rebuild_best().await
-    }
-
-    /// Copies of a tenant's table gain while it is small, and then hold the cluster back. So they have to gain clearly.
-    async fn reconsider_copies(&mut self) -> Result<()> {
-        let (case, Some(best)) = (self.case(), self.finalists.first()) else { return Ok(()) };
-        let copied = case.copied_members(&best.blueprint);
-        if copied.is_empty() || case.goal == DesignGoal::Latency {
-            return Ok(());
-        }
-        let has_copies = |finalist: &Finalist| !case.copied_members(&finalist.blueprint).is_empty();
-        let is_rival = |other: &&Finalist| {
-            other.blueprint.tenancy == best.blueprint.tenancy
-                && other.score.soundness() == best.score.soundness()
-                && !has_copies(other)
-        };
-        let Some(rival) = self.finalists.iter().find(is_rival) else { return Ok(()) };
-        let gain = best.judged().throughput.max_tps / rival.judged().throughput.max_tps - 1.0;
-        if gain < WORTH_LESS_ROOM {
-            self.notes.push(format!(
-                "With {} replicated the design carries {}, and every node would hold every tenant's rows.",
-                listed(&copied),
-                slight(gain)
-            ));
-            self.finalists.retain(|finalist| !has_copies(finalist));
-            self.rebuild_best().await?;
-        }
-        Ok(())
     }
 
     /// Only the best finalist keeps its rows, so one that has moved up needs them again.
@@ -241,6 +206,10 @@ impl<'a, 'b> DesignContest<'a, 'b> {
             {
                 self.search.model(&finalist.blueprint).record(&finalist.blueprint, finalist.judged());
             }
+            let trials = finalist.judged().statements.iter().zip(&self.examiner.failing_today).enumerate();
+            for (at, _) in trials.filter(|(_, (trial, today))| trial.error.is_some() && **today < 1.0) {
+                self.search.model(&finalist.blueprint).record_failure(&finalist.blueprint, at);
+            }
             if !finalist.blueprint.is_balanced {
                 next = BuiltDesign::balanced(case, &finalist).await?;
             }
@@ -266,7 +235,7 @@ impl<'a, 'b> DesignContest<'a, 'b> {
             return Ok(());
         };
         let (nodes, run) = (database.catalog.node_count(), best.judged());
-        let (wanted, before) = (SHARDS_PER_NODE * nodes, run.throughput.max_tps);
+        let wanted = SHARDS_PER_NODE * nodes;
         let visits = || {
             run.statements
                 .iter()
@@ -275,8 +244,7 @@ impl<'a, 'b> DesignContest<'a, 'b> {
         };
         let scattered: f64 =
             visits().filter(|(reach, _)| *reach >= shards as f64).map(|(reach, weight)| reach * weight).sum();
-        let scatters =
-            scattered > WORTH_LESS_ROOM * visits().map(|(reach, weight)| reach * weight).sum::<f64>();
+        let scatters = scattered > CLEAR_GAIN * visits().map(|(reach, weight)| reach * weight).sum::<f64>();
         let is_too_few = shards < wanted && shards % nodes != 0;
         let is_too_many = shards > wanted && scatters && case.goal == DesignGoal::Throughput;
         if !(is_too_few || is_too_many && self.has_budget()) {
@@ -288,19 +256,6 @@ impl<'a, 'b> DesignContest<'a, 'b> {
         for at in (0..draft.choices.len()).filter(is_hashed).collect::<Vec<_>>() {
             draft.choices[at].site = Site::clone(case.site(&best.blueprint, at));
         }
-        self.try_out(&draft).await?;
-        let tried = self.finalists.iter().filter(|finalist| finalist.blueprint.shards.is_some());
-        let after = tried.map(|finalist| finalist.judged().throughput.max_tps).fold(0.0, f64::max);
-        if is_too_many && after < (1.0 + WORTH_LESS_ROOM) * before {
-            self.finalists.retain(|finalist| finalist.blueprint.shards.is_none());
-            let gain = slight(after / before - 1.0);
-            self.notes.push(format!("With {wanted} shards instead of {shards} the best design carries {gain}, and has less room to grow."));
-            self.rebuild_best().await?;
-        }
-        Ok(())
+        self.try_out(&draft).await.map(drop)
     }
-}
-
-fn slight(gain: f64) -> String {
-    if gain >= 0.01 { format!("only {} more", percent(gain)) } else { "no more".into() }
 }

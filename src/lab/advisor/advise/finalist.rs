@@ -54,6 +54,10 @@ impl Finalist {
         self.with_rewrites.as_ref().unwrap_or(&self.as_written)
     }
 
+    pub fn fullest_node(&self) -> f64 {
+        self.node_bytes.iter().copied().fold(0.0, f64::max)
+    }
+
     /// The rewrites that it is judged with.
     pub fn sound_rewrites(&self) -> impl Iterator<Item = &Rewrite> {
         self.rewrites.iter().filter(|rewrite| rewrite.is_edited && rewrite.is_sound())
@@ -110,8 +114,15 @@ impl BuiltDesign {
             (&finalist.node_bytes[..finalist.node_bytes.len() - 1], &finalist.judged().throughput.bottleneck);
         let is_uneven =
             workers.iter().any(|bytes| bytes * workers.len() as f64 > UNEVEN * workers.iter().sum::<f64>());
+        // A sample of the tenants is uneven by chance, where all of them would not be.
+        let is_sample =
+            tenancy.root.is_some_and(|root| case.database().growth_of(case.schema.table(root)) > 1.0);
         let is_wanted = match tenancy.huge[..] {
-            [] => is_uneven && limit.as_ref().is_some_and(|limit| limit.kind == BottleneckKind::Node),
+            [] => {
+                is_uneven
+                    && !is_sample
+                    && limit.as_ref().is_some_and(|limit| limit.kind == BottleneckKind::Node)
+            }
             _ => is_uneven,
         };
         if !(is_wanted && case.may(DesignMove::IsolateTenants) && case.rules().isolates_keys) {

@@ -14,7 +14,7 @@ use crate::base::words::{brief, counted, listed, percent};
 use crate::lab::advisor::footprint::is_unique_in;
 use crate::lab::advisor::ordering::sorted_by;
 use crate::lab::advisor::{Agreement, Design, StatementTrial, words};
-use crate::lab::load::BottleneckKind;
+use crate::lab::load::{BottleneckKind, rate};
 use crate::lab::workload::{BoundWorkload, Intent, ScriptStatement};
 
 /// A statement scatters if it goes to more shards of one table than this, on average.
@@ -36,7 +36,8 @@ pub fn figures_of(run: &Design) -> RewrittenFigures {
 impl Casework<'_> {
     pub fn faults(&self, design: &Blueprint) -> Vec<String> {
         let tables = sorted_by(self.schema.subjects(), |&at| -self.schema.tables[at].rows).into_iter();
-        tables.filter_map(|at| self.space.verdict(at, &design.choices[at].site).fault.clone()).collect()
+        let of_site = |at: usize| self.space.verdict(at, &design.choices[at].site).fault.clone();
+        tables.flat_map(|at| [of_site(at), self.defeated_exclusion(design, at)]).flatten().collect()
     }
 
     pub fn warnings(&self, finalist: &Finalist) -> Vec<String> {
@@ -52,10 +53,12 @@ impl Casework<'_> {
                 let values = counted(tenancy.tenants as u64, "value");
                 warnings.push(format!("{column} has only {values}, so the nodes are uneven by chance, and no more nodes than that can be used."));
             }
-            let copied = self.copied_members(design);
+            let copied =
+                self.strays(design, tenancy).filter(|&at| *self.site(design, at) == Site::Replicated);
+            let copied: Vec<_> = copied.map(|at| self.schema.tables[at].name().to_owned()).collect();
             if !copied.is_empty() {
                 warnings.push(format!(
-                    "Replicating {} pays only while there are few rows and few writes, and both grow with the tenants. Declare the sizes that you expect.",
+                    "Replicating {} pays only while there are few rows and few writes, and both grow with the tenants.",
                     listed(&copied)
                 ));
             }
@@ -94,10 +97,18 @@ impl Casework<'_> {
             DesignGoal::Throughput => best.judged().throughput.max_tps < current.throughput.max_tps,
             DesignGoal::Latency => best.judged().modelled_ms() > current.modelled_ms(),
         };
+        let run = &best.judged().throughput;
+        let of_workers = run.worker_tps.iter().copied().fold(f64::INFINITY, f64::min);
+        let cause = match run.bottleneck.as_ref().map(|limit| limit.kind) {
+            Some(BottleneckKind::Coordinator) if self.goal == DesignGoal::Throughput => format!(
+                ", since routing a statement costs the coordinator more than running it did. The workers could carry {} \
+                 transactions a second, with further coordinators",
+                rate(of_workers)
+            ),
+            _ => String::new(),
+        };
         (is_worse && current.failed_statements == 0 && self.schema.subjects().all(is_whole)).then(|| {
-            "At these sizes one machine does better. Shard when you expect the tables or the traffic to outgrow it, \
-             and declare those sizes to see what that gains."
-                .into()
+            format!("At these sizes one machine does better{cause}. Shard when the tables or the traffic outgrow it.")
         })
     }
 
@@ -206,8 +217,17 @@ impl Casework<'_> {
                 share: query.weight / total.max(f64::MIN_POSITIVE),
                 trouble,
                 before: outcome(written),
-                after: if sound.is_some() {
-                    outcome(judged)
+                after: if let Some(sound) = sound.filter(|_| judged.error.is_none()) {
+                    let still_scatters = self.goal == DesignGoal::Throughput && judged.reach > SCATTERED;
+                    let cause = still_scatters.then(|| {
+                        self.why_unchanged(
+                            &finalist.blueprint,
+                            &sound.statement,
+                            None,
+                            QueryTrouble::Scatters,
+                        )
+                    });
+                    format!("{} {}", outcome(judged), cause.unwrap_or_default()).trim_end().into()
                 } else if trouble == QueryTrouble::Refused {
                     let cause = self.why_unchanged(&finalist.blueprint, first, rewrite, trouble);
                     remedy(judged, &current.statements[at], &cause)
@@ -232,7 +252,9 @@ impl Casework<'_> {
         let uses =
             || statement.analysis.uses.iter().filter_map(|used| Some((self.schema.find(&used.table)?, used)));
         let unpinned = uses()
-            .find(|(at, used)| self.site(design, *at).key().iter().any(|name| used.pin(name).is_none()));
+            .filter(|(at, used)| self.site(design, *at).key().iter().any(|name| used.pin(name).is_none()));
+        // The table at which the statement starts is the one that a condition narrows.
+        let unpinned = unpinned.min_by_key(|(_, used)| used.pins.is_empty());
         match (rewrite, unpinned) {
             (Some(Rewrite { failure: Some(failure), .. }), _) => {
                 format!("With the tenant added it fails too: {failure}.")
@@ -250,6 +272,11 @@ impl Casework<'_> {
                     || matches!(used.intent, Intent::Insert | Intent::Upsert)
                 {
                     format!("It does not give {key}, the key of {}.", table.name)
+                } else if pinned.iter().any(|&column| self.schema.tables[at].is_identifier(column, None)) {
+                    format!(
+                        "It names a row of {}, but in a way that is not rewritten, such as through a view. Add {key} by hand.",
+                        table.name
+                    )
                 } else if is_unique_in(table, &pinned) {
                     let (by, name) = (listed(&table.column_names(&pinned)), &table.name);
                     format!(
@@ -258,6 +285,9 @@ impl Casework<'_> {
                 } else {
                     format!("It names no tenant of {}, nor a row that has one.", table.name)
                 }
+            }
+            _ if trouble == QueryTrouble::Scatters && uses().any(|(_, used)| used.intent != Intent::Read) => {
+                "It has to check a unique or foreign key that lacks the shard key.".into()
             }
             _ => String::new(),
         }
@@ -272,7 +302,7 @@ fn remedy(judged: &StatementTrial, today: &StatementTrial, cause: &str) -> Strin
             outcome(judged)
         );
     };
-    if today.error.as_ref().is_some_and(|todays| todays.message == error.message) {
+    if today.error.as_ref().is_some_and(|todays| todays.code() == error.code()) {
         return "It fails in the same way on the current design, so check the statement and the values that it is given.".into();
     }
     let hint = error

@@ -80,8 +80,9 @@ pub fn placement_groups(case: &Casework, design: &Blueprint, database: &Database
 
 fn grouped(case: &Casework, design: &Blueprint, built: &Table, at: usize, members: &[usize]) -> GroupedTable {
     let (mapped, member) = (&case.schema.tables[at], case.tenant_key(design, at));
-    let links = mapped.parents.iter().map(|&link| &case.schema.links[link]);
-    let links = links
+    let links = case
+        .schema
+        .links_from(at)
         .filter(|link| link.parent < at && members.contains(&link.parent) && built.placement.map().is_some());
     let is_required = |from: &[usize]| from.iter().all(|&column| mapped.table.columns[column].not_null);
     let is_in_key = |from: &[usize]| from.iter().all(|column| mapped.table.primary_key.contains(column));

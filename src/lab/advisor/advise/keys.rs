@@ -1,7 +1,7 @@
 //! What is wrong with a placement however fast it is, judged at the declared sizes.
 
 use super::blueprint::{Site, is_ranged};
-use super::schema::SchemaMap;
+use super::schema::{Belonging, SchemaMap};
 use crate::base::error::Result;
 use crate::base::types::DataType;
 use crate::base::words::{counted, grouped, percent};
@@ -11,6 +11,7 @@ use crate::lab::inspect::skew_report;
 use crate::lab::monitor::Monitor;
 use crate::store::catalog::TableColumn;
 use crate::store::database::Database;
+use crate::store::database::statistics::sample_of;
 
 /// A table with fewer rows does no harm on any key.
 pub const SMALL_ROWS: f64 = 100.0;
@@ -21,15 +22,13 @@ const VALUES_PER_NODE: f64 = 4.0;
 const HOT_SHARE: (f64, f64) = (0.1, 0.25);
 /// In a sample with few values, one is hot only if it also has this many times an average one's rows.
 const HOT_RATIO: f64 = 2.0;
-/// A table is too large to replicate with this many rows if it also has this share of the largest table's,
+/// No table with more rows is replicated, or left on the coordinator for want of statements that use it.
+pub const HUGE_ROWS: f64 = 10_000_000.0;
+/// Where no tenant says how a table grows, it is large with this many rows if it also has this share of the largest
+/// table's, or the smaller share if it records events.
 const LARGE_ROWS: f64 = 2000.0;
 const LARGE_SHARE: f64 = 0.5;
-/// or this share if it keeps growing, with events or with tenants,
-const LARGE_SHARE_IF_GROWING: f64 = 0.2;
-/// and with this many whatever the others have.
-const HUGE_ROWS: f64 = 10_000_000.0;
-/// A tenant's table with fewer rows, such as its logins, does not count as one that keeps growing.
-const FEW_TENANT_ROWS: f64 = 500.0;
+const LARGE_SHARE_OF_EVENTS: f64 = 0.2;
 
 #[derive(Clone)]
 pub struct SiteVerdict {
@@ -81,12 +80,14 @@ impl SiteJudge<'_> {
             format!("{} by {}{}", table.name, if by_ranges { "ranges of " } else { "" }, words::key(names));
         let (is_unique, seen) = (is_unique_in(table, &key), report.distinct_keys as f64);
         // How many times as many values the real table has.
-        let growth = match is_unique || 10.0 * seen > report.rows as f64 {
+        let sample = sample_of(database, table)?;
+        let growth = match is_unique {
             true => database.growth_of(table),
-            false => {
-                let growths = database.growth_of_references(table);
-                key.iter().filter_map(|&part| growths[part]).fold(1.0, f64::max)
-            }
+            false => key
+                .iter()
+                .map(|&part| sample.value_growth(part))
+                .product::<f64>()
+                .min(database.growth_of(table)),
         };
         let (nodes, values) = (report.node_rows.len() as f64, seen * growth);
         let share = report.heaviest.first().map_or(0.0, |heavy| heavy.rows as f64 / report.rows as f64);
@@ -94,7 +95,7 @@ impl SiteJudge<'_> {
             && (growth == 1.0 || share * seen > HOT_RATIO);
         let mut fault = if is_unique || mapped.rows < SMALL_ROWS || nodes < 2.0 {
             None
-        } else if values < (VALUES_PER_NODE * nodes).max(LEAST_VALUES).min((mapped.rows / 2.0).floor()) {
+        } else if values < least_values(database).min((mapped.rows / 2.0).floor()) {
             Some(format!(
                 "{subject} has only {}, too few to spread evenly.",
                 counted(values as u64, "distinct key")
@@ -105,7 +106,10 @@ impl SiteJudge<'_> {
         let first = key.first().map(|&part| &table.columns[part]);
         let rises = first.is_some_and(|column| match by_ranges {
             true => is_dated(column) || column.has_sequence() || table.primary_key == key,
-            false => key.len() == 1 && is_dated(column) && !column.ty.is_timestamp(),
+            // A calendar has one row for each day, and so no day's load.
+            false => {
+                key.len() == 1 && is_dated(column) && !column.ty.is_timestamp() && seen < report.rows as f64
+            }
         });
         // The workload's new rows take their dates from the stored ones, so no figure shows this.
         let load = if first.is_some_and(is_dated) { "each day's load" } else { "all new rows" };
@@ -122,6 +126,11 @@ impl SiteJudge<'_> {
     }
 }
 
+/// The distinct values that a key needs.
+pub fn least_values(database: &Database) -> f64 {
+    (VALUES_PER_NODE * database.catalog.node_count() as f64).max(LEAST_VALUES)
+}
+
 /// Whether it holds a time, or stands for a day as `sold_date_sk` does.
 pub fn is_dated(column: &TableColumn) -> bool {
     let name = column.name.to_lowercase();
@@ -132,16 +141,27 @@ pub fn is_dated(column: &TableColumn) -> bool {
         || name.ends_with("date") && column.ty.is_integer()
 }
 
-pub fn replication_fault(schema: &SchemaMap, at: usize) -> Option<String> {
-    let (mapped, name) = (&schema.tables[at], schema.tables[at].name());
+/// Whether it is too large for every node to have a copy of.
+pub fn is_large(schema: &SchemaMap, at: usize) -> bool {
+    let mapped = &schema.tables[at];
     let most = schema.subjects().map(|other| schema.tables[other].rows).fold(0.0, f64::max);
     let records_events = !mapped.parents.is_empty() && mapped.table.columns.iter().any(is_dated);
-    let share = if records_events { LARGE_SHARE_IF_GROWING } else { LARGE_SHARE };
-    if mapped.rows > HUGE_ROWS || mapped.rows > LARGE_ROWS && mapped.rows >= share * most {
+    let share = if records_events { LARGE_SHARE_OF_EVENTS } else { LARGE_SHARE };
+    // A table that has a parent and no child is no list, however few rows it has been given.
+    let is_detail = !mapped.parents.is_empty() && schema.links.iter().all(|link| link.parent != at);
+    let least = if is_detail { SMALL_ROWS } else { LARGE_ROWS };
+    // The tenants' tables outgrow a shared one, however they compare in a sample.
+    let is_among_the_largest =
+        mapped.belonging != Belonging::Shared && mapped.rows > least && mapped.rows >= share * most;
+    mapped.rows > HUGE_ROWS || is_among_the_largest
+}
+
+pub fn replication_fault(schema: &SchemaMap, at: usize) -> Option<String> {
+    let (mapped, name) = (&schema.tables[at], schema.tables[at].name());
+    if is_large(schema, at) {
         Some(format!("{name} is too large to replicate, with {} rows.", grouped(mapped.rows.round() as u64)))
     } else {
-        let share = if mapped.rows >= FEW_TENANT_ROWS { LARGE_SHARE_IF_GROWING } else { LARGE_SHARE };
-        (mapped.has_tenant && mapped.rows >= SMALL_ROWS.max(share * most))
-            .then(|| format!("{name} is among the largest tables and grows with every tenant, so it is no table to replicate."))
+        (mapped.belonging == Belonging::Owned)
+            .then(|| format!("{name} grows with the tenants, so it is no table to replicate."))
     }
 }

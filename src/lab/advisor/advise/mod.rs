@@ -1,6 +1,7 @@
 //! Finds a better design, in three stages that each cost more and look at fewer designs.
 //!
-//! 1. Reasoning. The [`schema`] and the workload's [`usage`] suggest a [`tenancy`] and a [`space`] of placements.
+//! 1. Reasoning. The [`schema`] and the workload's [`usage`] give the [`tenant_signs`], a [`tenancy`] and a
+//!    [`space`] of placements.
 //! 2. Planning. The [`search`] walks from a few drafts by the estimates of the [`model`], which moves no row.
 //! 3. Running. The [`contest`] builds each [`finalist`] by its [`script`], with a [`rewrite`] where one is needed.
 
@@ -8,6 +9,7 @@ mod blueprint;
 mod casework;
 mod charge;
 mod completion;
+mod compromise;
 mod contest;
 mod estimate;
 mod families;
@@ -28,6 +30,7 @@ mod search;
 mod space;
 mod summary;
 mod tenancy;
+mod tenant_signs;
 mod usage;
 mod why_not;
 pub mod wire;
@@ -40,7 +43,6 @@ use crate::base::error::{Error, Result};
 use crate::cluster::Cluster;
 use crate::lab::load::{LoadModel, checked_rate};
 use crate::lab::monitor::Monitor;
-use blueprint::Site;
 use casework::{Casework, lenient, present_sites};
 use contest::DesignContest;
 use finalist::{Examiner, Finalist, failing_shares};
@@ -56,6 +58,8 @@ use wire::{Advice, AdviceOptions, AdvisedDesign, DesignGoal, KeyAnswer};
 
 /// Besides the current design.
 const DESIGNS_SHOWN: usize = 3;
+/// A design that does this many times worse than the best is no alternative.
+const FAR_BEHIND: f64 = 4.0;
 
 pub async fn advise(
     cluster: &Cluster,
@@ -81,11 +85,12 @@ pub async fn advise(
     monitor.set_label("Looking for the tenant");
     let families = families::key_families(&schema, &bench.workload);
     let finder = TenantFinder { schema: &schema, database, options, monitor };
-    let (tenancies, unfit_tenants) = finder.find(&families, &bench.workload, goal, &request).await?;
+    let signs = tenant_signs::tenant_signs(&schema, &families, &bench.workload);
+    let (tenancies, unfit_tenants) = finder.find(&signs, &request).await?;
     request.check_carried_keys(&schema, &tenancies)?;
-    for tenancy in tenancies.iter().filter(|tenancy| tenancy.is_evident) {
-        for (at, mapped) in schema.tables.iter_mut().enumerate() {
-            mapped.has_tenant |= tenancy.members[at].is_some() && tenancy.root != Some(at);
+    if let Some(tenancy) = tenancies.iter().find(|tenancy| tenancy.is_evident) {
+        for table in 0..schema.tables.len() {
+            schema.tables[table].belonging = tenancy.belonging(&schema, table);
         }
     }
     let judge = SiteJudge { schema: &schema, database, monitor };
@@ -219,7 +224,7 @@ async fn conclude(
     );
     let recommendation = match designs.iter().find(|design| design.current) {
         Some(current) if case.schema.subjects().next().is_some() => {
-            case.recommendation(&finalists[0].blueprint, best, current)
+            case.recommendation(&finalists[0].blueprint, best, current, designs.get(1))
         }
         _ if empty_tables.is_empty() => {
             let mut errors = current.statements.iter().zip(1..).filter_map(|(trial, number)| {
@@ -266,42 +271,20 @@ fn forget_incomparable(run: &mut Design, current: &Design, is_log: bool) {
     }
 }
 
-/// The current design and the best others, still in order, each with its final name. One that only adds changes to a
-/// better one is no alternative. The best design by an evident tenant is shown whatever its rank.
+/// The current design and the best others, still in order, each with its final name. The best design by the
+/// application's tenant is shown whatever its rank.
 fn worth_showing(case: &Casework, finalists: Vec<Finalist>) -> Vec<Finalist> {
-    let is_by_evident_tenant =
-        |finalist: &Finalist| finalist.blueprint.tenancy == Some(0) && case.tenancies[0].is_evident;
-    let is_expected = |finalist: &Finalist| {
-        let is_kept = |at: usize| {
-            case.tenant_key(&finalist.blueprint, at).is_some()
-                || *case.site(&finalist.blueprint, at) == Site::Replicated
-        };
-        is_by_evident_tenant(finalist)
-            && case.schema.subjects().filter(|&at| case.tenancies[0].members[at].is_some()).all(is_kept)
-    };
+    let is_by_tenant = |it: &Finalist| case.tenancy(&it.blueprint).is_some_and(|tenancy| tenancy.is_evident);
     let expected = finalists
         .iter()
-        .position(is_expected)
-        .or_else(|| finalists.iter().position(is_by_evident_tenant))
+        .position(is_by_tenant)
         .filter(|&at| !finalists[at].ddl.is_empty() && finalists[at].score.breaches == 0);
     let (mut shown, mut options) = (Vec::<Finalist>::new(), 0);
     for (rank, mut finalist) in finalists.into_iter().enumerate() {
-        let adds_nothing_to = |better: &Finalist| {
-            let is_faster =
-                finalist.judged().modelled_ms() < (1.0 - verdict::SAME_TIME) * better.judged().modelled_ms();
-            let [own, others] = [&finalist.blueprint, &better.blueprint].map(|it| (&it.choices, it.shards));
-            let only_adds = better.ddl.iter().all(|statement| finalist.ddl.contains(statement));
-            own == others
-                || match case.goal {
-                    DesignGoal::Latency => only_adds && !is_faster,
-                    DesignGoal::Throughput => only_adds && !better.ddl.is_empty(),
-                }
-        };
-        let is_sound = shown.first().is_none_or(|best| best.score.soundness() == finalist.score.soundness());
         let room = DESIGNS_SHOWN - usize::from(expected.is_some_and(|at| at > rank));
         let name = if finalist.ddl.is_empty() {
             "Current".into()
-        } else if expected == Some(rank) || options < room && is_sound && !shown.iter().any(adds_nothing_to) {
+        } else if expected == Some(rank) || options < room && is_alternative(&finalist, &shown, case.goal) {
             options += 1;
             format!("Option {options}")
         } else {
@@ -312,4 +295,36 @@ fn worth_showing(case: &Casework, finalists: Vec<Finalist>) -> Vec<Finalist> {
         shown.push(finalist);
     }
     shown
+}
+
+/// Whether someone might choose it over those that are `better`: it is as sound as the best and not far behind, and
+/// does not just add changes to one of them.
+fn is_alternative(finalist: &Finalist, better: &[Finalist], goal: DesignGoal) -> bool {
+    let Some(best) = better.first() else { return true };
+    // Whoever is told to keep a faulty design wants to see what stands in the way of a sound one.
+    if better.len() == 1
+        && best.ddl.is_empty()
+        && finalist.score.breaches == 0
+        && finalist.score.faults < best.score.faults
+    {
+        return true;
+    }
+    let time = |it: &Finalist| it.judged().modelled_ms();
+    let behind = match goal {
+        DesignGoal::Latency => time(finalist) / time(best),
+        DesignGoal::Throughput => best.judged().throughput.max_tps / finalist.judged().throughput.max_tps,
+    };
+    let adds_nothing_to = |other: &Finalist| {
+        let [own, others] = [&finalist.blueprint, &other.blueprint].map(|it| (&it.choices, it.shards));
+        let only_adds = other.ddl.iter().all(|statement| finalist.ddl.contains(statement));
+        own == others
+            || only_adds
+                && match goal {
+                    DesignGoal::Latency => time(finalist) >= (1.0 - verdict::SAME_TIME) * time(other),
+                    DesignGoal::Throughput => !other.ddl.is_empty(),
+                }
+    };
+    finalist.score.soundness() == best.score.soundness()
+        && behind <= FAR_BEHIND
+        && !better.iter().any(adds_nothing_to)
 }

@@ -6,14 +6,15 @@
 //! a tenant has a model of its own, with the tenant's columns in place and the statements rewritten.
 
 use super::blueprint::{Blueprint, Site, TableChoice};
-use super::casework::Casework;
-use super::charge::{DROPPED_KEY, RARE, STRAY_TABLE, Score, charged_ms, statement_ms};
+use super::casework::{Casework, uniquenesses};
+use super::charge::{DROPPED_KEY, RARE, Score, charged_ms, statement_ms};
 use super::completion::Pins;
 use super::estimate::{estimate_time, estimate_work};
 use super::journeys::{TransactionJourney, journeys};
 use super::rewrite::{exchange, rewrites};
+use super::schema::Belonging;
 use super::script::{DesignScript, clause_ddl};
-use super::wire::{DesignGoal, DesignMove};
+use super::wire::DesignGoal;
 use crate::base::error::Result;
 use crate::cluster::Cluster;
 use crate::lab::advisor::change::{DesignChange, apply};
@@ -130,13 +131,16 @@ impl<'a> CostModel<'a> {
     async fn allows(&mut self, design: &Blueprint, table: usize) -> Result<bool> {
         let key = (table, design.choices[table].clone());
         if !self.variants.contains_key(&key) {
-            let variant = self.variant(table, &key.1, self.case.tenant_key(design, table).is_some()).await?;
+            let keys = uniquenesses(self.case.schema.table(table)).into_iter();
+            let widened =
+                keys.filter(|unique| self.case.widens(design, table, unique)).map(|it| it.name.to_owned());
+            let variant = self.variant(table, &key.1, &widened.collect::<Vec<_>>()).await?;
             self.variants.insert(key.clone(), variant);
         }
         Ok(self.variants[&key].is_some())
     }
 
-    async fn variant(&self, at: usize, choice: &TableChoice, is_by_tenant: bool) -> Result<Option<Variant>> {
+    async fn variant(&self, at: usize, choice: &TableChoice, widened: &[String]) -> Result<Option<Variant>> {
         let (case, database) = (self.case, self.ground.database());
         let stored = database.catalog.table(case.schema.tables[at].name())?;
         let mut table = stored.clone();
@@ -145,11 +149,9 @@ impl<'a> CostModel<'a> {
             let mut bare = Table { foreign_keys: Vec::new(), written: Vec::new(), ..Table::clone(stored) };
             let key = choice.site.key().iter().map(|name| bare.find_column(name)).collect::<Option<Vec<_>>>();
             let Some(key) = key else { return Ok(None) };
-            let widens_primary =
-                is_by_tenant && case.may(DesignMove::WidenKeys) && !bare.primary_key.is_empty();
-            let widened =
-                if case.rules().local_foreign_keys { usize::MAX } else { usize::from(widens_primary) };
-            for UniqueKey { columns, prefixes, .. } in bare.unique_keys.iter_mut().take(widened) {
+            let is_widened =
+                |key: &&mut UniqueKey| case.rules().local_foreign_keys || widened.contains(&key.name);
+            for UniqueKey { columns, prefixes, .. } in bare.unique_keys.iter_mut().filter(is_widened) {
                 prefixes.clear();
                 columns.extend(key.iter().filter(|part| !columns.contains(part)).collect::<Vec<_>>());
             }
@@ -248,6 +250,12 @@ impl<'a> CostModel<'a> {
         }
     }
 
+    /// Learns that a statement fails, which planning does not always show.
+    pub fn record_failure(&mut self, design: &Blueprint, statement: usize) {
+        let statement = &mut self.statements[statement];
+        statement.measured.insert(choices(&statement.tables, design), None);
+    }
+
     async fn estimated(&mut self, at: usize, choices: &[TableChoice]) -> Result<Option<f64>> {
         let (case, Modelled { statement, tables, context, estimated, .. }) =
             (self.case, &mut self.statements[at]);
@@ -294,10 +302,16 @@ impl Casework<'_> {
             // Each further column of a new key counts as a change, since it is one more that a join has to name.
             changes +=
                 indexes.count_ones() as usize + if *site == Site::Kept { 0 } else { site.key().len().max(1) };
-            let is_member =
-                self.tenancy(design).is_some_and(|it| it.members[table].is_some() && it.root != Some(table));
-            changes += if is_member && self.tenant_key(design, table).is_none() { STRAY_TABLE } else { 0 };
         }
+        let is_free = |&table: &usize| pins[table].is_none();
+        faults += self
+            .schema
+            .subjects()
+            .filter(is_free)
+            .filter_map(|at| self.defeated_exclusion(design, at))
+            .count();
+        let may_not_stray = |&table: &usize| self.schema.tables[table].belonging != Belonging::Directory;
+        let strays = self.tenancy(design).into_iter().flat_map(|tenancy| self.strays(design, tenancy));
         let (failed_weight, rarely_failed_weight) = if failed_weight <= RARE * self.schema.weight {
             (0.0, failed_weight)
         } else {
@@ -308,6 +322,7 @@ impl Casework<'_> {
             failed_weight,
             faults,
             rarely_failed_weight,
+            strays: strays.filter(is_free).filter(may_not_stray).count(),
             charged_ms: charged_ms(ms, footprint, changes),
         }
     }

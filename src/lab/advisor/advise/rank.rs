@@ -69,7 +69,7 @@ const BY_THROUGHPUT: [Criterion; 5] = [
         verdict: |_, _| "It carries as much, with fewer transactions on one node".into(),
     },
     Criterion {
-        measure: |it| it.node_bytes.iter().copied().fold(0.0, f64::max),
+        measure: Finalist::fullest_node,
         tolerance: 2.0 * NEAR_TIE,
         verdict: |own, best| {
             format!("It carries as much, with {} more stored on its fullest node", percent(own / best - 1.0))
@@ -78,7 +78,7 @@ const BY_THROUGHPUT: [Criterion; 5] = [
     Criterion {
         measure: upheaval,
         tolerance: 0.0,
-        verdict: |_, _| "It carries as much, and changes more".into(),
+        verdict: |_, _| "It carries as much, but takes more changes to the schema and the queries".into(),
     },
 ];
 

@@ -150,7 +150,7 @@ impl Casework<'_> {
         reasons.extend((!keyed.is_empty()).then(|| {
             format!("Shard {} as well, which the workload does not use.", named_or_counted(&keyed))
         }));
-        reasons.extend(design.shards.map(|shards| format!("Cut the tables into {shards} shards, as many for each node, so that a statement which goes to all of them takes {shards} tasks.")));
+        reasons.extend(design.shards.map(|shards| format!("Cut the tables into {shards} shards, so that every node has as many, and a statement that goes to all of them takes {shards} tasks.")));
         reasons.extend(self.tenancy(design).filter(|_| design.is_balanced).map(|tenancy| {
             let tenants: Vec<_> = tenancy.huge.iter().map(|(tenant, _)| tenant.clone()).collect();
             match tenants[..] {

@@ -1,5 +1,6 @@
 //! The tables, how they refer to each other, and what the workload does with each. Tables go by their place here.
 
+use crate::base::types::DataType;
 use crate::lab::advisor::footprint::{declared_rows, stored_bytes};
 use crate::lab::generate::{Evidence, Relationship, parents_first, references};
 use crate::lab::workload::{BoundWorkload, Intent};
@@ -21,14 +22,26 @@ pub struct MappedTable {
     pub rows: f64,
     pub bytes: f64,
     pub is_used: bool,
-    /// Whether each of its rows belongs to a tenant that the schema itself points to.
-    pub has_tenant: bool,
+    pub belonging: Belonging,
     /// By the weights of the statements.
     pub writes: f64,
     pub inserts: f64,
     pub searches: Vec<TableSearch>,
     /// The places among the links of those that lead from it.
     pub parents: Vec<usize>,
+}
+
+/// How a table stands to the application's tenant. That says how it grows, which a sample's size does not.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Belonging {
+    /// There is no tenant, this is the table of tenants, or nothing ties it to them.
+    Unknown,
+    /// Its rows belong to tenants.
+    Owned,
+    /// They do, but a request looks here to learn its tenant, as in a table of logins.
+    Directory,
+    /// The tenants' tables refer to it, as to a catalogue.
+    Shared,
 }
 
 /// How one statement finds a table's rows.
@@ -65,6 +78,33 @@ impl MappedTable {
         let uses = |search: &&TableSearch| search.pinned.contains(&column) || search.joined.contains(&column);
         self.searches.iter().filter(uses).map(|search| search.weight).sum()
     }
+
+    /// Whether the column is a key that the application hands out, so that a request which has one came by it within
+    /// its tenant. A natural key, such as a tracking number, comes from outside.
+    pub fn is_surrogate(&self, column: usize) -> bool {
+        let column = &self.table.columns[column];
+        let ends_in = |ending: &&str| column.name.to_lowercase().ends_with(ending);
+        let is_public_number = ["no", "nr", "num", "number", "code"].iter().any(ends_in);
+        column.default.is_some()
+            || column.ty == DataType::Uuid
+            || ends_in(&"id")
+            || column.ty.is_integer() && !is_public_number
+    }
+
+    /// Whether the column is the primary key apart from the tenant's `own` column, and only a tenant would know it.
+    pub fn is_identifier(&self, column: usize, own: Option<usize>) -> bool {
+        let key = &self.table.primary_key;
+        key.iter().filter(|&&part| Some(part) != own).eq([&column])
+            && (key.len() > 1 || self.is_surrogate(column))
+    }
+
+    /// The two columns by which a row names its owner in any of several tables, as `record_type` and `record_id` do.
+    pub fn polymorphic_owner(&self) -> Option<[&str; 2]> {
+        self.table.columns.iter().find_map(|kind| {
+            let id = self.table.find_column(&format!("{}_id", kind.name.strip_suffix("_type")?))?;
+            Some([kind.name.as_str(), self.table.columns[id].name.as_str()])
+        })
+    }
 }
 
 impl SchemaMap {
@@ -79,7 +119,7 @@ impl SchemaMap {
             rows: declared_rows(database, table),
             bytes: stored_bytes(database, table) * database.growth_of(table),
             is_used: false,
-            has_tenant: false,
+            belonging: Belonging::Unknown,
             writes: 0.0,
             inserts: 0.0,
             searches: Vec::new(),
@@ -110,6 +150,26 @@ impl SchemaMap {
 
     pub fn is_subject(&self, at: usize) -> bool {
         self.tables[at].is_used && self.tables[at].rows > 0.0
+    }
+
+    /// The links that lead from a table.
+    pub fn links_from(&self, table: usize) -> impl Iterator<Item = &TableLink> {
+        self.tables[table].parents.iter().map(|&link| &self.links[link])
+    }
+
+    /// Whether a link can say whose row the child is. An optional one with a role in its name, such as
+    /// `approved_by` or `last_project_id`, cannot, though generated rows always fill it in.
+    pub fn may_own(&self, link: &TableLink) -> bool {
+        let (child, parent) = (&self.tables[link.child], self.table(link.parent));
+        let is_plain = |(from, to): (usize, usize)| {
+            let column = &child.table.columns[from];
+            let noun = noun_of(&column.name);
+            column.not_null
+                || child.searched_by(from) > 0.0
+                || column.name == parent.columns[to].name
+                || parent.short_name().to_lowercase().contains(noun.trim_end_matches('y'))
+        };
+        link.child != link.parent && link.pairs().all(is_plain)
     }
 
     /// The foreign keys, each with its place among the links.
@@ -175,4 +235,10 @@ pub fn statement_weights(workload: &BoundWorkload) -> Vec<f64> {
     statements.iter().for_each(|statement| counts[statement.template] += 1.0);
     let weight = |template: usize| workload.queries[template].weight / counts[template];
     statements.iter().map(|statement| weight(statement.template)).collect()
+}
+
+/// `org` for `org_id` or `orgId`.
+pub fn noun_of(column: &str) -> String {
+    let name = column.to_lowercase();
+    name.strip_suffix("id").unwrap_or(&name).trim_end_matches('_').to_owned()
 }

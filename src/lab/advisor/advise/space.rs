@@ -1,15 +1,19 @@
 //! The designs to choose from: for each table, the placements and indexes that its use suggests.
 
 use super::blueprint::Site;
-use super::keys::{SMALL_ROWS, SOUND, SiteJudge, SiteVerdict, replication_fault};
+use super::keys::{SMALL_ROWS, SOUND, SiteJudge, SiteVerdict, is_large, least_values};
+use super::schema::Belonging;
 use super::tenancy::TenantScope;
 use super::usage::{Usage, Weights};
 use super::wire::{AdviceOptions, DesignMove};
 use crate::base::column::Column;
 use crate::base::error::Result;
+use crate::base::types::DataType;
+use crate::base::words::listed;
 use crate::lab::advisor::change::DesignChange;
 use crate::lab::advisor::ordering::sorted_by;
-use crate::store::catalog::Placement;
+use crate::lab::generate::is_category;
+use crate::store::catalog::{Placement, TableColumn};
 use crate::store::database::statistics::sample_of;
 use hashbrown::HashMap;
 
@@ -23,8 +27,8 @@ pub struct Space {
     /// For each table. Only those that the workload uses have any.
     pub offers: Vec<TableOffers>,
     verdicts: HashMap<(usize, Site), SiteVerdict>,
-    /// For each table, why it may not be replicated.
-    pub too_large: Vec<Option<String>>,
+    /// For each table.
+    pub is_large: Vec<bool>,
     pub ruled_out: Vec<String>,
 }
 
@@ -63,7 +67,14 @@ impl Survey<'_> {
                 };
             }
             space.offers.push(offers);
-            space.too_large.push(replication_fault(schema, at));
+            space.is_large.push(is_large(schema, at));
+        }
+        let owned =
+            schema.subjects().map(|at| &schema.tables[at]).filter(|it| it.belonging == Belonging::Owned);
+        let owned: Vec<_> = owned.map(|it| it.name().to_owned()).collect();
+        if !owned.is_empty() && self.may_replicate() {
+            let names = listed(&owned);
+            space.ruled_out.push(format!("No copy is made of a table that grows with the tenants: {names}."));
         }
         for (at, site) in asked.iter().filter(|(at, _)| schema.is_subject(*at)) {
             self.judge_once(*at, site, &mut space).await?;
@@ -73,6 +84,10 @@ impl Survey<'_> {
 
     fn may(&self, step: DesignMove) -> bool {
         !self.options.forbid.contains(&step)
+    }
+
+    fn may_replicate(&self) -> bool {
+        self.judge.database.settings.profile.designs.replicated_tables && self.may(DesignMove::Replicate)
     }
 
     /// `None` for a key that cannot be hashed.
@@ -93,9 +108,11 @@ impl Survey<'_> {
     async fn sites(&self, at: usize, space: &mut Space) -> Result<Vec<Site>> {
         let (table, rules) = (self.judge.schema.table(at), &self.judge.database.settings.profile.designs);
         let keys = self.keys(at)?.into_iter().map(|key| Site::Key(table.column_names(&key).into()));
-        let replicates = rules.replicated_tables
-            && self.may(DesignMove::Replicate)
+        let replicates = self.may_replicate()
+            && self.judge.schema.tables[at].belonging != Belonging::Owned
             && table.placement != Placement::Replicated;
+        let is_kind =
+            |name: &String| table.find_column(name).is_some_and(|at| is_category(&table.columns[at]));
         let mut sites = Vec::new();
         for site in keys.chain(self.ranges(at)?).chain(replicates.then_some(Site::Replicated)) {
             if matches!(site, Site::Key(_)) && sites.len() >= MAX_KEYS {
@@ -103,8 +120,9 @@ impl Survey<'_> {
             }
             match self.judge_once(at, &site, space).await?.map(|verdict| verdict.fault) {
                 Some(Some(fault)) => space.ruled_out.push(fault),
-                Some(None) => sites.push(site),
-                None => {}
+                // A kind or a state has few values, however varied its generated ones are.
+                Some(None) if !site.key().iter().any(is_kind) => sites.push(site),
+                _ => {}
             }
         }
         if rules.keyless_tables && !sites.iter().any(|site| matches!(site, Site::Key(_))) {
@@ -129,10 +147,19 @@ impl Survey<'_> {
         let sample = sample_of(self.judge.database, table)?;
         let distinct = |at: &usize| sample.summary(*at).map_or(0, |summary| summary.distinct as u64);
         let primary = &table.primary_key;
-        let most_varied = Vec::from_iter(
-            (0..table.columns.len()).rev().filter(|_| primary.is_empty()).max_by_key(distinct),
-        );
-        let spare = primary.chunks(1).chain([&primary[..], &most_varied[..]]);
+        // An amount, a time or a remark may spread the rows too, but is the last thing to shard by.
+        let may_identify = |at: usize| {
+            let TableColumn { name, ty, .. } = &table.columns[at];
+            ty.is_integer()
+                || matches!(ty, DataType::Uuid | DataType::Decimal(Some((_, 0))))
+                || name.to_lowercase().ends_with("id")
+        };
+        let columns = (0..table.columns.len()).rev().filter(|_| primary.is_empty());
+        let merit = |at: &usize| {
+            (may_identify(*at) && distinct(at) as f64 >= least_values(self.judge.database), distinct(at))
+        };
+        let most_varied = Vec::from_iter(columns.max_by_key(merit));
+        let spare = [primary.get(..1).unwrap_or_default(), &primary[..], &most_varied[..]].into_iter();
 
         let profile = self.judge.database.settings.profile;
         let longest = if profile.designs.composite_keys { usize::MAX } else { 1 };
@@ -143,7 +170,8 @@ impl Survey<'_> {
                     && !key[..part].contains(at)
                     && (profile.writes.null_key.is_none() || !has_nulls(*at))
             };
-            (1..=longest).contains(&key.len()) && key.iter().enumerate().all(is_usable)
+            let is_fragment = matches!(key, [only] if self.is_fragment(at, *only));
+            (1..=longest).contains(&key.len()) && !is_fragment && key.iter().enumerate().all(is_usable)
         };
         let mut keys: Vec<Vec<usize>> = Vec::new();
         for key in
@@ -154,6 +182,28 @@ impl Survey<'_> {
             }
         }
         Ok(keys)
+    }
+
+    /// Whether a column only numbers rows within a tenant, as an order's number does within its warehouse, and no
+    /// statement uses it without the tenant.
+    fn is_fragment(&self, at: usize, column: usize) -> bool {
+        let (schema, mapped) = (self.judge.schema, &self.judge.schema.tables[at]);
+        let references = || schema.links_from(at).map(|link| &link.from[..]);
+        let mut keys = references().chain([&mapped.table.primary_key[..]]);
+        let Some((first, _)) =
+            keys.find_map(|key| key.split_first().filter(|(_, later)| later.contains(&column)))
+        else {
+            return false;
+        };
+        let is_used_alone = mapped.searches.iter().any(|search| {
+            let has = |part: &usize| search.pinned.contains(part) || search.joined.contains(part);
+            has(&column) && !has(first)
+        });
+        let is_tenants = self
+            .tenancies
+            .iter()
+            .any(|it| it.members[at].as_ref().is_some_and(|own| own.position == Some(*first)));
+        is_tenants && !is_used_alone && !references().any(|from| from == [column])
     }
 
     /// Ranges of the column that the most queries hold to a range, with equal numbers of rows.

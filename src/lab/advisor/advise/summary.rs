@@ -7,8 +7,8 @@ use super::rank::NEAR_TIE;
 use super::reasons::named_or_counted;
 use super::rewrite::CHECKED_DRAWS;
 use super::wire::{AdvisedDesign, DesignGoal, SchemaChangeKind};
-use crate::base::words::{brief, counted, duration, grouped, listed, percent};
-use crate::lab::advisor::words;
+use crate::base::words::{brief, counted, grouped, listed, percent};
+use crate::lab::advisor::words::{self, duration};
 use crate::lab::load::{LoadModel, rate};
 use crate::lab::workload::BoundWorkload;
 
@@ -19,17 +19,13 @@ impl Casework<'_> {
         blueprint: &Blueprint,
         best: &AdvisedDesign,
         current: &AdvisedDesign,
+        runner_up: Option<&AdvisedDesign>,
     ) -> Vec<String> {
-        vec![self.instruction(blueprint, best), self.gain(best, current), price(best)]
+        let instruction = if best.current { keeping(best, runner_up) } else { self.instruction(blueprint) };
+        vec![instruction, self.gain(best, current), price(best)]
     }
 
-    fn instruction(&self, design: &Blueprint, best: &AdvisedDesign) -> String {
-        if best.current {
-            return format!(
-                "Keep the current design, {}: no other that was found is better for this workload.",
-                best.title
-            );
-        }
+    fn instruction(&self, design: &Blueprint) -> String {
         let parts = self.placements(design, &|at| design.moves(at));
         let (keyed, others): (Vec<_>, Vec<_>) = parts.iter().partition(|(_, site)| !site.key().is_empty());
         let shown = if keyed.len() > 3 { 2 } else { 3 };
@@ -161,7 +157,7 @@ impl Casework<'_> {
             Some("Rows that were generated have invented values. Only where statistics shaped them do they have production's skew.".into()),
             workload.transactions.iter().any(|it| it.varies).then(|| "The values of placeholders and variables were drawn from the stored rows, or as the workload says.".into()),
             workload.workload.is_log.then(|| "The workload is a query log, and is taken to show the usual mix of statements.".into()),
-            (unused > 0).then(|| format!("The workload does not use {unused} of the {count}, so nothing shows how their queries fare.")),
+            (unused > 0).then(|| format!("The workload does not use {unused} of the {count}, so nothing shows how queries there would fare.")),
             (!guessed.is_empty()).then(|| format!("These references have no foreign key, and were guessed from joins and names: {}.", guessed.join(", "))),
             best.rewritten.as_ref().map(|_| format!(
                 "The application is taken to know the tenant whenever it names a row by its key, and the keys of one transaction to be one tenant's. \
@@ -171,6 +167,25 @@ impl Casework<'_> {
         ];
         found.extend(workload.workload.notes.iter().cloned().map(Some));
         found.into_iter().flatten().collect()
+    }
+}
+
+/// A design with a fault stays only because the others break something, which is then the thing to work on.
+fn keeping(current: &AdvisedDesign, runner_up: Option<&AdvisedDesign>) -> String {
+    let obstacle = runner_up.filter(|_| !current.faults.is_empty()).and_then(|other| {
+        let (mut broken, failing) = (other.judged().failures(), current.judged().failures());
+        broken.retain(|at| !failing.contains(at));
+        (!broken.is_empty()).then(|| (other, words::statements(&broken)))
+    });
+    match obstacle {
+        Some((other, statements)) => format!(
+            "Keep the current design until you have changed {statements}, which the best other one cannot run: {}.",
+            other.title
+        ),
+        None => format!(
+            "Keep the current design, {}: no other that was found is better for this workload.",
+            current.title
+        ),
     }
 }
 

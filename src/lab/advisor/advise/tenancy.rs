@@ -1,40 +1,30 @@
-//! Finds the tenant: a key that most of the work stays within, and that tables have or can get from their parents.
+//! Which tables belong to a tenant: those that have its column, and those that can get it from their parents.
 
 use super::blueprint::Site;
+use super::casework::{has_inheritance, uniquenesses};
 use super::families::SchemaColumn;
-use super::keys::is_dated;
+use super::keys::least_values;
 use super::request::AdviceRequest;
-use super::schema::{SchemaMap, statement_weights};
-use super::wire::{AdviceOptions, DesignGoal, DesignMove};
+use super::schema::{Belonging, SchemaMap, TableSearch};
+use super::tenant_signs::{KeyNoun, TenantSigns};
+use super::wire::{AdviceOptions, DesignMove};
 use crate::base::column::hash_rows;
 use crate::base::error::Result;
 use crate::base::types::DataType;
 use crate::base::words::{counted, percent};
 use crate::lab::advisor::footprint::is_unique_in;
-use crate::lab::advisor::ordering::{distinct, sorted_by};
+use crate::lab::advisor::ordering::sorted_by;
 use crate::lab::inspect::{read_shard, skew_report};
 use crate::lab::monitor::Monitor;
 use crate::lab::spreadsheet::cell_text;
-use crate::lab::workload::{BoundWorkload, Intent};
 use crate::sql::constraint::ReferentialAction;
 use crate::store::database::Database;
 use hashbrown::HashMap;
 
-/// So many keys get a closer look, and so many of those a design.
-const KEYS_EXAMINED: usize = 6;
-const MAX_TENANCIES: usize = 3;
-/// The share of the statements that have to name a key, if nothing else marks it as the tenant. Analytic work has
-/// to name it more often, since it gains by a tenant only if it stays within one.
-const NAMED_SHARE: f64 = 0.02;
-const NAMED_IN_ANALYTIC_WORK: f64 = 0.3;
-/// Such a key also needs this many values, and one that only stands out by being in most tables half as many.
-const LEAST_TENANTS: f64 = 32.0;
-/// So many tables have to have a key for its spread to mark it, with that of the tenants.
-const LEAST_TABLES: usize = 3;
+/// So many keys get a design.
+const MAX_TENANCIES: usize = 2;
 /// A tenant is huge with half of a node's share of the rows, if that is this many times an average tenant's.
 const HUGE_RATIO: f64 = 3.0;
-const TENANT_WORDS: [&str; 9] =
-    ["tenant", "organization", "organisation", "org", "account", "company", "workspace", "team", "merchant"];
 
 pub struct TenantScope {
     /// What most tables call the column.
@@ -49,7 +39,7 @@ pub struct TenantScope {
     pub exclusions: Vec<Option<String>>,
     /// For each link between members, how many stored rows refer to a row of another tenant.
     pub crossing_rows: Vec<usize>,
-    /// Whether the schema alone marks it as the tenant.
+    /// Whether it is the application's tenant, and not just a key that a design could be built round.
     pub is_evident: bool,
     /// Whether only a "why not?" has brought it up, so that it has no part in the advice.
     pub is_only_asked: bool,
@@ -79,71 +69,73 @@ pub struct TenantFinder<'a> {
 /// For each stored row, a hash of some of its columns, or `None` if one is NULL.
 type RowHashes = Vec<Option<u64>>;
 
-fn tables_of(family: &[SchemaColumn]) -> Vec<usize> {
-    distinct(family.iter().map(|(table, _)| *table))
-}
-
 impl TenantScope {
     /// Whether `site` shards the table by this tenant.
     pub fn is_key_of(&self, table: usize, site: &Site) -> bool {
         self.members[table].as_ref().is_some_and(|member| *site == Site::by(&member.name))
     }
+
+    pub fn belonging(&self, schema: &SchemaMap, table: usize) -> Belonging {
+        let is_referred_to =
+            || schema.links.iter().any(|link| link.parent == table && self.members[link.child].is_some());
+        match &self.members[table] {
+            Some(member) if self.is_directory(schema, table, member) => Belonging::Directory,
+            _ if self.root == Some(table) => Belonging::Unknown,
+            Some(_) => Belonging::Owned,
+            None if is_referred_to() => Belonging::Shared,
+            None if schema.tables[table].polymorphic_owner().is_some() => Belonging::Owned,
+            None => Belonging::Unknown,
+        }
+    }
+
+    /// Whether a statement finds one of its rows by a natural key, and by nothing that tells the tenant.
+    fn is_directory(&self, schema: &SchemaMap, table: usize, member: &TenantColumn) -> bool {
+        let mapped = &schema.tables[table];
+        let tells_tenant = |&column: &usize| {
+            member.position == Some(column)
+                || mapped.is_identifier(column, member.position)
+                || schema
+                    .links_from(table)
+                    .any(|link| link.from == [column] && self.members[link.parent].is_some())
+        };
+        let keys = uniquenesses(&mapped.table);
+        mapped.searches.iter().any(|TableSearch { pinned, .. }| {
+            let is_given = |key: &[usize]| !key.is_empty() && key.iter().all(|part| pinned.contains(part));
+            keys.iter().any(|key| is_given(&key.columns)) && !pinned.iter().any(tells_tenant)
+        })
+    }
 }
 
 impl TenantFinder<'_> {
-    /// The likeliest first, and why any evident one is not among them. A key that the `request` names counts as a
-    /// tenant whatever the signs.
+    /// The likeliest first, and why any that a reviewer would expect is not among them. A key that the `request`
+    /// names counts as a tenant whatever its signs.
     pub async fn find(
         &self,
-        families: &[Vec<SchemaColumn>],
-        workload: &BoundWorkload,
-        goal: DesignGoal,
+        keys: &[TenantSigns<'_>],
         request: &AdviceRequest,
     ) -> Result<(Vec<TenantScope>, Vec<String>)> {
-        let (schema, weights) = (self.schema, statement_weights(workload));
+        let schema = self.schema;
         let (pinned, asked) = (request.pinned_columns(schema), request.asked_columns(schema));
-        let named: Vec<_> = families.iter().map(|it| self.named_share(it, workload, &weights)).collect();
-        let ancestor = self.common_ancestor(families, &named);
-        let (mut candidates, mut ruled_out) = (Vec::new(), Vec::new());
-        for (at, (family, named)) in families.iter().zip(named).enumerate() {
-            if family.iter().any(|&(table, at)| is_dated(&schema.table(table).columns[at])) {
-                continue;
-            }
-            let tables = tables_of(family).len();
-            let is_evident = ancestor == Some(at) || self.is_evident(family, tables, named);
-            let is_named = match goal {
-                DesignGoal::Throughput => is_evident || named >= NAMED_SHARE && !self.is_had_twice(family),
-                DesignGoal::Latency => named >= NAMED_IN_ANALYTIC_WORK,
-            };
-            if is_evident && !is_named && tables >= LEAST_TABLES {
+        let (mut found, mut of_request, mut ruled_out) = (Vec::new(), Vec::new(), Vec::new());
+        for signs in keys {
+            let is_in = |columns: &[SchemaColumn]| signs.family.iter().any(|column| columns.contains(column));
+            let is_likely = signs.is_likely(schema);
+            if signs.is_conspicuous() && !is_likely {
                 ruled_out.push(format!(
-                    "{} looks like a tenant, but only {} of the workload stays within one, and the rest scans.",
-                    self.usual_name(family, self.root(family)),
-                    percent(named)
+                    "{} looks like a tenant, but only {} of the workload stays within one.",
+                    signs.column,
+                    percent(signs.within)
                 ));
             }
-            let promise = named + tables as f64 / schema.tables.len() as f64;
-            candidates.push((family, is_named && !self.is_partial(family), is_evident, promise));
-        }
-        let (mut found, mut only_asked) = (Vec::new(), Vec::new());
-        let ranked =
-            sorted_by(candidates, |&(_, is_likely, is_evident, promise)| (!is_likely, !is_evident, -promise));
-        for (rank, (family, is_likely, is_evident, _)) in ranked.into_iter().enumerate() {
-            let is_in = |columns: &[SchemaColumn]| family.iter().any(|column| columns.contains(column));
-            let takes_part =
-                is_in(&pinned) || is_likely && rank < KEYS_EXAMINED && found.len() < MAX_TENANCIES;
-            if !takes_part && !is_in(&asked) {
+            let takes_part = is_likely && found.len() < MAX_TENANCIES;
+            if !(takes_part || is_in(&pinned) || is_in(&asked)) {
                 continue;
             }
-            let Some(tenancy) = self.examine(family, is_evident).await? else { continue };
-            let is_unmistakable = self.is_evident(family, 0, f64::from(u8::from(is_evident)));
-            let least = if is_evident { LEAST_TENANTS / 2.0 } else { LEAST_TENANTS };
-            match (is_unmistakable || tenancy.tenants >= least, takes_part) {
-                (true, true) => found.push(tenancy),
-                (true, false) => {
-                    only_asked.push(TenantScope { is_only_asked: true, is_evident: false, ..tenancy })
-                }
-                (false, true) if is_evident => ruled_out.push(format!(
+            let Some(tenancy) = self.examine(signs).await? else { continue };
+            match (self.has_enough_values(signs, &tenancy), takes_part) {
+                (true, true) => found.push(TenantScope { is_evident: found.is_empty(), ..tenancy }),
+                (true, false) => of_request.push(TenantScope { is_only_asked: !is_in(&pinned), ..tenancy }),
+                (false, true) if found.is_empty() => ruled_out.push(format!(
                     "{} looks like a tenant, but has only {}, too few to spread evenly.",
                     tenancy.column,
                     counted(tenancy.tenants as u64, "value")
@@ -151,95 +143,40 @@ impl TenantFinder<'_> {
                 (false, _) => {}
             }
         }
-        found.append(&mut only_asked);
+        found.append(&mut of_request);
         Ok((found, ruled_out))
     }
 
-    /// Of the keys that the workload names, the one that most tables have or descend from, if more than half do. It
-    /// marks the tenant whatever that is called, and though only the tables at the top have its column.
-    fn common_ancestor(&self, families: &[Vec<SchemaColumn>], named: &[f64]) -> Option<usize> {
-        let reach = |at: usize| {
-            let mut reached = tables_of(&families[at]);
-            for (child, mapped) in self.schema.tables.iter().enumerate() {
-                let is_owned = mapped.parents.iter().map(|&link| &self.schema.links[link]).any(|link| {
-                    reached.contains(&link.parent)
-                        && link.from.iter().all(|&it| mapped.table.columns[it].not_null)
-                });
-                if is_owned && !reached.contains(&child) {
-                    reached.push(child);
-                }
+    /// Tenants come as the business grows. So a count of them is believed only if it is declared, or if the key may
+    /// as well be that of a list.
+    fn has_enough_values(&self, signs: &TenantSigns, tenancy: &TenantScope) -> bool {
+        let is_undeclared = tenancy.root.is_some_and(|root| self.schema.table(root).sample_of.is_none());
+        tenancy.tenants >= least_values(self.database)
+            || match signs.noun {
+                KeyNoun::Tenant => true,
+                KeyNoun::Shared => signs.leads_keys && is_undeclared,
+                KeyNoun::Other => signs.leads_keys || is_undeclared,
             }
-            reached.len()
-        };
-        let may_own = |&at: &usize| {
-            let family = &families[at];
-            named[at] >= NAMED_SHARE && tables_of(family).len() >= LEAST_TABLES && !self.is_had_twice(family)
-        };
-        let widest = (0..families.len()).rev().filter(may_own).max_by_key(|&at| reach(at));
-        widest.filter(|&at| 2 * reach(at) > self.schema.tables.len())
-    }
-
-    /// A key that a table has twice, as a flight has its airports, says nothing of whose row it is.
-    fn is_had_twice(&self, family: &[SchemaColumn]) -> bool {
-        family.windows(2).any(|pair| pair[0].0 == pair[1].0 && self.schema.is_subject(pair[0].0))
-    }
-
-    /// The share of the statements that look rows up by the key.
-    fn named_share(&self, family: &[SchemaColumn], workload: &BoundWorkload, weights: &[f64]) -> f64 {
-        let mut named = 0.0;
-        for (statement, weight) in workload.workload.statements.iter().zip(weights) {
-            let mut searches = statement.analysis.uses.iter().filter(|used| used.intent != Intent::Insert);
-            let names_it = searches.any(|used| {
-                family.iter().any(|&(table, column)| {
-                    let table = self.schema.table(table);
-                    table.name == used.table && used.pin(&table.columns[column].name).is_some()
-                })
-            });
-            named += if names_it { *weight } else { 0.0 };
-        }
-        named / self.schema.weight.max(f64::MIN_POSITIVE)
-    }
-
-    /// Whether it only counts within another key, as a district's number does within its warehouse.
-    fn is_partial(&self, family: &[SchemaColumn]) -> bool {
-        let place = |&(table, column): &SchemaColumn| {
-            self.schema.table(table).primary_key.iter().position(|&part| part == column)
-        };
-        family.iter().filter_map(place).min().is_some_and(|first| first > 0)
-            && !self.is_evident(family, 0, 0.0)
-    }
-
-    fn is_evident(&self, family: &[SchemaColumn], tables: usize, named: f64) -> bool {
-        let leads_a_key = |&&(table, column): &&SchemaColumn| matches!(self.schema.table(table).primary_key[..], [first, _, ..] if first == column);
-        let is_called_so = |&(table, column): &SchemaColumn| {
-            let name = self.schema.table(table).columns[column].name.to_lowercase();
-            TENANT_WORDS.contains(&name.strip_suffix("id").unwrap_or(&name).trim_end_matches('_'))
-        };
-        let is_widespread = tables >= LEAST_TABLES && 2 * tables > self.schema.tables.len();
-        family.iter().any(is_called_so)
-            || (named > 0.0 && (is_widespread || family.iter().filter(leads_a_key).count() >= 2))
     }
 
     /// `None` unless it holds two tables together besides that of the tenants.
-    async fn examine(&self, family: &[SchemaColumn], is_evident: bool) -> Result<Option<TenantScope>> {
+    async fn examine(&self, signs: &TenantSigns<'_>) -> Result<Option<TenantScope>> {
         let (schema, count) = (self.schema, self.schema.tables.len());
-        let root = self.root(family);
         let mut tenancy = TenantScope {
-            column: self.usual_name(family, root),
-            root: root.map(|(table, _)| table),
+            column: signs.column.clone(),
+            root: signs.root.map(|(table, _)| table),
             ty: DataType::Unknown,
             members: vec![None; count],
             exclusions: vec![None; count],
             crossing_rows: vec![0; schema.links.len()],
-            is_evident,
+            is_evident: false,
             is_only_asked: false,
             tenants: 0.0,
             huge: Vec::new(),
             measured: 0,
         };
         let mut tenants_of_rows = vec![RowHashes::new(); count];
-        let own_columns: Vec<_> =
-            (0..count).map(|table| self.own_column(table, family, root, &tenancy)).collect();
+        let own_columns = &signs.own_columns;
         for (table, column) in own_columns.iter().enumerate().filter_map(|(table, at)| Some((table, (*at)?)))
         {
             tenants_of_rows[table] = self.hashes(table, &[column]).await?;
@@ -262,7 +199,16 @@ impl TenantFinder<'_> {
             (Some(table) == tenancy.root, !schema.is_subject(table), -schema.tables[table].bytes)
         };
         let Some(&measured) = sorted_by(natives, weight).first() else { return Ok(None) };
-        self.carry_down(&mut tenancy, &own_columns, &mut tenants_of_rows).await?;
+        self.carry_down(&mut tenancy, own_columns, &mut tenants_of_rows).await?;
+        for table in (0..count).filter(|&table| tenancy.members[table].is_none()) {
+            if let Some([kind, id]) = schema.tables[table].polymorphic_owner() {
+                let column = &tenancy.column;
+                tenancy.exclusions[table].get_or_insert(format!(
+                    "Its rows name their owner by {kind} and {id}, so no one parent can give it {column}. \
+                     Add that column and fill it in for each {kind}, and it can follow the tenant."
+                ));
+            }
+        }
         let members = || (0..count).filter(|&table| tenancy.members[table].is_some());
         let is_owned = |&table: &usize| {
             Some(table) != tenancy.root
@@ -281,69 +227,6 @@ impl TenantFinder<'_> {
         }
         self.count_tenants(&mut tenancy, measured).await?;
         Ok(Some(tenancy))
-    }
-
-    /// The column that is a table's whole key, and refers to no other.
-    fn root(&self, family: &[SchemaColumn]) -> Option<SchemaColumn> {
-        let links = &self.schema.links;
-        let is_origin = |&&(table, column): &&SchemaColumn| {
-            is_unique_in(self.schema.table(table), &[column])
-                && !links
-                    .iter()
-                    .any(|link| link.child == table && link.key.is_some() && link.from.contains(&column))
-        };
-        let children =
-            |&&(table, _): &&SchemaColumn| links.iter().filter(|link| link.parent == table).count();
-        family.iter().rev().filter(is_origin).max_by_key(children).copied()
-    }
-
-    fn usual_name(&self, family: &[SchemaColumn], root: Option<SchemaColumn>) -> String {
-        let name = |&(table, column): &SchemaColumn| &self.schema.table(table).columns[column].name;
-        // A reference within the table of tenants, as to a parent, names something else.
-        let is_outside = |column: &&SchemaColumn| root.is_none_or(|(table, _)| table != column.0);
-        let names: Vec<_> = family.iter().filter(is_outside).map(name).collect();
-        let count = |own: &&&String| names.iter().filter(|other| other == own).count();
-        let commonest = names.iter().rev().max_by_key(count);
-        // Where each table puts its initials first, the key's own name is the plainest.
-        let own =
-            root.as_ref().map(name).filter(|own| *own != "id" && commonest.is_none_or(|it| count(&it) == 1));
-        own.or(commonest.copied()).cloned().unwrap_or_default()
-    }
-
-    /// Of a table's columns in the family, the one that says whose row it is.
-    fn own_column(
-        &self,
-        table: usize,
-        family: &[SchemaColumn],
-        root: Option<SchemaColumn>,
-        tenancy: &TenantScope,
-    ) -> Option<usize> {
-        if let Some((_, column)) = root.filter(|(own, _)| *own == table) {
-            return Some(column);
-        }
-        let mapped = &self.schema.tables[table];
-        let is_usual = |column: usize| mapped.table.columns[column].name == tenancy.column;
-        // An optional reference under another name, such as an approver, is no owner.
-        let may_own = |&column: &usize| {
-            is_usual(column)
-                || mapped.table.columns[column].not_null
-                || mapped.searched_by(column) > 0.0
-                || mapped.rows > 0.0
-        };
-        let columns =
-            family.iter().filter(|(own, _)| *own == table).map(|(_, column)| *column).filter(may_own);
-        let signs = |&column: &usize| {
-            let column_of = &mapped.table.columns[column];
-            let in_key = mapped.table.primary_key.contains(&column);
-            (
-                !is_usual(column),
-                !in_key,
-                -mapped.searched_by(column),
-                !column_of.not_null,
-                column_of.name.len(),
-            )
-        };
-        sorted_by(columns, signs).first().copied()
     }
 
     /// Makes members of the tables in which every row has a parent that is one.
@@ -378,6 +261,10 @@ impl TenantFinder<'_> {
                 )
             } else if is_forbidden {
                 format!("It lacks {column}, and may not be given it.")
+            } else if has_inheritance(child, self.database) {
+                format!(
+                    "It lacks {column}, and is not given it, since it inherits from another table, or another from it."
+                )
             } else if position.is_none() && child.find_column(column).is_some() {
                 format!("Its {column} is something else than the tenant.")
             } else {
@@ -398,6 +285,7 @@ impl TenantFinder<'_> {
                 && tenancy.members[link.child].is_none()
                 && tenancy.members[link.parent].is_some()
                 && Some(link.parent) != tenancy.root
+                && self.schema.may_own(link)
                 && is_unique_in(self.schema.table(link.parent), &link.to)
         });
         let doubts = |&(at, _): &(usize, _)| {

@@ -9,8 +9,8 @@ use super::request::KeyQuestion;
 use super::tenancy::TenantScope;
 use super::wire::{DesignGoal, KeyAnswer};
 use crate::base::error::Result;
-use crate::base::words::{duration, percent};
-use crate::lab::advisor::words;
+use crate::base::words::percent;
+use crate::lab::advisor::words::{self, duration};
 use crate::lab::load::rate;
 
 impl DesignContest<'_, '_> {

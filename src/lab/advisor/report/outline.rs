@@ -4,8 +4,9 @@ use super::ReportBlock::{
     self, Charts, Code, Diagram, Folded, Heading, Lead, List, Paragraph, Query, Subheading, Table, Warnings,
 };
 use super::{BarChart, ChartBar, ReportOutline};
-use crate::base::words::{brief, counted, duration, listed, percent, size};
+use crate::base::words::{brief, counted, listed, percent, size};
 use crate::lab::advisor::ordering::distinct;
+use crate::lab::advisor::words::duration;
 use crate::lab::advisor::{Advice, AdvisedDesign, Design, DesignGoal, SchemaChange, SchemaChangeKind};
 use crate::lab::load::rate;
 
@@ -59,8 +60,19 @@ fn figures<'a>(advice: &Advice, best: &AdvisedDesign, current: &AdvisedDesign) -
         };
         BarChart { title: title.into(), bars: runs.iter().enumerate().map(bar).collect() }
     };
+    let capacity = match runs.iter().all(|(_, run)| run.throughput.max_tps < 1.0) {
+        true => chart(
+            "Transactions an hour, modelled",
+            |run| 3600.0 * run.throughput.max_tps,
+            rate,
+            f64::MIN_POSITIVE,
+        ),
+        false => {
+            chart("Transactions a second, modelled", |run| run.throughput.max_tps, rate, f64::MIN_POSITIVE)
+        }
+    };
     let mut charts = vec![
-        chart("Transactions a second, modelled", |run| run.throughput.max_tps, rate, f64::MIN_POSITIVE),
+        capacity,
         chart("Transactions on one node", |run| run.throughput.single_node_share, percent, 1.0),
     ];
     if advice.goal == DesignGoal::Latency {
@@ -128,10 +140,12 @@ fn storage<'a>(best: &AdvisedDesign, current: &AdvisedDesign) -> Vec<ReportBlock
             bars: sizes(design).into_iter().enumerate().skip(usize::from(!has_local)).map(bar).collect(),
         }
     };
-    let how = if best.design.extrapolated_storage_bytes.is_some() {
-        "extrapolated to the declared sizes. Few sampled tenants leave the nodes more uneven than many real ones do"
-    } else {
-        "as they are stored here"
+    let how = match (best.design.extrapolated_storage_bytes, &best.tenant) {
+        (Some(_), Some(_)) => {
+            "extrapolated to the declared sizes. Few sampled tenants leave the nodes more uneven than many real ones do"
+        }
+        (Some(_), None) => "extrapolated to the declared sizes",
+        (None, _) => "as they are stored here",
     };
     vec![
         Heading("What each node stores"),
@@ -183,12 +197,21 @@ fn keys<'a>(best: &AdvisedDesign) -> Vec<ReportBlock<'a>> {
         ("Foreign keys that go", of(&[DroppedForeignKey], true)),
         ("Triggers that go", of(&[DroppedTrigger], true)),
         ("Uniqueness that is weakened", of(&[WidenedKey, WeakenedKey], true)),
-        ("Foreign keys that lose an action", of(&[ChangedForeignKey], true)),
+        ("Foreign keys that do less", of(&[ChangedForeignKey], true)),
         ("Columns", of(&[AddedColumn, ChangedColumn], false)),
         ("Views, which need their grants again", of(&[RemadeView], false)),
         ("Generated identifiers", of(&[WidenedIdentifier], true)),
-        ("Keys that are widened and lose nothing", of(&[WidenedKey, ChangedForeignKey], false)),
+        ("Unique keys that hold as before, since they include a parent", of(&[WidenedKey], false)),
+        ("Foreign keys that gain the tenant", of(&[ChangedForeignKey], false)),
     ];
+    let is_widened =
+        |change: &SchemaChange| change.kind == ChangedForeignKey && change.before != change.after;
+    if let Some(tenant) = best.tenant.as_ref().filter(|_| best.changes.iter().any(is_widened)) {
+        blocks.push(Paragraph(format!(
+            "A foreign key that gains {tenant} refuses a reference to another tenant's row. No row here has one, but \
+             check that in production. Moving a row to another tenant then means moving all that refers to it."
+        )));
+    }
     for (title, changes) in parts.into_iter().filter(|(_, changes)| !changes.is_empty()) {
         // What all have in common is said once.
         let losses = distinct(changes.iter().filter_map(|change| change.loss.clone()));

@@ -12,7 +12,8 @@ use crate::store::catalog::NamedTables;
 use crate::store::database::Database;
 use std::collections::HashMap;
 
-const TENANT_NOUNS: [&str; 14] = [
+/// What applications call their tenants.
+pub const TENANT_NOUNS: [&str; 14] = [
     "tenant",
     "organization",
     "organisation",
@@ -29,7 +30,7 @@ const TENANT_NOUNS: [&str; 14] = [
     "warehouse",
 ];
 /// Many tables may refer to one of these, and two rows that belong together still differ in it.
-const SHARED_NOUNS: &str = "user member author person employee staff actor player profile seller supplier vendor \
+pub const SHARED_NOUNS: &str = "user member author person employee staff actor player profile seller supplier vendor \
     country nation region state province city address location airport currency language locale unit date calendar \
     category type kind status role tag label brand plan product item";
 /// What [`Tenancy::rows_with_tenant`] calls the tenant's key.

@@ -15,14 +15,28 @@ impl StatementEditor<'_> {
         let name = self.spelled(self.rewriter.column(table)?, scopes.token(end - 1));
         let (list, values) = (sql.inside(end), sql.find(sql.all(), "values ("));
         self.edit_conflict_target(table, &name);
+        let lacks_tenant = self.rewriter.gains_column(table)
+            || list.clone().is_some_and(|list| self.omits_tenant(table, list));
         match values {
-            Some(values) => self.edit_rows(table, list.clone(), values + 1)?,
-            None => self.edit_select(table)?,
+            Some(values) => self.edit_rows(table, list.clone(), values + 1, lacks_tenant)?,
+            None if lacks_tenant => self.edit_select()?,
+            None => {}
         }
-        if let Some(list) = list.filter(|_| self.rewriter.gains_column(table)) {
+        if let Some(list) = list.filter(|_| lacks_tenant) {
             self.additions[list.end - 1][1] += &format!(", {name}");
         }
         Some(())
+    }
+
+    /// Whether `list` leaves the shard key NULL, though it names a parent that has the tenant.
+    fn omits_tenant(&self, at: usize, list: Range<usize>) -> bool {
+        let (rewriter, listed) = (self.rewriter, self.positions(at, list).unwrap_or_default());
+        let own = rewriter.case.tenant_key(rewriter.design, at).and_then(|member| member.position);
+        let is_null = |own: usize| {
+            !listed.contains(&own) && rewriter.case.schema.table(at).columns[own].default.is_none()
+        };
+        own.is_some_and(is_null)
+            && listed.iter().any(|&column| rewriter.origin((at, column)).is_some_and(|it| it.0 != at))
     }
 
     /// The places in `table` of the columns that `list` names.
@@ -46,7 +60,13 @@ impl StatementEditor<'_> {
     }
 
     /// `open` is the parenthesis of the first row.
-    fn edit_rows(&mut self, at: usize, list: Option<Range<usize>>, open: usize) -> Option<()> {
+    fn edit_rows(
+        &mut self,
+        at: usize,
+        list: Option<Range<usize>>,
+        open: usize,
+        lacks_tenant: bool,
+    ) -> Option<()> {
         let (rewriter, sql) = (self.rewriter, &self.scopes.sql);
         let table = rewriter.case.schema.table(at);
         let all = || Some((0..table.columns.len()).collect());
@@ -60,7 +80,7 @@ impl StatementEditor<'_> {
             listed.iter().enumerate().map(|(place, &column)| (column, values_at(place))).collect();
 
         let owner = rewriter.source_columns(at);
-        if rewriter.gains_column(at) {
+        if lacks_tenant {
             rows.iter().for_each(|row| self.additions[row.end - 1][1] += &format!(", {TENANT_MARK}"));
         } else {
             let (_, own) = columns.iter().find(|(column, _)| rewriter.is_tenant_column((at, *column)))?;
@@ -80,9 +100,9 @@ impl StatementEditor<'_> {
     }
 
     /// The new rows have the tenant of those that they are made from.
-    fn edit_select(&mut self, table: usize) -> Option<()> {
+    fn edit_select(&mut self) -> Option<()> {
         let (scopes, sql) = (&self.scopes, &self.scopes.sql);
-        let select = sql.find(sql.all(), "select").filter(|_| self.rewriter.gains_column(table))?;
+        let select = sql.find(sql.all(), "select")?;
         let block = scopes.blocks.iter().position(|block| block.start == select)?;
         let value = scopes.sources.iter().filter(|source| source.block == block).find_map(|source| {
             let column = self.spelled(self.rewriter.column(source.table?)?, &source.label);

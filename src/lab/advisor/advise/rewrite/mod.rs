@@ -144,10 +144,9 @@ impl TenantRewriter<'_> {
         upward.find_map(of_parent).or(own)
     }
 
-    /// Whether the column is the primary key, apart from the tenant.
     fn is_identifier(&self, (table, column): SchemaColumn) -> bool {
-        let key = &self.case.schema.table(table).primary_key;
-        key.iter().filter(|&&part| !self.is_tenant_column((table, part))).eq([&column])
+        let own = self.tenancy.members[table].as_ref().and_then(|member| member.position);
+        self.case.schema.tables[table].is_identifier(column, own)
     }
 
     fn given(

@@ -37,7 +37,7 @@ impl DesignWriter<'_> {
         let is_replicated = |table: usize| matches!(case.site(design, table), Site::Replicated);
         let (mut seen, mut pending) = (BTreeSet::new(), vec![link.parent]);
         while let Some(table) = pending.pop() {
-            let links = case.schema.tables[table].parents.iter().map(|&at| &case.schema.links[at]);
+            let links = case.schema.links_from(table);
             let parents = links.filter(|link| link.key.is_some()).map(|link| link.parent);
             pending.extend(parents.filter(|&parent| seen.insert(parent)));
         }
@@ -92,6 +92,8 @@ impl DesignWriter<'_> {
             }
             let (rules, loss) =
                 if fate == Fate::Kept { (key.clone(), None) } else { self.with_shard_key(key) };
+            let gaps = (fate == Fate::Widened).then(|| self.unchecked_rows(link, key)).into_iter().flatten();
+            let loss = loss.into_iter().chain(gaps).reduce(|first, second| format!("{first} {second}"));
             let sql = format!(
                 "ALTER TABLE {} ADD CONSTRAINT {} FOREIGN KEY ({}) REFERENCES {} ({}){}",
                 self.table_name(link.child),
@@ -112,6 +114,22 @@ impl DesignWriter<'_> {
                 );
             }
         }
+    }
+
+    /// What a foreign key no longer checks once it has the tenant, since a NULL in any of its columns exempts a row.
+    fn unchecked_rows(&self, link: &TableLink, key: &ForeignKey) -> Vec<String> {
+        let (case, table) = (self.case, self.case.schema.table(link.child));
+        let own = case.tenant_key(self.design, link.child).filter(|member| member.source.is_none());
+        let is_made_required = case.database().settings.profile.writes.null_key.is_some()
+            || uniquenesses(table).iter().any(|it| it.is_primary && case.widens(self.design, link.child, it));
+        let optional =
+            own.filter(|own| !is_made_required && own.position.is_some_and(|at| !table.columns[at].not_null));
+        let of_tenant = optional.map(|own| {
+            format!("A row whose {} is NULL is no longer checked, so make that NOT NULL.", own.name)
+        });
+        let of_match = (key.match_full && key.columns.len() > 1)
+            .then(|| "It loses MATCH FULL, so a row may have NULL in only some of its columns.".to_owned());
+        of_tenant.into_iter().chain(of_match).collect()
     }
 
     /// The rules of a foreign key that includes the shard key, which no action may change, and what that loses.
@@ -207,14 +225,12 @@ impl DesignWriter<'_> {
 
     fn weakening(&self, at: usize, unique: &Uniqueness, column: &str) -> (SchemaChangeKind, Option<String>) {
         let (case, table) = (self.case, self.case.schema.table(at));
-        // Rows that have one parent have one tenant.
-        let names_a_parent = case.schema.tables[at].parents.iter().any(|&link| {
-            case.schema.links[link].from.iter().all(|from| unique.columns.contains(from))
-                && case.fate(self.design, link) == Fate::Widened
-        });
+        let names_a_parent = case
+            .parents_within(self.design, at, unique)
+            .any(|link| case.fate(self.design, link) == Fate::Widened);
         let is_generated = matches!(unique.columns[..], [only] if unique.is_primary && table.columns[only].default.is_some());
         let what = match &unique.columns[..] {
-            [] => "values in it".into(),
+            [] => "indexed values".into(),
             columns => words::key(&table.column_names(columns)),
         };
         if names_a_parent {

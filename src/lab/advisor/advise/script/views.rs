@@ -65,7 +65,7 @@ impl<'a> DesignWriter<'a> {
 
     pub(super) fn drop_views(&mut self, views: &[DisplacedView]) {
         for DisplacedView { view, table, .. } in views.iter().rev() {
-            self.add(*table, format!("DROP VIEW {}", quote_table(&view.name)));
+            self.add(*table, format!("DROP {} {}", kind_of(view), quote_table(&view.name)));
         }
     }
 
@@ -73,15 +73,26 @@ impl<'a> DesignWriter<'a> {
         for DisplacedView { view, table, query, change } in views {
             let (columns, query) =
                 (self.names(&view.column_names), query.unwrap_or_else(|| view.query.to_string()));
-            self.add(table, format!("CREATE VIEW {} ({columns}) AS {query}", quote_table(&view.name)));
+            self.add(
+                table,
+                format!("CREATE {} {} ({columns}) AS {query}", kind_of(view), quote_table(&view.name)),
+            );
             self.script.changes.push(SchemaChange {
                 kind: SchemaChangeKind::RemadeView,
                 table: self.case.schema.tables[table].name().into(),
                 name: view.name.clone(),
                 before: String::new(),
-                after: change.into(),
+                after: if view.is_materialized {
+                    format!("{change}; create its indexes again")
+                } else {
+                    change.into()
+                },
                 loss: None,
             });
         }
     }
+}
+
+fn kind_of(view: &View) -> &'static str {
+    if view.is_materialized { "MATERIALIZED VIEW" } else { "VIEW" }
 }

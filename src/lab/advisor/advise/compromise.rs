@@ -1,0 +1,59 @@
+//! What a design gives up that its figures do not show: room to grow. It is advised only for a clear gain.
+
+use super::blueprint::{Blueprint, Site};
+use super::casework::Casework;
+use super::finalist::Finalist;
+use super::rank::NEAR_TIE;
+use super::reasons::named_or_counted;
+use crate::base::words::percent;
+
+/// How much more a design has to carry than one that leaves more room.
+pub const CLEAR_GAIN: f64 = 0.25;
+
+impl Casework<'_> {
+    /// Why `design` has to make way for the `plainer` one, if it has to.
+    pub fn needless_compromise(&self, design: &Finalist, plainer: &Finalist) -> Option<String> {
+        let gain = design.judged().throughput.max_tps / plainer.judged().throughput.max_tps - 1.0;
+        let is_open = gain < CLEAR_GAIN
+            && !design.ddl.is_empty()
+            && design.score.soundness() == plainer.score.soundness();
+        let compromise = is_open.then(|| self.compromise(design, plainer))??;
+        let gain = if gain >= 0.01 { format!("only {} more", percent(gain)) } else { "no more".into() };
+        Some(format!("A design that {compromise} carries {gain}, and has less room to grow."))
+    }
+
+    fn compromise(&self, design: &Finalist, plainer: &Finalist) -> Option<String> {
+        let (own, others) = (&design.blueprint, &plainer.blueprint);
+        // The names of the tables that only `own` has among those which are `picked`, if it has more of them.
+        let further = |picked: &dyn Fn(&Blueprint) -> Vec<usize>| {
+            let [tables, anyway] = [own, others].map(picked);
+            let only_here = tables.iter().filter(|at| !anyway.contains(at));
+            let names: Vec<_> = only_here.map(|&at| self.schema.tables[at].name().to_owned()).collect();
+            (tables.len() > anyway.len()).then(|| named_or_counted(&names))
+        };
+        if let Some(tenancy) = self.tenancy(others).filter(|tenancy| tenancy.is_evident)
+            && let Some(names) = further(&|design| self.strays(design, tenancy).collect())
+        {
+            return Some(format!("does not shard {names} by {}", tenancy.column));
+        }
+        let growing_copies = |design: &Blueprint| {
+            let is_one = |&at: &usize| {
+                self.schema.tables[at].inserts > 0.0 && *self.site(design, at) == Site::Replicated
+            };
+            self.schema.subjects().filter(is_one).collect()
+        };
+        if let Some(names) = further(&growing_copies).filter(|_| own.tenancy == others.tenancy) {
+            return Some(format!("replicates {names}, into which rows are inserted,"));
+        }
+        let shards = |it: &Finalist| it.groups.iter().map(|group| group.shards).max();
+        if let Some(count) =
+            own.shards.filter(|_| others.shards.is_none() && shards(design) < shards(plainer))
+        {
+            return Some(format!("has {count} shards"));
+        }
+        let isolates = *others == Blueprint { is_balanced: true, ..own.clone() }
+            && self.tenancy(own).is_some_and(|tenancy| !tenancy.huge.is_empty())
+            && plainer.fullest_node() < (1.0 - NEAR_TIE) * design.fullest_node();
+        isolates.then(|| "leaves a huge tenant among the others".into())
+    }
+}

@@ -1,0 +1,100 @@
+//! Who the tenant is and which tables are its own, whatever the sizes of a sample suggest.
+
+use super::textbook::filled;
+use super::{advice_with, placement, weighted};
+use crate::faces::assert_says;
+use serde_json::Value;
+
+/// A list above the tenant, people beside it, and a key below it that also holds tables together.
+const ACADEMIES: &str = "
+    CREATE TABLE tiers (id int PRIMARY KEY);
+    CREATE TABLE academies (id int PRIMARY KEY, tier_id int NOT NULL REFERENCES tiers);
+    CREATE TABLE users (id int PRIMARY KEY, last_academy_id int REFERENCES academies);
+    CREATE TABLE seats (academy_id int REFERENCES academies, user_id int REFERENCES users, PRIMARY KEY (user_id, academy_id));
+    CREATE TABLE courses (id int PRIMARY KEY, academy_id int NOT NULL REFERENCES academies);
+    CREATE TABLE lessons (id int PRIMARY KEY, course_id int NOT NULL REFERENCES courses);
+    CREATE TABLE answers (id serial PRIMARY KEY, academy_id int REFERENCES academies,
+        lesson_id int NOT NULL REFERENCES lessons, user_id int NOT NULL REFERENCES users);
+    CREATE TABLE files (id int PRIMARY KEY, owner_type text NOT NULL, owner_id int NOT NULL);
+    CREATE INDEX ON courses (academy_id); CREATE INDEX ON lessons (course_id); CREATE INDEX ON answers (lesson_id);
+    CREATE INDEX ON files (owner_type, owner_id);";
+
+const TEACHING: [(u32, &str); 8] = [
+    (2, "SELECT * FROM academies WHERE tier_id = $1"),
+    (40, "SELECT * FROM seats WHERE academy_id = $1 AND user_id = $2"),
+    (2, "SELECT * FROM seats WHERE user_id = $1"),
+    (30, "SELECT * FROM courses WHERE academy_id = $1"),
+    (80, "SELECT * FROM lessons WHERE id = $1"),
+    (60, "SELECT * FROM answers a JOIN users u ON u.id = a.user_id WHERE a.lesson_id = $1"),
+    (40, "INSERT INTO answers (lesson_id, user_id) VALUES ($1, $2)"),
+    (30, "SELECT * FROM files WHERE owner_type = $1 AND owner_id = $2"),
+];
+
+fn advice_for_academies(profile: &str, sizes: &str) -> Value {
+    let setup =
+        filled(ACADEMIES, "--rows tiers=40 --rows academies=48 --rows courses=96 --rows lessons=96") + sizes;
+    advice_with(&format!("--profile {profile} --shards 8"), &setup, &weighted(&TEACHING))
+}
+
+#[test]
+fn a_tenants_tables_go_with_it_however_small_and_only_shared_ones_are_replicated() {
+    let sizes = "ALTER TABLE academies SET SAMPLE OF 3000; ALTER TABLE courses SET SAMPLE OF 9000;
+        ALTER TABLE lessons SET SAMPLE OF 90000; ALTER TABLE answers SET SAMPLE OF 200000000;";
+    for (profile, sizes) in [("citus", ""), ("citus", sizes), ("native", sizes)] {
+        let advice = advice_for_academies(profile, sizes);
+        let best = &advice["designs"][0];
+        let owned = ["seats", "courses", "lessons", "answers"];
+        assert_eq!(owned.map(|table| placement(best, table)), ["by academy_id"; 4], "{profile} {sizes}");
+        assert_eq!(["users", "tiers"].map(|table| placement(best, table)), ["replicated"; 2]);
+        assert_eq!(best["rewritten"]["failed_statements"], 0);
+        for design in advice["designs"].as_array().unwrap() {
+            assert!(owned.iter().chain(&["files"]).all(|table| placement(design, table) != "replicated"));
+        }
+    }
+}
+
+#[test]
+fn what_cannot_follow_the_tenant_and_what_a_widened_key_loses_is_said() {
+    let best = &advice_for_academies("native", "")["designs"][0];
+    assert_says(placement(best, "files"), "owner_id");
+    assert_says(&best["left_behind"].to_string(), "Its rows name their owner by owner_type and owner_id");
+    assert_says(
+        &best["queries"].to_string(),
+        "INSERT INTO answers (lesson_id, user_id, academy_id) VALUES ($1, $2, $3)",
+    );
+
+    let schema = ACADEMIES.replace("answers (id serial PRIMARY KEY,", "answers (");
+    let setup = filled(&schema, "--rows academies=48 --rows courses=96 --rows lessons=96");
+    let advice = advice_with("--shards 8", &setup, &weighted(&TEACHING));
+    assert_says(
+        &advice["designs"][0]["changes"].to_string(),
+        "A row whose academy_id is NULL is no longer checked",
+    );
+}
+
+#[test]
+fn a_shared_catalogue_is_replicated_though_the_sample_makes_it_the_largest_table() {
+    let schema = "CREATE TABLE parts (part int PRIMARY KEY); CREATE TABLE yards (yard int PRIMARY KEY);
+        CREATE TABLE racks (yard int REFERENCES yards, part int REFERENCES parts, PRIMARY KEY (yard, part));
+        CREATE TABLE picks (yard int REFERENCES yards, n int, part int NOT NULL REFERENCES parts, PRIMARY KEY (yard, n));";
+    let workload = "SELECT * FROM racks JOIN parts USING (part) WHERE yard = $1 AND part = $2;
+        SELECT * FROM picks JOIN parts USING (part) WHERE yard = $1 AND n = $2;";
+    let advice = advice_with("--shards 8", &filled(schema, "--rows parts=3000 --rows yards=40"), workload);
+    let placements = ["parts", "racks", "picks"].map(|table| placement(&advice["designs"][0], table));
+    assert_eq!(placements, ["replicated", "by yard", "by yard"]);
+}
+
+#[test]
+fn an_author_is_no_tenant_of_what_everyone_reads() {
+    let schema = "CREATE TABLE users (id int PRIMARY KEY);
+        CREATE TABLE pages (id int PRIMARY KEY, user_id int NOT NULL REFERENCES users);
+        CREATE TABLE words (page_id int REFERENCES pages, n int, PRIMARY KEY (page_id, n)); CREATE INDEX ON pages (user_id);";
+    let workload = weighted(&[
+        (50, "SELECT * FROM pages WHERE id = $1"),
+        (50, "SELECT * FROM words WHERE page_id = $1"),
+        (1, "SELECT * FROM pages WHERE user_id = $1"),
+    ]);
+    let advice = advice_with("--shards 8", &filled(schema, "--rows users=80"), &workload);
+    assert!(advice["designs"].as_array().unwrap().iter().all(|design| design["tenant"].is_null()));
+    assert_says(placement(&advice["designs"][0], "words"), "by page_id");
+}
