@@ -49,8 +49,8 @@ pub fn plan_query(query: BoundQuery, request: &Request, planning: &'static Plann
     }
     let rewrite = |query| rewrite(query, fields, context, database.settings.plans_cautiously);
     let (BoundQuery { plan, columns }, rules) = rewrite(query)?;
-    let distributor =
-        Distributor::new(planning, database, fields, context, parameters).following(&findings.review);
+    let distributor = Distributor::new(planning, database, fields, context, parameters)
+        .following(&findings.review, request.write);
     let method = findings.review.method;
     let mut shared = Vec::new();
     for cte in plan.shared_ctes() {

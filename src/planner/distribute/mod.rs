@@ -28,6 +28,7 @@ use super::distribution::{Destination, Distribution, Required};
 use super::estimate::Estimator;
 use super::logical::{JoinKind, Plan, Role, SharedCte};
 use super::physical::{Operator, PhysicalNode};
+use super::written::WrittenWrite;
 use crate::base::error::Result;
 use crate::base::expr::{EvalContext, Field, FieldFactory};
 use crate::base::runtime::Runtime;
@@ -54,6 +55,8 @@ pub struct Distributor<'a> {
     workers: usize,
     /// Whether one worker has every shard that the query reads.
     on_one_worker: Cell<bool>,
+    /// Whether the result is rows of the written table, which are changed where they are stored.
+    changes_stored_rows: bool,
     /// Whether each shard runs the whole statement on its own rows, so that ORDER BY holds only within a shard.
     sorts_each_shard: bool,
     wanted_keys: join_index::WantedKeys,
@@ -78,6 +81,7 @@ impl<'a> Distributor<'a> {
             costs: &database.settings.profile.costs,
             workers: database.catalog.node_count(),
             on_one_worker: Cell::new(false),
+            changes_stored_rows: false,
             sorts_each_shard: false,
             wanted_keys: join_index::WantedKeys::default(),
             shared_rows: RefCell::default(),
@@ -86,7 +90,8 @@ impl<'a> Distributor<'a> {
 
     /// A routed query whose shards are all on one worker runs there whole, with no exchange inside it.
     /// That holds even if its rows then go to other workers, as those of INSERT … SELECT may.
-    pub fn following(mut self, review: &Review) -> Self {
+    pub fn following(mut self, review: &Review, write: Option<WrittenWrite>) -> Self {
+        self.changes_stored_rows = matches!(write, Some(WrittenWrite::Modify { .. }));
         self.on_one_worker.set(review.is_routed);
         self.sorts_each_shard = review.method == Some(SelectMethod::Pushdown);
         self
@@ -112,12 +117,18 @@ impl<'a> Distributor<'a> {
         };
         let planned =
             if shared.is_empty() { self.plan(plan)? } else { self.after_shared_ctes(shared, plan, result)? };
-        let mut delivered = self.enforce(planned, destination.required(result), purpose);
+        // The worker that has found the rows of a routed UPDATE or DELETE also has their shard.
+        let is_in_place = self.changes_stored_rows
+            && self.on_one_worker.get()
+            && matches!(planned.distribution, Distribution::OneWorker)
+            && matches!(destination, Destination::Shards { .. });
+        let required = || if is_in_place { Required::OnWorkers } else { destination.required(result) };
+        let mut delivered = self.enforce(planned, required(), purpose);
         self.withhold_risky_remedies(&mut delivered);
         let finished = trim::finish(&delivered, result);
         // Every plan of every test is checked. A release build trusts the planner, and saves the time.
         #[cfg(debug_assertions)]
-        validate::check(&finished, &destination.required(result), self.sorts_each_shard)?;
+        validate::check(&finished, &required(), self.sorts_each_shard)?;
         Ok((finished, spread != Spread::OneShardEach))
     }
 

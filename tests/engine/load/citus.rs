@@ -66,3 +66,15 @@ fn cpu_times_are_near_those_of_the_real_system() {
         (0..2).for_each(|tier| assert_near(modelled[tier] / unit[tier], real[tier], tolerance));
     }
 }
+
+#[test]
+fn a_write_whose_subquery_reads_its_own_shard_is_one_task() {
+    for write in ["UPDATE accounts SET balance =", "DELETE FROM accounts WHERE balance >"] {
+        let joint = if write.starts_with("UPDATE") { "WHERE" } else { "AND" };
+        let workload = format!(
+            "\\set a random(1, 100)\n{write} (SELECT max(balance) FROM accounts WHERE id = :a) {joint} id = :a;"
+        );
+        let report = report("load --profile citus", &accounts(), &workload);
+        assert_eq!((&report["single_node_share"], &report["two_phase_share"]), (&1.0.into(), &0.0.into()));
+    }
+}
