@@ -3,7 +3,7 @@
 use super::create::vacant_name;
 use super::draft::{PendingTable, refuse_later};
 use super::placement::retyped;
-use super::views::{follow_alterations, rename_in_view};
+use super::views::{follow_alterations, release_primary_key, rename_in_view};
 use super::{DdlOutcome, inheritance, partitions};
 use crate::base::error::{Error, Result};
 use crate::run::execution::Definition;
@@ -97,8 +97,9 @@ pub(super) async fn table(
     if only {
         partitions::postgres::refuse_columns_of_parent_alone(execution, &stored, alterations)?;
     }
-    let mut draft = PendingTable::of(execution, stored.clone());
     let at_name = |error: Error| error.at(name.span);
+    release_primary_key(execution, &stored, alterations).map_err(at_name)?;
+    let mut draft = PendingTable::of(execution, stored.clone());
     alterations.iter().try_for_each(|alteration| draft.alter(alteration)).map_err(at_name)?;
     draft.follow_key_types().map_err(at_name)?;
     let altered = draft.commit().await.map_err(at_name)?;

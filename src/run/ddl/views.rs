@@ -9,7 +9,7 @@ use crate::base::types::DataType;
 use crate::run::execution::Execution;
 use crate::sql::definition::{Alteration, IfExists};
 use crate::sql::{Name, name_of, qualified_name, split_name};
-use crate::store::catalog::{View, ViewSource};
+use crate::store::catalog::{Table, View, ViewSource};
 use sqlparser::ast;
 use std::sync::Arc;
 
@@ -147,7 +147,53 @@ pub(super) fn follow_alterations(
     )
 }
 
-/// The same for an alteration that reaches `table` from its parent, whose own turn finds the views that are broken.
+/// If `alterations` drop the primary key, refuses that or drops the views whose GROUP BY relies on it, as PostgreSQL
+/// does. MySQL lets them break.
+pub(super) fn release_primary_key(
+    execution: &mut Execution,
+    table: &Arc<Table>,
+    alterations: &[Alteration],
+) -> Result<()> {
+    let lexing = execution.database.settings.lexing();
+    let Some(key) = table.primary_unique_key().filter(|_| !lexing.mysql_meaning && !lexing.teradata_meaning)
+    else {
+        return Ok(());
+    };
+    let Some(cascades) = alterations.iter().find_map(|alteration| match alteration {
+        Alteration::DropConstraint { name, cascade, .. } => {
+            name.as_ref().is_none_or(|name| *name == key.name).then_some(*cascade)
+        }
+        _ => None,
+    }) else {
+        return Ok(());
+    };
+    let suspects = std::slice::from_ref(&table.name);
+    let ungrouped = |execution: &Execution| {
+        failing_views(execution, Some(suspects), |error| error.kind == ErrorKind::GroupingError)
+    };
+    execution.database.catalog.put_table(Arc::new(Table { primary_key: Vec::new(), ..Table::clone(table) }));
+    let mut relying = ungrouped(execution);
+    execution.database.catalog.put_table(table.clone());
+    if !relying.is_empty() {
+        let broken_before = ungrouped(execution);
+        relying.retain(|view| !broken_before.contains(view));
+    }
+    // The first release kept such views, whatever CASCADE said.
+    if cascades && !execution.database.settings.keeps_first_release() {
+        drop_with_readers(execution, relying);
+    } else if let Some(view) = relying.first() {
+        let constraint = format!("constraint {} on table {}", key.name, table.name);
+        let refusal = Error::dependent_objects_still_exist(format!(
+            "cannot drop {constraint} because other objects depend on it"
+        ))
+        .with_detail(format!("view {view} depends on {constraint}"))
+        .with_hint("Drop the view, and create it again with the whole new key in its GROUP BY.");
+        execution.notices.push(execution.database.settings.refuse_since_first_release(refusal)?);
+    }
+    Ok(())
+}
+
+/// The same as [`follow_alterations`] for an alteration that reaches `table` from its parent, whose own turn finds the views that are broken.
 pub(super) fn follow_inherited(execution: &mut Execution, table: &str, alteration: &Alteration) {
     edit_sources(execution, table, &|source| follow(source, alteration));
 }
@@ -165,7 +211,10 @@ pub(super) fn suspects_among(execution: &Execution, relations: &[String]) -> Opt
 }
 
 pub(super) fn drop_broken_views(execution: &mut Execution, suspects: Option<&[String]>) {
-    let mut broken = broken_views(execution, suspects);
+    drop_with_readers(execution, broken_views(execution, suspects));
+}
+
+fn drop_with_readers(execution: &mut Execution, mut broken: Vec<String>) {
     while !broken.is_empty() {
         for view in &broken {
             execution.notices.push(format!("drop cascades to view {view}"));
@@ -205,14 +254,22 @@ fn follow(source: &mut ViewSource, alteration: &Alteration) {
 /// The views that no longer bind. Trying them finds every kind of dependency, on columns and types too. With
 /// `suspects`, only the views that may read one of those relations are tried.
 fn broken_views(execution: &Execution, suspects: Option<&[String]>) -> Vec<String> {
+    // One that has lost the primary key that it groups by must not hold up every other change.
+    failing_views(execution, suspects, |error| error.kind != ErrorKind::GroupingError)
+}
+
+fn failing_views(
+    execution: &Execution,
+    suspects: Option<&[String]>,
+    counts: fn(&Error) -> bool,
+) -> Vec<String> {
     let may_be_broken = |view: &&Arc<View>| {
         let is_read = |names: &[String]| view.sources.iter().any(|source| names.contains(&source.relation));
         view.sources.is_empty() || suspects.is_none_or(is_read)
     };
-    // One that groups by a primary key waits for its new key, and must not hold up every other change meanwhile.
     let is_whole = |view: &View| {
         let error = binder(execution, &FieldFactory::default()).view(view).err();
-        error.is_none_or(|error| error.kind == ErrorKind::GroupingError)
+        error.is_none_or(|error| !counts(&error))
     };
     execution
         .database

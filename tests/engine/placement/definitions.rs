@@ -177,3 +177,29 @@ fn a_wrong_definition_is_refused_with_its_cause() {
     }
     assert_eq!(keys(&mut cluster), ["t(id)"]);
 }
+
+#[test]
+fn a_primary_key_that_a_view_groups_by_goes_only_with_the_view() {
+    let schema = "CREATE TABLE t (id int PRIMARY KEY, n int); CREATE VIEW v AS SELECT n FROM t GROUP BY id;
+        CREATE VIEW w AS TABLE v; CREATE VIEW plain AS SELECT n FROM t GROUP BY id, n;";
+    let drop = "ALTER TABLE t DROP CONSTRAINT t_pkey";
+    let mut own = cluster(schema);
+    for statement in [drop, &format!("{drop}, ADD PRIMARY KEY (id)")] {
+        let detail = fail(&mut own, statement).detail.clone();
+        assert_eq!(detail.as_deref(), Some("view v depends on constraint t_pkey on table t"));
+    }
+    let notices = run(&mut own, &format!("{drop} CASCADE")).notices;
+    assert_eq!(notices, ["drop cascades to view v", "drop cascades to view w"]);
+    for setting in ["compatibility = 1", "profile = polardbx"] {
+        cluster(&format!("{schema} SET shardlab.{setting}; {drop}"));
+    }
+}
+
+#[test]
+fn a_boolean_of_mysql_is_computed_from_json() {
+    let mut own = cluster(
+        r#"SET shardlab.profile = polardbx; CREATE TABLE t (j json, b boolean GENERATED ALWAYS AS (j->'$.a'));
+        INSERT INTO t (j) VALUES ('{"a": true}'), ('{"a": false}'), ('{}')"#,
+    );
+    assert_eq!(rows(&mut own, "SELECT count(b), count(CASE WHEN b THEN 1 END) FROM t"), ["2, 1"]);
+}

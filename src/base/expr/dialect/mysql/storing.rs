@@ -38,6 +38,7 @@ pub fn convert(value: Expr, ty: DataType) -> Result<Expr> {
             None => with_labels("enum_label", value, &definition.labels)?,
         },
         DataType::Boolean if Kind::of(value.ty) == Kind::Number => call("as_boolean", vec![value])?,
+        DataType::Boolean if Kind::of(value.ty) == Kind::Json => call("as_boolean", vec![to_exact(value)?])?,
         DataType::TimestampTz if is_text => typing::cast(value, ty, Coercion::Explicit)?,
         _ => match Kind::of(ty) {
             Kind::Text if value.ty == DataType::Real => to_text(convert::cast(value, DataType::Double)?)?,
