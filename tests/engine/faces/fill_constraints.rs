@@ -78,9 +78,11 @@ fn tables_that_require_each_other_are_filled_while_foreign_keys_are_enforced() {
         CREATE TABLE stores (id serial PRIMARY KEY, manager int NOT NULL UNIQUE);
         CREATE TABLE staff (id serial PRIMARY KEY, store int NOT NULL REFERENCES stores, boss int REFERENCES staff);
         ALTER TABLE stores ADD FOREIGN KEY (manager) REFERENCES staff";
-    let joins =
-        ["stores JOIN staff ON staff.id = manager", "staff a JOIN staff b ON a.boss = b.id AND b.id < a.id"];
-    assert_eq!(counts(schema, "--rows 30", &joins), ["30", "20"]);
+    let joins = [
+        "stores JOIN staff ON staff.id = manager",
+        "staff a JOIN staff b ON a.boss = b.id AND b.id < a.id AND b.store = a.store",
+    ];
+    assert_eq!(counts(schema, "--rows 30,stores=10", &joins), ["10", "20"]);
 }
 
 #[test]
@@ -323,4 +325,15 @@ fn an_exclusion_constraint_that_the_rows_may_break_is_reported() {
     assert_says(&warning("EXCLUDE USING gist (int4range(a, a + b) WITH &&)"), "t may break its exclusion");
     let forced = "CHECK (a < 0), CHECK (b > 0), EXCLUDE USING gist (int4range(a, b) WITH &&)";
     assert_says(&warning(forced), "t has 19 rows overlapping others");
+}
+
+#[test]
+fn a_row_refers_to_another_of_its_table_only_within_its_tenant() {
+    let schema = "CREATE TABLE accounts (id int PRIMARY KEY);
+        CREATE TABLE posts (id int PRIMARY KEY, account_id int NOT NULL REFERENCES accounts);
+        CREATE TABLE comments (id int PRIMARY KEY, post_id int NOT NULL REFERENCES posts, parent_id int REFERENCES comments)";
+    let replies = "comments c JOIN comments p ON p.id = c.parent_id";
+    let found =
+        counts(schema, "--rows 200,posts=10", &[replies, &format!("{replies} AND p.post_id = c.post_id")]);
+    assert_eq!(found, ["190", "190"]);
 }

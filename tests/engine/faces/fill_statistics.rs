@@ -140,3 +140,10 @@ fn the_report_sets_what_was_asked_for_beside_what_was_made() {
     assert_says(line, "40 → 40");
     assert_says(line, "50.0% → 50.0%");
 }
+
+#[test]
+fn the_index_of_an_exclusion_constraint_is_no_stranger() {
+    let schema = "CREATE TABLE slots (room int, CONSTRAINT apart EXCLUDE USING btree (room WITH =))";
+    let folder = Folder::new().with("sizes.csv", "relname,reltuples\nslots,5\napart,5\nother,5\n");
+    assert_says(&folder.shardlab("fill --stats sizes.csv -", schema).stderr, "The schema lacks other, whose");
+}

@@ -317,12 +317,30 @@ impl TableInsert<'_> {
                 && !is_in_key
                 && null_share < 1.0
             {
-                let earlier = self.source.pick(&zipf("greatest(i - 1, 1)", link.skew)?);
+                let (earlier, has_parent) = self.earlier_row(link)?;
                 let parent =
                     sometimes_null(null_share, key_value(self.progression, &link.parent, key, &earlier)?);
-                self.set(column, format!("CASE WHEN i > {ROOTS} THEN {parent} END"), ValueRole::Reference);
+                self.set(column, format!("CASE WHEN {has_parent} THEN {parent} END"), ValueRole::Reference);
             }
         }
         Ok(())
+    }
+
+    /// The number of a row that this one can refer to, and whether it should. Within a tenant, that is the first row
+    /// with the same owner.
+    fn earlier_row(&mut self, link: &Relationship) -> Result<(String, String)> {
+        let owner = self.progression.tenancy.owner_columns(self.progression.plan, &self.table.name);
+        if owner.is_empty() {
+            return Ok((self.source.pick(&zipf("greatest(i - 1, 1)", link.skew)?), format!("i > {ROOTS}")));
+        }
+        // A sequence would number the rows in the order that the window leaves them in.
+        let key = self.table.column(&link.parent_columns[0])?;
+        if self.values[key].is_none() {
+            let value = key_value(self.progression, &link.parent, &link.parent_columns[0], "i")?;
+            self.set(key, value, ValueRole::Key);
+        }
+        let values = owner.iter().map(|name| Ok(self.sql_of(self.table.column(name)?)));
+        let first = format!("min(i) OVER (PARTITION BY {})", values.collect::<Result<Vec<_>>>()?.join(", "));
+        Ok((first.clone(), format!("i > {first}")))
     }
 }

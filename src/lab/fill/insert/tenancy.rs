@@ -147,6 +147,17 @@ impl<'a> Tenancy<'a> {
             .any(|link| plan.links_from(&link.child).any(|other| self.binds(link, other)))
     }
 
+    /// The columns in which two rows of the table agree only if they have the same tenant. Where the tenant is that of
+    /// a parent, they are the reference to it.
+    pub fn owner_columns(&self, plan: &'a FillPlan, table: &'a str) -> Vec<&'a str> {
+        if let Some(column) = self.column_of(table) {
+            return if table == self.tenant { Vec::new() } else { vec![column] };
+        }
+        let optional = || plan.links_from(table).find(|link| self.owns(&link.parent));
+        let link = self.steps.get(table).copied().or_else(optional);
+        link.into_iter().flat_map(|link| &link.child_columns).map(String::as_str).collect()
+    }
+
     /// The tables that lie between `table` and the tenant's key, with itself.
     pub fn chain<'t>(&'t self, table: &'t str) -> impl Iterator<Item = &'t str> {
         std::iter::successors(Some(table), |table| Some(self.steps.get(*table)?.parent.as_str()))

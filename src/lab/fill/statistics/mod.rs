@@ -115,7 +115,10 @@ impl StatisticsReading<'_> {
     }
 
     fn is_index(&self, name: &str) -> bool {
-        self.database.catalog.tables().any(|table| table.constraint_names().any(|known| known == name))
+        self.database.catalog.tables().any(|table| {
+            let written = table.written.iter().map(|part| &part.name);
+            table.constraint_names().chain(written).any(|known| known == name)
+        })
     }
 
     fn finish(self) {
