@@ -83,6 +83,28 @@ test("scripts run by their weights, on the server's own keys", () => {
   bench(database, fixture("shop.sql"), WORKLOAD, "--client=3", "--transactions=20");
 });
 
+test("a result that may be NULL leaves no hole in the next statement", () => {
+  const workload = String.raw`BEGIN;
+SELECT max(id) AS newest, max(placed) AS day FROM orders WHERE number <= 40 \gset
+SELECT reason FROM refunds WHERE id = 1 \gset
+UPDATE refunds SET reason = :reason WHERE id IN (2, :newest) OR id IN (SELECT id FROM orders WHERE placed > :day);
+COMMIT;`;
+  const emptied = "UPDATE orders SET number = number + 100; UPDATE refunds SET reason = NULL WHERE id = 1;";
+  const database = loadPostgres(server, fixture("shop.sql") + emptied);
+  bench(database, fixture("shop.sql"), workload, "--transactions=2");
+  assert.equal(query(database, "SELECT count(*) FROM refunds WHERE reason IS NULL"), "2");
+});
+
+test("a DELETE that a foreign key may refuse has a note", () => {
+  writeFileSync(join(server.folder, "workload.sql"), "DELETE FROM lines WHERE id = $1");
+  const bundle = shardlab(
+    server.folder,
+    "export --to pgbench --workload workload.sql -",
+    fixture("shop.sql"),
+  );
+  assert.match(bundle, /deletes rows of lines, to which refunds may still refer/);
+});
+
 test("a log with more statements than pgbench takes scripts runs whole", () => {
   const statements = Array.from(
     { length: 140 },

@@ -3,9 +3,10 @@
 //! pgbench pastes a variable into a statement as it is, where a workload here quotes it by its type. So this adds
 //! the quotes that pgbench leaves out.
 
-use super::clashes::DrawnColumns;
+use super::clashes::{DrawnColumns, orphaning};
 use super::draws::SampledDraws;
 use super::formulas::FormulaWriter;
+use super::nulls::{nullable_results, or_null, type_of};
 use crate::base::types::DataType;
 use crate::lab::workload::analysis::{Meaning, PlaceholderUse};
 use crate::lab::workload::bind::BoundWorkload;
@@ -26,6 +27,8 @@ pub struct ScriptWriter<'a> {
     draws: SampledDraws<'a>,
     /// For each variable, what the last `\set` gave it; `None` if a result did, or nothing has.
     is_text: Vec<Option<bool>>,
+    /// The variables that a result may have set to NULL.
+    nullable: Vec<String>,
     lines: String,
     notes: Vec<String>,
 }
@@ -40,6 +43,7 @@ impl<'a> ScriptWriter<'a> {
             formulas: FormulaWriter { names, texts: Vec::new() },
             draws: SampledDraws::new(&bound.sampler, transaction + 1),
             is_text: vec![None; names.count()],
+            nullable: Vec::new(),
             lines: String::new(),
             notes: Vec::new(),
         };
@@ -126,8 +130,11 @@ impl<'a> ScriptWriter<'a> {
             &mut sql,
             capture.is_some(),
         ));
+        self.notes.extend(orphaning(statement, &self.bound.sampler.database.catalog));
         let ending = match capture {
             Some(Capture { prefix, needs_one_row }) => {
+                self.nullable
+                    .extend(nullable_results(statement).iter().map(|name| format!("{prefix}{name}")));
                 format!(" \\{} {prefix}", if *needs_one_row { "gset" } else { "aset" })
             }
             None => ";".into(),
@@ -184,16 +191,21 @@ impl<'a> ScriptWriter<'a> {
         let name = self.formulas.names.name(variable);
         let bound = &self.bound.transactions[self.transaction];
         let results = || bound.rehearsed.iter().filter_map(|values| values[variable].as_ref());
-        let is_quoted = match results().find(|value| **value != ScriptValue::Null) {
+        let example = results().find(|value| **value != ScriptValue::Null);
+        let is_quoted = match example {
             Some(ScriptValue::Bool(_)) => self.is_text[variable].is_none(),
             Some(value) => matches!(value, ScriptValue::Text(_)),
             None => self.is_text[variable].is_none() && ty.is_some_and(|ty| !ty.is_number()),
         };
+        let result_type = ty.map(DataType::unconstrained).or_else(|| example.and_then(type_of));
+        let may_be_null = results().any(|value| *value == ScriptValue::Null)
+            || result_type.is_some() && self.nullable.iter().any(|own| own == name);
         match self.is_text[variable] {
             Some(true) => {
                 let cast = ty.filter(|ty| !ty.is_text()).map(|ty| format!("::{ty}")).unwrap_or_default();
                 format!("(ARRAY[{}])[:{name}]{cast}", self.formulas.texts.join(", "))
             }
+            None if may_be_null => or_null(name, result_type),
             _ if is_quoted => format!("$text$:{name}$text$"),
             _ => format!("{SIGIL}:{name}"),
         }

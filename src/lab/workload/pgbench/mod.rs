@@ -4,6 +4,7 @@ mod clashes;
 mod commands;
 mod draws;
 mod formulas;
+mod nulls;
 
 pub use commands::ScriptWriter;
 pub use draws::PREAMBLE_OF_DRAWS;
