@@ -12,6 +12,9 @@ test("the migration leads from the schema that the history starts with to its de
     "The design's changes start with ALTER TABLE refunds DROP CONSTRAINT",
   );
   await expect(lab.dialog).toContainText("rewrites 130 rows and moves 183 rows");
+  await expect(lab.dialog.locator("summary", { hasText: "Swap the keys" })).toContainText(
+    "reads and writes stop",
+  );
   await lab.dialog.getByText("Backfill", { exact: true }).click();
   const step = lab.dialog.getByRole("listitem").filter({ hasText: "fill lines.shop_id" });
   await expect(step).toContainText("Locks lines in ROW EXCLUSIVE mode");

@@ -63,7 +63,13 @@ impl MigrationStage {
                 "Writes can start again once each is added, since it holds for new rows before it is validated.",
             ),
         };
-        MigrationPhase { title, advice }
+        let outage = match self {
+            Self::Prepare | Self::AddColumns | Self::Backfill | Self::Verify | Self::BuildIndexes => None,
+            Self::Gather | Self::SwapKeys => Some("reads and writes stop"),
+            Self::Release | Self::Distribute => Some("writes stop"),
+            Self::Restore => Some("writes stop at first"),
+        };
+        MigrationPhase { title, advice, outage }
     }
 }
 
@@ -199,9 +205,10 @@ impl Migration {
         self.notes.iter().for_each(|note| script.comment(&format!("Note: {note}")));
         for (at, step) in self.steps.iter().enumerate() {
             if at.checked_sub(1).is_none_or(|before| self.steps[before].phase != step.phase) {
-                let MigrationPhase { title, advice } = self.phases[step.phase];
+                let MigrationPhase { title, advice, outage } = self.phases[step.phase];
                 script.sql += "\n";
-                script.comment(&format!("==== Phase {}: {title} ====", step.phase + 1));
+                let outage = outage.map(|outage| format!(" ({outage})")).unwrap_or_default();
+                script.comment(&format!("==== Phase {}: {title}{outage} ====", step.phase + 1));
                 script.comment(advice);
             }
             script.sql += "\n";

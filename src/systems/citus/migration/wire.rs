@@ -22,6 +22,8 @@ pub struct MigrationPhase {
     pub title: &'static str,
     /// Why it is there, and what to do meanwhile.
     pub advice: &'static str,
+    /// What the application has to go without, if it cannot simply run on.
+    pub outage: Option<&'static str>,
 }
 
 #[derive(Clone, Debug, Serialize, Tsify)]

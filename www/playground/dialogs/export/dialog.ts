@@ -102,7 +102,7 @@ export class ExportDialog extends Dialog {
     };
     return html`
       <div class="fields">${choiceField("System", TARGETS, this.#target, choose)}</div>
-      ${notes.length > 0 ? html`<p class="callout warn">Not everything carries over. Read the ${plural(notes.length, "note")} below.</p>` : nothing}
+      ${notes.length > 0 ? html`<p class="callout warn">Before you run it, read the ${notes.length === 1 ? "note" : plural(notes.length, "note")} below.</p>` : nothing}
       <shardlab-copyable label="DDL" rows="12" .text=${sql}></shardlab-copyable>
       ${notesList(notes)}
     `;
@@ -120,9 +120,9 @@ export class ExportDialog extends Dialog {
       <p class="muted">
         The steps that turn a PostgreSQL database with this schema into the design, on Citus.
       </p>
-      <div class="fields">
-        <label class="field">
-          <span>The existing database ends at statement</span>
+      <div class="stack close" ?hidden=${state.history.length === 0}>
+        <label class="cut">
+          The existing database ends at statement
           <input
             type="number"
             required
@@ -131,11 +131,9 @@ export class ExportDialog extends Dialog {
             .value=${String(this.#existing ?? "")}
             @change=${cut}
           />
-        </label>
-        <p class="muted cut">
           of ${state.history.length}.
-          ${next ? html`The design's changes start with <code>${next.sql}</code>` : nothing}
-        </p>
+        </label>
+        ${next ? html`<p class="muted first-change">The design's changes start with <code>${next.sql}</code></p>` : nothing}
       </div>
       ${this.planned ? migrationSteps(this.planned.migration) : nothing}
     `;

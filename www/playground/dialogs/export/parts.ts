@@ -35,11 +35,14 @@ function step({ title, locks, locking, work, statements }: MigrationStep, number
 }
 
 export function migrationSteps({ summary, notes, phases, steps }: Migration): TemplateResult {
-  const phase = ({ title, advice }: Migration["phases"][number], at: number) => {
+  const phase = ({ title, advice, outage }: Migration["phases"][number], at: number) => {
     const first = steps.findIndex((own) => own.phase === at);
     const own = steps.filter((each) => each.phase === at);
     return html`<details ?open=${steps.length <= MOST_UNFOLDED}>
-      <summary><strong>${title}</strong> <span class="muted">${plural(own.length, "step")}</span></summary>
+      <summary>
+        ${outage ? html`<span class="blocks outage">${outage}</span>` : nothing}
+        <strong>${title}</strong> <span class="muted">${plural(own.length, "step")}</span>
+      </summary>
       <p>${advice}</p>
       <ol class="steps">
         ${own.map((each, index) => step(each, first + index + 1))}
@@ -48,17 +51,19 @@ export function migrationSteps({ summary, notes, phases, steps }: Migration): Te
   };
   return html`
     <p class="callout">${summary}</p>
-    ${
-      notes.length > 0
-        ? html`<details ?open=${notes.length <= 5}>
-            <summary>
-              <strong>Read first</strong> <span class="muted">${plural(notes.length, "note")}</span>
-            </summary>
-            ${notesList(notes)}
-          </details>`
-        : nothing
-    }
-    ${phases.map(phase)}
+    <div class="folds">
+      ${
+        notes.length > 0
+          ? html`<details ?open=${notes.length <= 5}>
+              <summary>
+                <strong>Read first</strong> <span class="muted">${plural(notes.length, "note")}</span>
+              </summary>
+              ${notesList(notes)}
+            </details>`
+          : nothing
+      }
+      ${phases.map(phase)}
+    </div>
   `;
 }
 
@@ -72,11 +77,11 @@ export function pgbenchFiles({ prediction, notes, files, run }: PgbenchExport): 
     </details>`;
   return html`
     <p class="callout">${prediction}</p>
-    <p>
-      <strong>Download</strong> saves one shell script. Run it to get these files, and then run
-      <code>sh pgbench/run.sh --client 64 --jobs 8 --time 60</code>.
-    </p>
+    <div class="stack close">
+      <p><strong>Download</strong> saves one shell script. Run it to get the files below, and then run:</p>
+      <pre>sh pgbench/run.sh --client 64 --jobs 8 --time 60</pre>
+    </div>
     ${notesList(notes)}
-    <div class="stack close">${[{ name: "run.sh", text: run, weight: 0 }, ...files].map(file)}</div>
+    <div class="folds">${[{ name: "run.sh", text: run, weight: 0 }, ...files].map(file)}</div>
   `;
 }

@@ -7,21 +7,34 @@ export const exportStyles = css`
   [role="tablist"] {
     border-bottom: 1px solid var(--sl-line);
   }
+  .folds > details {
+    border-top: 1px solid var(--sl-line);
+  }
+  .folds > details[open] {
+    padding-bottom: 8px;
+  }
   summary {
-    padding-block: 4px;
+    padding-block: 9px;
+    color: var(--sl-ink);
     cursor: pointer;
     overflow-wrap: anywhere;
   }
-  details > p {
-    margin-block: 4px 8px;
-  }
-  .cut {
-    flex: 1 1 240px;
-    min-width: 0;
-    padding-bottom: 7px;
-    overflow: hidden;
-    text-overflow: ellipsis;
+  summary .muted {
+    margin-inline-start: 4px;
     white-space: nowrap;
+  }
+  details > p {
+    margin-bottom: 8px;
+  }
+  .cut input[type="number"] {
+    width: 80px;
+    margin-inline: 4px;
+  }
+  .first-change {
+    display: -webkit-box;
+    overflow: hidden;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 2;
   }
   .notes,
   .steps {
@@ -41,9 +54,15 @@ export const exportStyles = css`
     padding-block: 4px 10px;
     border-top: 1px solid var(--sl-line);
   }
-  .steps pre {
-    margin: 6px 0 0;
+  .steps strong::first-letter {
+    text-transform: uppercase;
+  }
+  pre {
+    margin: 0;
     font: var(--sl-text-xs) / 1.5 var(--sl-mono);
+  }
+  .steps pre {
+    margin-top: 6px;
   }
   .blocks {
     flex: none;
@@ -51,5 +70,12 @@ export const exportStyles = css`
     border: 1px solid var(--sl-line);
     border-radius: var(--sl-radius-lg);
     font-size: var(--sl-text-xs);
+  }
+  .outage {
+    float: inline-end;
+    margin-inline-start: 8px;
+    border-color: transparent;
+    background: var(--sl-warn-soft);
+    color: var(--sl-warn);
   }
 `;
