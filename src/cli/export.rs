@@ -59,6 +59,8 @@ impl RunLog {
     /// Only errors are printed.
     fn of(session: &mut ScriptRunner, scripts: &[Script]) -> Outcome<Self> {
         let (mut log, keeps_going) = (Self::default(), session.common.keep_going);
+        // A rollback would take with it definitions that no note names.
+        session.spares_transactions = keeps_going;
         for script in scripts {
             session.run_script(script, |source, result, _| {
                 let sql = script.text[source.range.clone()].to_owned();

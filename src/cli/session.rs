@@ -51,6 +51,8 @@ pub struct ScriptRunner {
     pub failed: bool,
     /// A fixed time for every statement, in milliseconds since 1970.
     pub clock: Option<i64>,
+    /// Whether a transaction goes on after a statement that fails, as under psql's ON_ERROR_ROLLBACK.
+    pub spares_transactions: bool,
 }
 
 impl ScriptRunner {
@@ -60,6 +62,7 @@ impl ScriptRunner {
             common: common.clone(),
             failed: false,
             clock: None,
+            spares_transactions: false,
         })
     }
 
@@ -86,7 +89,11 @@ impl ScriptRunner {
     ) -> Outcome {
         let mut splitter = Splitter::default();
         while let Some(source) = self.next_statement(&mut splitter, script) {
+            let before = self.spares_transactions.then(|| self.cluster.clone());
             let result = self.run(script, &source);
+            if let Some(before) = before.filter(|_| result.error.is_some() && result.command != "COMMIT") {
+                self.cluster = before;
+            }
             observe(&source, &result, self.cluster.database())?;
             if result.error.is_some() && !self.common.keep_going {
                 return Err(Failure::Reported);

@@ -25,6 +25,24 @@ pub struct ColumnAttributes {
     pub options: Vec<String>,
 }
 
+/// The parts of a type as it was written. Both are empty for a column whose type was not.
+#[derive(Default)]
+pub struct WrittenType {
+    /// What stands before any parentheses, in lower case.
+    pub name: String,
+    /// The one number in them.
+    pub length: Option<u32>,
+}
+
+impl ColumnAttributes {
+    pub fn type_as_written(&self) -> WrittenType {
+        let Some(text) = &self.written_type else { return WrittenType::default() };
+        let mut parts = text.split(['(', ')']).map(str::trim);
+        let name = parts.next().unwrap_or_default().to_lowercase();
+        WrittenType { name, length: parts.next().and_then(|length| length.parse().ok()) }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct TableAttributes {
     /// The parts of the name in the case in which they were typed.

@@ -79,6 +79,8 @@ impl Splitter {
                 blank
             } else if rest.starts_with(&self.delimiter) {
                 self.delimiter.len()
+            } else if rest.starts_with(';') {
+                1
             } else if let Some(delimiter) = new_delimiter(rest) {
                 self.delimiter = delimiter.to_owned();
                 line_length(rest)
@@ -147,6 +149,10 @@ impl Extent {
                 let (end, reads_stdin) = (at + delimiter.len(), outline.reads_stdin);
                 return Self { length, end, terminated: true, reads_stdin, lexing };
             }
+            // What MySQL's client sends as one piece, the server still cuts at semicolons.
+            if first == ';' && outline.has_no_body() {
+                return Self { length, end: at + 1, terminated: true, reads_stdin: false, lexing };
+            }
             // Only MySQL writes these, so its dumps read right in every profile.
             let mysql = Lexing { mysql_meaning: lexing.mysql_meaning, ..Lexing::MYSQL };
             if lexing != mysql && (first == '`' || is_conditional_comment(rest)) {
@@ -171,6 +177,7 @@ impl Extent {
 #[derive(Default)]
 struct Outline<'a> {
     first: &'a str,
+    second: &'a str,
     previous: &'a str,
     seen: usize,
     /// Whether it defines a routine, whose body may have semicolons outside any quotes.
@@ -180,8 +187,18 @@ struct Outline<'a> {
 }
 
 impl<'a> Outline<'a> {
+    /// Whether it is sure to hold no statements of its own.
+    fn has_no_body(&self) -> bool {
+        const PLAIN: &str = "analyze call commit delete drop grant insert lock rename select set start truncate unlock update use";
+        PLAIN.split(' ').any(|verb| is(self.first, &[verb]))
+            || is(self.first, &["alter", "create", "replace"])
+                && is(self.second, &["database", "index", "into", "table", "unique", "view"])
+    }
+
     fn see(&mut self, token: &'a str) {
-        let is = |token: &str, words: &[&str]| words.iter().any(|word| token.eq_ignore_ascii_case(word));
+        if self.seen == 1 {
+            self.second = token;
+        }
         if self.seen == 0 {
             self.first = token;
         } else if self.routine {
@@ -202,6 +219,10 @@ impl<'a> Outline<'a> {
         self.previous = token;
         self.seen += 1;
     }
+}
+
+fn is(token: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| token.eq_ignore_ascii_case(word))
 }
 
 /// The rows start on the line after the statement, and end at a line of just `\.`.

@@ -105,6 +105,12 @@ test("designs that MySQL has no direct words for load too", () => {
   assert.equal(countTables(mysqlCatalog(mysql, exported("polardbx", design).sql)), 3);
 });
 
+test("defaults of TEXT that only MariaDB or a lax mode takes load into MySQL", () => {
+  const schema = "CREATE TABLE t (a tinytext NOT NULL default '', b text DEFAULT '[]') ENGINE=InnoDB;";
+  const catalog = mysqlCatalog(mysql, exported("polardbx", schema, "polardbx").sql);
+  assert.match(catalog.join("\n"), /^column\tt\t2\tb\ttext\t.*\[\]/m);
+});
+
 for (const name of POSTGRES_DUMPS) {
   test(`${name} comes out whole, and loads into MySQL`, needsCorpus, () => {
     assertWholeInPostgres(corpus(name));

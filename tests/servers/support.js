@@ -25,7 +25,7 @@ export function corpus(name) {
 /** Takes out of an export or a migration the clauses and calls that place rows, so that one server can run it. */
 export function withoutPlacement(sql) {
   return sql
-    .replace(/^SELECT (create_\w+_table|truncate_local_data|isolate_tenant).*;$/gm, "")
+    .replace(/^SELECT (create_\w+_table|truncate_local_data|isolate_tenant|citus_add_local).*;$/gm, "")
     .replace(/^CREATE EXTENSION IF NOT EXISTS citus;$/gm, "")
     .replace(/ DISTRIBUTED (BY \(.*\)|REPLICATED|RANDOMLY);$/gm, ";")
     .replace(/ (SINGLE|BROADCAST|PARTITION BY (KEY|HASH)\(.*\) PARTITIONS \d+);$/gm, ";");

@@ -69,11 +69,10 @@ impl StatedValues {
         if let Some(members) = column.ty.set_labels() {
             return Some(Self::Listed(members.to_vec()));
         }
-        match written_type(column)? {
-            (name, _) if name == "year" => Some(Self::Between(1901, 2155)),
-            (name, bits) if name == "bit" => {
-                Some(Self::Between(0, i64::MAX >> (63 - bits.unwrap_or(1).min(63))))
-            }
+        let written = column.attributes.type_as_written();
+        match written.name.as_str() {
+            "year" => Some(Self::Between(1901, 2155)),
+            "bit" => Some(Self::Between(0, i64::MAX >> (63 - written.length.unwrap_or(1).min(63)))),
             _ => None,
         }
     }
@@ -150,12 +149,6 @@ impl StatedValues {
             }
         }
     }
-}
-
-/// The name of the type as it was written, in lower case, and its length.
-pub fn written_type(column: &TableColumn) -> Option<(String, Option<u32>)> {
-    let mut parts = column.attributes.written_type.as_deref()?.split(['(', ')']).map(str::trim);
-    Some((parts.next()?.to_lowercase(), parts.next().and_then(|length| length.parse().ok())))
 }
 
 /// Without the brackets and casts that pg_dump adds, and the character set that mysqldump does.

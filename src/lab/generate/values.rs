@@ -1,7 +1,7 @@
 //! Expressions that give a column values of its type.
 
 use super::opaque::opaque_value;
-use super::stated::{StatedValues, written_type};
+use super::stated::StatedValues;
 use super::{cast, quoted_list, text_array};
 use crate::base::types::{DataType, Value};
 use crate::sql::quote_literal;
@@ -40,11 +40,9 @@ pub fn capacity(ty: DataType) -> u64 {
 
 /// How many distinct values [`nth`] can give.
 pub fn value_count(table: &Table, column: &TableColumn) -> u64 {
-    match (StatedValues::of(table, column), written_type(column)) {
+    match (StatedValues::of(table, column), column.attributes.type_as_written().length) {
         (Some(stated), _) => stated.count(),
-        (None, Some((_, Some(bytes)))) if column.ty == DataType::Bytea => {
-            capacity(DataType::Varchar(Some(bytes)))
-        }
+        (None, Some(bytes)) if column.ty == DataType::Bytea => capacity(DataType::Varchar(Some(bytes))),
         _ => capacity(column.ty),
     }
 }
@@ -124,7 +122,7 @@ fn of_type(column: &TableColumn, ty: DataType, n: &str) -> String {
         // An array's type does not keep the length of its elements.
         DataType::Array(element)
             if element.is_text()
-                && let Some((_, Some(length))) = written_type(column) =>
+                && let Some(length) = column.attributes.type_as_written().length =>
         {
             format!("ARRAY[right({n}::text, {length})]")
         }
@@ -133,7 +131,7 @@ fn of_type(column: &TableColumn, ty: DataType, n: &str) -> String {
             cast(&format!("({})[1 + {n} % {}]", text_array(&definition.labels), definition.labels.len()), ty)
         }
         DataType::Opaque(type_name) => {
-            let length = written_type(column).and_then(|(_, length)| length);
+            let length = column.attributes.type_as_written().length;
             let unknown = || if column.not_null { format!("{n}::text") } else { "NULL".into() };
             opaque_value(type_name, length, n).unwrap_or_else(unknown)
         }

@@ -56,8 +56,8 @@ impl PendingTable<'_> {
             ));
         }
         let lacks_precision = |column: &&TableColumn| {
-            let is_decimal = |name: &String| !name.to_lowercase().starts_with("number");
-            column.ty == DataType::NUMERIC && column.attributes.written_type.as_ref().is_some_and(is_decimal)
+            column.ty == DataType::NUMERIC
+                && !["", "number"].contains(&&*column.attributes.type_as_written().name)
         };
         if let Some(column) = self.table.columns.iter().find(lacks_precision) {
             self.notice(format!(

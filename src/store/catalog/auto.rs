@@ -276,8 +276,7 @@ impl Table {
     ) -> Vec<HashedPart> {
         let part = |(at, &(column, function)): (usize, &(usize, Option<KeyFunction>))| {
             let column = &self.columns[column];
-            let written_type = column.attributes.written_type.as_deref().unwrap_or_default();
-            let is_timestamp = written_type.to_lowercase().starts_with("timestamp");
+            let is_timestamp = column.attributes.type_as_written().name.starts_with("timestamp");
             HashedPart {
                 counts_from_1970: is_timestamp && function.is_none() && !as_first_release,
                 keeps_high_bits: as_first_release && at > 0 && combining == HashCombining::Folded,

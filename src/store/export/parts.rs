@@ -89,6 +89,10 @@ impl TablePart {
         }
     }
 
+    pub fn on_columns(table: &Table, name: &str, role: PartRole, columns: &[usize]) -> Self {
+        Self::new(name, role, columns.iter().map(|&at| PartItem::of_column(table, at)).collect())
+    }
+
     /// All of a table's, the primary key first. Teradata's join indexes are not among them.
     pub fn all_of(table: &Table) -> Vec<Self> {
         let mut parts: Vec<_> =
@@ -104,9 +108,7 @@ impl TablePart {
     }
 
     fn known_to_engine(table: &Table) -> Vec<Self> {
-        let on = |name: &str, role: PartRole, columns: &[usize]| {
-            Self::new(name, role, columns.iter().map(|&at| PartItem::of_column(table, at)).collect())
-        };
+        let on = |name: &str, role: PartRole, columns: &[usize]| Self::on_columns(table, name, role, columns);
         let keys = table.unique_keys.iter().map(|key| {
             let role =
                 if table.primary_unique_key() == Some(key) { PartRole::PrimaryKey } else { PartRole::Unique };

@@ -1,6 +1,7 @@
 //! `shardlab migrate`. tests/servers runs its steps on a real PostgreSQL.
 
 use super::Folder;
+use crate::support::cluster;
 use serde_json::{Value, json};
 
 const SHOP: &str = include_str!("../../fixtures/schemas/shop.sql");
@@ -141,4 +142,33 @@ fn a_column_that_a_trigger_leaves_out_is_required_only_once_writes_have_stopped(
     assert_in_order(&migration(schema, design, ""), &late);
     let of_other_table = schema.replace("public.b(a_id)", "archive(a_id)");
     assert_in_order(&migration(&of_other_table, design, ""), &["SET NOT NULL", "DROP TRIGGER logs"]);
+}
+
+#[test]
+fn local_tables_that_are_tied_to_a_reference_table_are_locked_in_a_step_of_their_own() {
+    let schema = format!("{PAIR} CREATE TABLE c (b_id int REFERENCES b); CREATE TABLE apart (id int);");
+    let migration = migration(&schema, "ALTER TABLE a SET DISTRIBUTED REPLICATED", "");
+    assert_in_order(
+        &migration,
+        &[
+            "Locks b and c in ACCESS EXCLUSIVE",
+            "'sequential'",
+            "to_metadata('b'",
+            "ADD CONSTRAINT b_a_id_fkey",
+        ],
+    );
+    let start = "SET shardlab.profile = citus; SELECT citus_set_coordinator_host('localhost');";
+    cluster(&format!("{start} {schema} {}", text(&migration["sql"])));
+}
+
+#[test]
+fn a_view_that_the_design_makes_anew_keeps_its_grants_and_indexes() {
+    let schema = format!(
+        "{PAIR} CREATE MATERIALIZED VIEW v AS TABLE a; CREATE INDEX by_id ON v (id); GRANT SELECT ON v TO reader;"
+    );
+    let remade =
+        |kind: &str| migration(&schema, &format!("DROP VIEW v; CREATE {kind} v AS SELECT id FROM a"), "");
+    let steps = ["DROP MATERIALIZED VIEW", "CREATE MATERIALIZED VIEW", "CREATE INDEX by_id", "GRANT SELECT"];
+    assert_in_order(&remade("MATERIALIZED VIEW"), &steps);
+    assert_in_order(&remade("VIEW"), &["materialized view v: the design makes it a view"]);
 }

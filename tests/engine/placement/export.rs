@@ -197,3 +197,48 @@ fn a_table_whose_policy_has_a_subquery_stays_on_the_coordinator_of_citus() {
     let (sql, notes) = export_of("citus", "", script);
     assert!(!sql.contains("create_distributed_table") && notes.contains("policy has a subquery"), "{sql}");
 }
+
+#[test]
+fn a_call_that_fails_in_a_transaction_is_named_and_takes_no_definition_with_it() {
+    let script = "BEGIN; CREATE TABLE a (id int); CREATE FUNCTION upgrade() RETURNS void LANGUAGE sql AS 'CREATE TABLE c ()';
+        SELECT upgrade(); CREATE TABLE b (id int); COMMIT";
+    let (sql, notes) = export_of("citus", "--keep-going", script);
+    assert!(sql.contains("CREATE TABLE a (") && sql.contains("CREATE TABLE b ("), "{sql}");
+    assert!(notes.contains("SELECT upgrade(): it did not run here"), "{notes}");
+}
+
+#[test]
+fn a_block_that_creates_a_type_comes_before_the_tables_and_one_that_names_a_table_is_left_out() {
+    let script = "CREATE TABLE a (id int); DO $$ BEGIN CREATE TYPE mood AS ENUM ('calm'); END $$; CREATE TABLE b (m mood);
+        DO $$ BEGIN CREATE INDEX ON a (id); END $$";
+    let (sql, notes) = export_of("citus", "--keep-going", script);
+    assert!(sql.contains("('calm'); END $$;\n\nCREATE TABLE a") && !sql.contains("(id); END $$;"), "{sql}");
+    assert!(notes.contains("CREATE INDEX ON a (id); END $$: it did not run here"), "{notes}");
+}
+
+#[test]
+fn statements_under_another_delimiter_still_end_at_a_semicolon_unless_they_have_a_body() {
+    let script =
+        "DELIMITER //\nCREATE TABLE t (a int); REPLACE INTO t VALUES (1);; DROP TRIGGER IF EXISTS up;
+        CREATE TRIGGER up BEFORE UPDATE ON t FOR EACH ROW IF NEW.a < 0 THEN SET NEW.a = 0; END IF//";
+    let (sql, _) = export_of("polardbx", "--profile polardbx", script);
+    assert!(sql.contains("CREATE TABLE `t`") && sql.contains("SET NEW.a = 0; END IF ;;"), "{sql}");
+}
+
+#[test]
+fn the_index_that_mysql_gives_a_foreign_key_is_written_out_for_postgresql() {
+    let script = "CREATE TABLE a (id int PRIMARY KEY) ENGINE=InnoDB;
+        CREATE TABLE b (x int, y int, KEY (x, y), FOREIGN KEY (x) REFERENCES a (id), FOREIGN KEY (y) REFERENCES a (id))";
+    let (sql, _) = export_of("citus", "--profile polardbx", script);
+    assert!(sql.contains("CREATE INDEX ON b (y);") && !sql.contains("ON b (x);"), "{sql}");
+}
+
+#[test]
+fn a_foreign_key_to_a_reference_table_is_left_out_where_citus_cannot_manage_the_local_tables() {
+    let script = "CREATE TABLE r (id int PRIMARY KEY) DISTRIBUTED REPLICATED;
+        CREATE TABLE a (id int PRIMARY KEY, r int REFERENCES r); CREATE TABLE b (a int REFERENCES a);";
+    let (sql, _) = export_of("citus", "", script);
+    assert!(sql.contains("'sequential';\n\nALTER TABLE a ADD CONSTRAINT a_r_fkey"), "{sql}");
+    let (sql, notes) = export_of("citus", "", &format!("{script} CREATE TABLE c () INHERITS (b)"));
+    assert!(!sql.contains("CONSTRAINT a_r_fkey") && notes.contains("Citus cannot manage b"), "{sql}");
+}

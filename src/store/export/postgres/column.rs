@@ -1,6 +1,7 @@
 //! A column for PostgreSQL: as it was written, or rebuilt from another family's.
 
 use crate::base::types::{DataType, RangedInt};
+use crate::sql::attributes::WrittenType;
 use crate::sql::definition::SequenceUse;
 use crate::sql::{quote_identifier, quote_literal, quote_table, split_name};
 use crate::store::catalog::{ColumnDefault, Sequence, Table, TableColumn};
@@ -166,8 +167,8 @@ pub(super) fn enum_name(table: &Table, column: &TableColumn, name: &str) -> Stri
 /// The type that holds the column's values, and whether it takes just those.
 fn rebuilt_type(table: &Table, column: &TableColumn, from: SqlFamily) -> (String, bool) {
     let written = column.attributes.written_type.as_deref().unwrap_or_default().to_lowercase();
-    let word = first_word(&written);
-    let size = written.split(['(', ')']).nth(1).unwrap_or("0");
+    let WrittenType { name, length } = column.attributes.type_as_written();
+    let (word, size) = (first_word(&name), length.unwrap_or(0));
     match column.ty {
         _ if column.domain.is_some() => (column.ty.to_string(), false),
         // Its keys have to go on matching those that count.
@@ -184,7 +185,7 @@ fn rebuilt_type(table: &Table, column: &TableColumn, from: SqlFamily) -> (String
         DataType::Timestamp | DataType::Datetime(_) if from == SqlFamily::MySql => {
             (format!("timestamp({size})"), true)
         }
-        ty if ty.is_moment() && written.contains('(') => (written, true),
+        ty if ty.is_moment() && length.is_some() => (written, true),
         ty => {
             let loses_limit = ["binary", "byte", "tinyblob", "tinytext", "varbinary", "varbyte", "year"]
                 .contains(&word.as_str());

@@ -136,7 +136,26 @@ impl<'a> PostgresTable<'a> {
                 built.add(schema, &crossing, part, taken);
             }
         }
+        if from == SqlFamily::MySql {
+            table.foreign_keys.iter().for_each(|key| built.index_foreign_key(key));
+        }
         built
+    }
+
+    /// MySQL does so unasked, and PostgreSQL does not.
+    fn index_foreign_key(&mut self, key: &ForeignKey) {
+        let serves =
+            |part: &TablePart| part.columns().is_some_and(|columns| columns.starts_with(&key.columns));
+        if !self.parts.iter().any(serves) {
+            let name = format!("{}_idx", key.name);
+            self.parts.push(TablePart::on_columns(
+                self.table,
+                &name,
+                PartRole::Index { unique: false },
+                &key.columns,
+            ));
+            self.unnamed.push(name);
+        }
     }
 
     fn inherits_check(&self, schema: &WrittenSchema, part: &TablePart) -> bool {

@@ -58,6 +58,10 @@ impl Heading {
         read.ok().flatten()
     }
 
+    pub fn unnamed(verb: DefinitionVerb, kind: &'static str) -> Self {
+        Self { verb, kind, names: Vec::new(), table: None, arguments: None }
+    }
+
     fn after(verb: DefinitionVerb, reader: &mut Reader) -> Self {
         let kind = if matches!(verb, DefinitionVerb::Grant | DefinitionVerb::Comment) {
             // Teradata's COMMENT has no ON, and a GRANT of a table need not say TABLE.
@@ -69,7 +73,7 @@ impl Heading {
         reader.takes("concurrently");
         reader.takes_any(&["if not exists", "if exists"]);
         reader.takes_any(&["only", "authorization"]);
-        let mut heading = Self { verb, kind, names: Vec::new(), table: None, arguments: None };
+        let mut heading = Self::unnamed(verb, kind);
         if kind == "column" {
             let mut parts = reader.object_name().map(|name| name.0).unwrap_or_default();
             heading.names.extend(parts.pop().map(|column| Name::from(&ObjectName(vec![column]))));

@@ -1,6 +1,7 @@
 //! A schema with all that its scripts said of it: the catalog's tables, and the statements about everything else.
 
 mod alterations;
+mod failures;
 mod heading;
 mod replay;
 mod views;

@@ -2,17 +2,13 @@
 
 use super::heading::{DefinitionVerb, Heading};
 use super::{FailedStatement, KeptStatement, NamedChange, WrittenSchema};
-use crate::base::error::ErrorKind;
-use crate::base::words::excerpt;
 use crate::sql::definition::{Call, Ddl};
-use crate::sql::{
-    self, DEFAULT_SCHEMA, Name, Source, Splitter, Statement, qualified_name, split_name, string_literal,
-};
+use crate::sql::{self, DEFAULT_SCHEMA, Name, Source, Statement, qualified_name, split_name, string_literal};
 use crate::store::catalog::JournalEntry;
 use crate::store::database::Database;
 use crate::store::export::Export;
 use crate::store::export::family::SqlFamily;
-use crate::store::export::words::{first_word, names_in, with_word_renamed};
+use crate::store::export::words::{names_in, with_word_renamed};
 use sqlparser::tokenizer::{Location, Token, TokenWithSpan};
 use std::collections::HashMap;
 
@@ -175,7 +171,7 @@ impl<'a> WrittenSchema<'a> {
         }
     }
 
-    fn kept(&self, heading: &Heading, line: &JournalLine) -> KeptStatement {
+    pub(super) fn kept(&self, heading: &Heading, line: &JournalLine) -> KeptStatement {
         let is_relation = RELATIONS.contains(&heading.kind);
         let name =
             heading.names.first().map(|name| self.name_of(name, heading.kind, line)).unwrap_or_default();
@@ -279,51 +275,6 @@ impl<'a> WrittenSchema<'a> {
                 && catalog.table(relation).is_ok_and(|table| table.find_column(&kept.name).is_none());
             catalog.contains(relation) && !lacks_column
         });
-    }
-
-    /// One that only uses what the engine lacks is carried along, and so is one that needs such an object.
-    fn take_failed(&mut self, FailedStatement { sql, error }: &FailedStatement) {
-        let settings = &self.database.settings;
-        let lexing = Splitter::default()
-            .next(sql, settings.lexing())
-            .map_or(settings.lexing(), |source| source.lexing);
-        let entry = JournalEntry { sql: sql.clone(), lexing, search_path: settings.search_path.clone() };
-        let line = JournalLine::new(&entry, usize::MAX);
-        let kept = line.as_ref().and_then(|line| Some(self.kept(&Heading::read(line.tokens.clone())?, line)));
-        let why = format!("it did not run here ({})", error.message);
-        let Some(kept) = kept else {
-            if ["alter", "create", "do"].contains(&first_word(sql).as_str()) {
-                self.remarks.note(&excerpt(sql), &format!("{why}, and is left out"));
-            }
-            return;
-        };
-        let is_carried = |name: &String| {
-            self.statements
-                .iter()
-                .any(|other| other.position == usize::MAX && split_name(&other.name).1 == name)
-        };
-        let is_mended = kept.creates(RELATIONS)
-            && self.database.catalog.contains(&kept.name)
-            && !names_in(sql).contains(&"replace".to_owned());
-        if kept.verb == DefinitionVerb::Drop || is_mended {
-            return;
-        }
-        let is_about_names = matches!(error.kind, ErrorKind::UndefinedTable | ErrorKind::UndefinedColumn);
-        if kept.is_view() && !is_about_names
-            || matches!(
-                error.kind,
-                ErrorKind::Unimplemented | ErrorKind::UndefinedFunction | ErrorKind::UndefinedObject
-            )
-            || error.kind == ErrorKind::UndefinedTable && names_in(sql).iter().any(is_carried)
-        {
-            self.remarks.note(
-                &kept.describe(),
-                &format!("{why}, so it is no part of the design, and is passed on unchecked"),
-            );
-            self.statements.push(kept);
-        } else {
-            self.remarks.note(&kept.describe(), &format!("{why}, and is left out"));
-        }
     }
 }
 

@@ -65,7 +65,7 @@ impl CitusPlacement {
         wanted
     }
 
-    fn obstacle(self, schema: &WrittenSchema, table: &Table) -> Option<&'static str> {
+    pub(super) fn obstacle(self, schema: &WrittenSchema, table: &Table) -> Option<&'static str> {
         let tree = table.local_partitions.as_ref().filter(|tree| tree.is_postgres_form());
         let key = if let Self::Hashed { column, .. } = self { table.columns.get(column) } else { None };
         let obstacles = [
@@ -194,7 +194,7 @@ impl<'a> CitusDesign<'a> {
             }
             design.tables.push(placed);
         }
-        design.add_foreign_keys();
+        design.add_foreign_keys(schema);
         design.add_isolations(schema);
         design
     }

@@ -6,10 +6,10 @@ use crate::sql::constraint::ReferentialAction::{self, Cascade, SetDefault, SetNu
 use crate::store::catalog::ForeignKey;
 use crate::store::export::Export;
 use crate::store::export::postgres::PostgresForeignKey;
+use crate::store::export::schema::WrittenSchema;
 
-impl CitusDesign<'_> {
-    pub(super) fn add_foreign_keys(&mut self) {
-        let mut links_coordinator = false;
+impl<'a> CitusDesign<'a> {
+    pub(super) fn add_foreign_keys(&mut self, schema: &WrittenSchema) {
         for at in 0..self.tables.len() {
             let (child, mut kept) = (&self.tables[at], Vec::new());
             for key in &child.definition.table.foreign_keys {
@@ -24,6 +24,14 @@ impl CitusDesign<'_> {
                     self.notes.note(child.name(), &format!("{described} {cause}, so it is left out"));
                     continue;
                 }
+                if let Some(unfit) = parent.and_then(|parent| self.unfit_for_link(schema, child, parent)) {
+                    let described = PostgresForeignKey::new(child.definition.table, key).describe();
+                    let text = format!(
+                        "{described} ties a reference table to local ones, of which Citus cannot manage {unfit}, so it is left out"
+                    );
+                    self.notes.note(child.name(), &text);
+                    continue;
+                }
                 let key = parent.map_or_else(
                     || key.clone(),
                     |parent| with_allowed_actions(&mut self.notes, child, key, parent),
@@ -33,16 +41,65 @@ impl CitusDesign<'_> {
                     &key,
                     parent.map(|parent| &parent.definition),
                 ));
-                links_coordinator |= parent.is_some_and(|parent| {
-                    (child.placement == CitusPlacement::Local) != (parent.placement == CitusPlacement::Local)
-                });
             }
             self.tables[at].foreign_keys = kept;
         }
-        if links_coordinator {
+        if !self.managed_groups().is_empty() {
             let text = "those between local and reference tables need the coordinator among the nodes, so call citus_set_coordinator_host first";
             self.notes.note("foreign keys", text);
         }
+    }
+
+    /// `start`, and the local tables that foreign keys tie to it in either direction.
+    fn local_group<'s>(&'s self, start: &'s CitusTable<'a>) -> Vec<&'s CitusTable<'a>> {
+        let refers = |child: &CitusTable, parent: &CitusTable| {
+            child.definition.table.foreign_keys.iter().any(|key| key.parent == parent.name())
+        };
+        let mut outside: Vec<_> = self.tables.iter().collect();
+        outside.retain(|other| other.placement == CitusPlacement::Local && other.name() != start.name());
+        let (mut group, mut done) = (vec![start], 0);
+        while let Some(&table) = group.get(done) {
+            group.extend(outside.extract_if(.., |other| refers(table, other) || refers(other, table)));
+            done += 1;
+        }
+        group
+    }
+
+    /// A foreign key between a local and a reference table makes Citus manage the local one's whole group. This is a
+    /// member that it would refuse.
+    fn unfit_for_link(
+        &self,
+        schema: &WrittenSchema,
+        child: &CitusTable<'a>,
+        parent: &CitusTable<'a>,
+    ) -> Option<String> {
+        let group = self.local_group(local_end(child, parent)?);
+        let is_unfit =
+            |table: &&CitusTable| CitusPlacement::Local.obstacle(schema, table.definition.table).is_some();
+        group.into_iter().find(is_unfit).map(|table| table.name().to_owned())
+    }
+
+    /// The groups of local tables that Citus manages, because a foreign key ties each to a reference table.
+    pub fn managed_groups(&self) -> Vec<Vec<&CitusTable<'a>>> {
+        let mut groups: Vec<Vec<&CitusTable>> = Vec::new();
+        for child in &self.tables {
+            let parents = child.foreign_keys.iter().filter_map(|key| self.table(&key.key.parent));
+            for local in parents.filter_map(|parent| local_end(child, parent)) {
+                if groups.iter().flatten().all(|known| known.name() != local.name()) {
+                    groups.push(self.local_group(local));
+                }
+            }
+        }
+        groups
+    }
+}
+
+/// The one of the two that is local, if the other is a reference table.
+fn local_end<'t, 'a>(one: &'t CitusTable<'a>, other: &'t CitusTable<'a>) -> Option<&'t CitusTable<'a>> {
+    match (one.placement, other.placement) {
+        (CitusPlacement::Local, CitusPlacement::Reference) => Some(one),
+        (CitusPlacement::Reference, CitusPlacement::Local) => Some(other),
+        _ => None,
     }
 }
 

@@ -11,6 +11,9 @@ use crate::store::export::schema::WrittenSchema;
 
 pub const ALLOW_TRIGGERS: &str = "SET citus.enable_unsafe_triggers = on";
 
+/// Citus needs this to take on local tables whose views read distributed ones.
+pub const ONE_CONNECTION: &str = "citus.multi_shard_modify_mode = 'sequential'";
+
 pub const TRIGGER_ON_SHARDS: &str = "Citus allows it only with citus.enable_unsafe_triggers, which every session that \
     alters the table needs. It then fires on the workers, where it can reach only shards of the same key";
 
@@ -31,6 +34,9 @@ pub fn write(script: &mut Export, schema: &WrittenSchema) {
         table.placing_call(&order[..at]).iter().for_each(|call| script.statement(call));
     }
     script.append(&design.notes);
+    if !design.managed_groups().is_empty() {
+        script.statement(&format!("SET {ONE_CONNECTION}"));
+    }
     let mut written = Vec::new();
     for table in &design.tables {
         for key in &table.foreign_keys {

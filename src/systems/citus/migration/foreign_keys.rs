@@ -3,11 +3,13 @@
 
 use super::step::{MigrationStage, PlannedStep, StepWork};
 use super::{CitusPlacement, CitusTable, LockMode, MigrationPlanner, TablePair};
+use crate::base::words::counted;
 use crate::sql::{quote_identifier, quote_literal, quote_table};
 use crate::store::catalog::{ForeignKey, Table};
 use crate::store::export::postgres::PostgresForeignKey;
+use crate::systems::citus::export::ONE_CONNECTION;
 
-impl MigrationPlanner<'_> {
+impl<'a> MigrationPlanner<'a> {
     /// Whether two keys, each with its table, do the same.
     fn is_same(
         &self,
@@ -131,8 +133,33 @@ impl MigrationPlanner<'_> {
         self.step(step.doing(StepWork::Reads(self.rows(name))));
     }
 
+    /// The first foreign key to a reference table would do this unasked, and lock tables that it does not name.
+    /// Returns the tables that Citus manages afterwards.
+    fn manage_local_tables(&mut self) -> Vec<&'a str> {
+        let mut managed = Vec::new();
+        for group in self.design.managed_groups() {
+            let names: Vec<_> = group.into_iter().map(CitusTable::name).collect();
+            let calls = names.iter().map(|name| {
+                let name = quote_literal(&quote_table(name));
+                format!("SELECT citus_add_local_table_to_metadata({name}, cascade_via_foreign_keys => true)")
+            });
+            let step = PlannedStep::new(
+                MigrationStage::Restore,
+                format!(
+                    "let Citus manage {} on the coordinator, for foreign keys with reference tables",
+                    counted(names.len() as u64, "table")
+                ),
+                std::iter::once(format!("SET LOCAL {ONE_CONNECTION}")).chain(calls).collect(),
+            );
+            self.step(step.locking_all(names.iter().copied(), LockMode::AccessExclusive).in_transaction());
+            managed.extend(names);
+        }
+        managed
+    }
+
     pub(super) fn add_foreign_keys(&mut self) {
         self.notes.append(&self.design.notes);
+        let managed = self.manage_local_tables();
         let mut validations = Vec::new();
         for table in self.design.parents_first() {
             let (name, new) = (table.name(), table.definition.table);
@@ -158,7 +185,7 @@ impl MigrationPlanner<'_> {
             let step = added
                 .iter()
                 .filter_map(|key| self.design.table(&key.key.parent))
-                .fold(step, |step, parent| with_locks_of_adding(step, table, parent));
+                .fold(step, |step, parent| with_locks_of_adding(step, table, parent, &managed));
             let rows = StepWork::Reads(self.rows(name));
             self.step(step.doing(if can_wait { StepWork::None } else { rows }));
             let unchecked: Vec<_> = added.iter().filter(waits).map(|key| &key.key).collect();
@@ -185,16 +212,16 @@ impl MigrationPlanner<'_> {
     }
 }
 
-/// A local table that is linked to a reference table becomes one of Citus's, which takes the strongest lock.
-fn with_locks_of_adding(step: PlannedStep, child: &CitusTable, parent: &CitusTable) -> PlannedStep {
-    let (own, theirs) =
-        match (child.placement == CitusPlacement::Local, parent.placement == CitusPlacement::Local) {
-            (true, true) => (LockMode::ShareRowExclusive, LockMode::ShareRowExclusive),
-            (true, false) => (LockMode::AccessExclusive, LockMode::ShareRowExclusive),
-            (false, true) => (LockMode::Exclusive, LockMode::AccessExclusive),
-            (false, false) => (LockMode::Exclusive, LockMode::ShareRowExclusive),
-        };
-    step.locking(child.name(), own).locking(parent.name(), theirs)
+/// Citus takes a stronger lock on the child than PostgreSQL does, also on a local one that it has `managed`.
+fn with_locks_of_adding(
+    step: PlannedStep,
+    child: &CitusTable,
+    parent: &CitusTable,
+    managed: &[&str],
+) -> PlannedStep {
+    let is_plain = child.placement == CitusPlacement::Local && !managed.contains(&child.name());
+    let own = if is_plain { LockMode::ShareRowExclusive } else { LockMode::Exclusive };
+    step.locking(child.name(), own).locking(parent.name(), LockMode::ShareRowExclusive)
 }
 
 /// Plain SQL has no way to raise an error, so the cast of its message to a number does.

@@ -2,6 +2,7 @@
 
 use super::step::{MigrationStage, PlannedStep, StepWork};
 use super::{LockMode, MigrationPlanner, TablePair};
+use crate::base::words::listed;
 use crate::sql::{qualified_name, quote_identifier, quote_table, split_name};
 use crate::store::export::parts::{PartRole, TablePart};
 use crate::store::export::postgres::{constraint_sql, index_sql};
@@ -133,11 +134,13 @@ impl MigrationPlanner<'_> {
         };
         let text = match pair.new.definition.parts.iter().filter(is_wider).min_by_key(|new| new.items.len()) {
             Some(new) if new.items.len() == old.items.len() => return,
-            Some(new) => format!(
-                "{} becomes ({}), so rows that differ there may now repeat the old key",
-                old.describe(),
-                new.item_list()
-            ),
+            Some(new) => {
+                let added = new.items.iter().filter(|item| !columns(old).contains(&normalized(&item.sql)));
+                let added: Vec<_> =
+                    added.map(|item| item.sql.trim_end_matches(" WITH =").to_owned()).collect();
+                let (old, new) = (old.describe(), new.item_list());
+                format!("{old} becomes ({new}), so it holds only among rows with the same {}", listed(&added))
+            }
             None => format!("{} is no longer enforced", old.describe()),
         };
         self.notes.note(pair.new.name(), &text);

@@ -126,7 +126,7 @@ pub fn plan(inputs: &MigrationInputs) -> Result<Migration> {
     planner.drop_foreign_keys();
     planner.gather();
     let views = planner.drop_views();
-    planner.drop_objects();
+    planner.drop_objects(&views);
     pairs.iter().for_each(|pair| planner.change_columns(pair));
     planner.backfill();
     pairs.iter().for_each(|pair| planner.verify_foreign_keys(pair));

@@ -139,15 +139,18 @@ impl<'a> MigrationPlanner<'a> {
         returning
     }
 
-    /// The triggers, policies and rules that the design has dropped.
-    pub(super) fn drop_objects(&mut self) {
+    /// The triggers, policies and rules that the design has dropped. Those of the returning `views` come back with them.
+    pub(super) fn drop_objects(&mut self, views: &[&str]) {
         let Some(first) = self.inputs.first_change else { return };
         for old in
             self.existing.statements.iter().filter(|kept| {
                 kept.verb == DefinitionVerb::Create && kept.position < first && !kept.is_view()
             })
         {
-            if self.wanted.statements.iter().any(|new| is_namesake(old, new) && new.position < first) {
+            let stays = |new: &KeptStatement| is_namesake(old, new) && new.position < first;
+            if self.wanted.statements.iter().any(stays)
+                || old.relation.as_deref().is_some_and(|name| views.contains(&name))
+            {
                 continue;
             }
             match old.relation.as_ref().filter(|_| ["policy", "rule", "trigger"].contains(&old.kind)) {
@@ -196,6 +199,8 @@ impl<'a> MigrationPlanner<'a> {
             }
             statements.push((schema, kept, wider.unwrap_or_else(|| kept.sql.clone())));
         }
+        let unsaid = self.unsaid_of_views(schema, views);
+        statements.extend(unsaid.into_iter().map(|kept| (self.existing, kept, kept.sql.clone())));
         let step = self.running(&statements, "create those views again".into());
         self.step(step);
         for (_, kept) in self
@@ -206,6 +211,32 @@ impl<'a> MigrationPlanner<'a> {
             let step = self.running(&[(self.wanted, kept, kept.sql.clone())], kept.describe());
             self.step(step);
         }
+    }
+
+    /// The grants, comments, indexes and the like that `views` had, and that `schema` has lost by creating them anew.
+    fn unsaid_of_views(&mut self, schema: &WrittenSchema, views: &[&str]) -> Vec<&'a KeptStatement> {
+        let (existing, mut unsaid) = (self.existing, Vec::new());
+        for old in
+            existing.statements.iter().filter(|old| old.is_view() && views.contains(&old.name.as_str()))
+        {
+            let Some(new) = schema.statements.iter().find(|new| new.is_view() && new.name == old.name) else {
+                continue;
+            };
+            if new.kind != old.kind {
+                let text = format!(
+                    "the design makes it a {}, which has none of its indexes, grants or comments",
+                    new.kind
+                );
+                self.notes.note(&old.describe(), &text);
+                continue;
+            }
+            let is_unsaid = |kept: &&KeptStatement| {
+                kept.relation == old.relation
+                    && !schema.statements.iter().any(|other| is_namesake(kept, other))
+            };
+            unsaid.extend(existing.statements.iter().filter(is_unsaid));
+        }
+        unsaid
     }
 
     /// A step of statements that were kept as text, with the strongest lock that each kind may take.

@@ -68,11 +68,9 @@ impl MysqlColumn {
                     crossing
                         .generated(script, column)
                         .map(|value| format!("GENERATED ALWAYS AS ({value}) STORED")),
-                    crossing.default(script, column, &now(&ty)).map(|value| {
-                        match ty.ends_with("TEXT") || ty == "JSON" {
-                            true => format!("DEFAULT ({value})"),
-                            false => format!("DEFAULT {value}"),
-                        }
+                    crossing.default(script, column, &now(&ty)).map(|value| match is_large(&ty) {
+                        true => format!("DEFAULT ({value})"),
+                        false => format!("DEFAULT {value}"),
                     }),
                 ),
             },
@@ -102,6 +100,12 @@ impl MysqlColumn {
         ]);
         Self { ty, sql }
     }
+
+    /// Whether MySQL refuses its default in strict mode.
+    pub fn has_lax_default(&self) -> bool {
+        let sql = self.sql.to_uppercase();
+        sql.contains("DEFAULT '0000-00-00") || is_large(&self.ty) && sql.contains("DEFAULT ''")
+    }
 }
 
 /// With PolarDB-X's `BY GROUP` or the like, if it had that.
@@ -109,6 +113,12 @@ fn counter(column: &TableColumn) -> String {
     let written =
         column.attributes.written_value.clone().filter(|written| first_word(written) == "auto_increment");
     written.unwrap_or_else(|| "AUTO_INCREMENT".into())
+}
+
+/// Whether MySQL takes only an expression for a default of this type.
+fn is_large(ty: &str) -> bool {
+    let name = first_word(ty);
+    name.ends_with("text") || name.ends_with("blob") || name == "json"
 }
 
 /// The clock, with as many decimals as the type has.
@@ -129,6 +139,10 @@ fn written_default(column: &TableColumn, ty: &str) -> Option<String> {
     Some(match (quoted("E'\\\\x"), quoted("'")) {
         (Some(digits), _) => format!("DEFAULT x'{digits}'"),
         (_, Some(bits)) if first_word(ty) == "bit" => format!("DEFAULT b'{bits}'"),
+        // MariaDB takes it bare. MySQL refuses that, or else drops it.
+        (_, Some(text)) if is_large(ty) && !text.is_empty() => {
+            format!("DEFAULT ({})", respelt(value, &|_| false))
+        }
         (_, None) if value.contains("::") => return None,
         _ => respelt(&written, &|_| false),
     })
@@ -141,8 +155,7 @@ fn rebuilt_type(column: &TableColumn, room: Option<u32>, from: SqlFamily) -> (St
         .collation()
         .map_or(column.binary_collation, |collation| collation.folding == Folding::Exact);
     let collation = if heeds_case && from == SqlFamily::MySql { " COLLATE utf8mb4_bin" } else { "" };
-    let written = column.attributes.written_type.as_deref().unwrap_or_default();
-    let decimals = written.split(['(', ')']).nth(1).unwrap_or("6");
+    let decimals = column.attributes.type_as_written().length.unwrap_or(6);
     let exact = |name: &str| (name.to_owned(), column.domain.is_none());
     match (column.ty.with_collation(None), room) {
         (ty @ (DataType::SmallInt | DataType::Int | DataType::BigInt | DataType::Ranged(_)), _) => {

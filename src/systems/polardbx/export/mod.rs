@@ -62,7 +62,7 @@ pub fn write(script: &mut Export, schema: &WrittenSchema) {
             .note("foreign keys", "PolarDB-X enforces them only after SET GLOBAL ENABLE_FOREIGN_KEY = true");
         script.statement("SET FOREIGN_KEY_CHECKS = 0");
     }
-    if definitions.iter().any(MysqlTable::has_zero_date) {
+    if definitions.iter().any(MysqlTable::has_lax_default) {
         script.statement("SET SQL_MODE = 'NO_ENGINE_SUBSTITUTION'");
     }
     let mut taken = HashSet::new();

@@ -83,8 +83,8 @@ impl<'a> MysqlTable<'a> {
         Self { schema, table, family, columns, parts, notes }
     }
 
-    pub fn has_zero_date(&self) -> bool {
-        self.columns.iter().any(|column| column.sql.contains("DEFAULT '0000-00-00"))
+    pub fn has_lax_default(&self) -> bool {
+        self.columns.iter().any(MysqlColumn::has_lax_default)
     }
 
     fn name(&self) -> String {
