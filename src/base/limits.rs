@@ -34,3 +34,5 @@ pub const MAX_CALLS: usize = 100_000;
 
 /// The rows of one result that the page gets. It is told the true count.
 pub const MAX_PAGE_ROWS: usize = 10_000;
+/// How often, on average, one foreign key's ON UPDATE may change a row in one statement.
+pub const MAX_CASCADES_PER_ROW: usize = 32;

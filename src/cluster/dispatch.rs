@@ -70,6 +70,7 @@ impl<'a> Running<'a> {
         let context = EvalContext {
             now: invocation.unix_ms.saturating_sub(UNIX_MS_AT_2000).saturating_mul(1000),
             seed: database.settings.seed,
+            keeps_first_release: database.settings.keeps_first_release(),
             statement: invocation.number.unwrap_or(session.writes),
             runtime: invocation.runtime.clone(),
         };

@@ -1,6 +1,7 @@
 //! What definitions say beyond types and keys, Teradata's above all. It is kept so that it can be printed again.
 
 use super::Name;
+use crate::base::expr::typing::ElementLimit;
 use sqlparser::ast::Ident;
 
 #[derive(Clone, Debug, Default)]
@@ -11,6 +12,7 @@ pub struct ColumnAttributes {
     pub written_type: Option<String>,
     /// The decimals to which a time's seconds are rounded when it is stored, if they are fewer than six.
     pub second_decimals: Option<i64>,
+    pub element_limit: Option<ElementLimit>,
     /// The clause that gives its default, computes it or makes it count, as it was written.
     pub written_value: Option<String>,
     pub character_set: Option<String>,
@@ -97,4 +99,11 @@ pub enum JoinIndexKind {
 /// The first of `spellings` that is `name` but for its case, or else `name`.
 pub fn as_typed<'a>(name: &'a str, spellings: impl IntoIterator<Item = &'a String>) -> &'a str {
     spellings.into_iter().find(|typed| typed.eq_ignore_ascii_case(name)).map_or(name, String::as_str)
+}
+
+impl ColumnAttributes {
+    /// Whether the column holds fewer values than the engine's type for it does.
+    pub fn narrows_type(&self) -> bool {
+        self.second_decimals.is_some() || self.element_limit.is_some()
+    }
 }

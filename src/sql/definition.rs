@@ -240,10 +240,31 @@ pub struct TableElements {
 #[derive(Clone, Debug)]
 pub struct Like {
     pub table: Name,
-    /// Defaults, checks and keys too.
-    pub everything: bool,
+    /// Those of [`Self::OPTIONS`] that it includes.
+    pub included: Vec<&'static str>,
     /// MySQL's and Teradata's forms copy the placement as well.
     pub placement: bool,
+    /// How many of the table's own columns stand before it.
+    pub columns_before: usize,
+}
+
+impl Like {
+    pub const OPTIONS: &'static [&'static str] = &[
+        "comments",
+        "compression",
+        "constraints",
+        "defaults",
+        "generated",
+        "identity",
+        "indexes",
+        "statistics",
+        "storage",
+    ];
+
+    /// MySQL's and Teradata's form.
+    pub fn in_everything(table: Name) -> Self {
+        Self { table, included: Self::OPTIONS.to_vec(), placement: true, columns_before: 0 }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -322,11 +343,20 @@ pub struct Constraint {
     pub sql: Option<String>,
     /// The items of an index that are plain columns, also where others are expressions.
     pub plain_columns: Vec<Ident>,
+    /// The items and the WHERE of an index. `None` if one of them cannot be read.
+    pub terms: Option<IndexTerms>,
     /// MySQL's `KEY (url(100))`: for each item, how many of its first characters count, if not all.
     pub prefixes: Vec<Option<usize>>,
     /// `USING INDEX`: the unique index that becomes this key, and gives it its columns.
     pub using_index: Option<String>,
     pub span: Span,
+}
+
+/// What an index is on. It reads the columns by name.
+#[derive(Clone, Debug, PartialEq)]
+pub struct IndexTerms {
+    pub items: Vec<ast::Expr>,
+    pub predicate: Option<ast::Expr>,
 }
 
 #[derive(Clone, Debug)]
@@ -558,6 +588,7 @@ impl Constraint {
             if_not_exists: false,
             sql: None,
             plain_columns,
+            terms: None,
             prefixes: Vec::new(),
             using_index: None,
             span,

@@ -204,6 +204,9 @@ impl Dialect for SqlDialect {
         if let Some(bound) = self.bound_after_symmetry(parser) {
             return Some(bound);
         }
+        if let Some(row) = whole_row(parser) {
+            return Some(Ok(row));
+        }
         let is_qualified = parser.index() > 0 && parser.token_at(parser.index() - 1).token == Token::Period;
         if let Some((op, precedence)) = self.prefix_operator(parser) {
             parser.advance_token();
@@ -434,4 +437,16 @@ fn parse_chain(
         }
     }
     Ok(terms.remove(0))
+}
+
+/// Reads `t.*` as an operand. sqlparser takes it only as a whole item of a list.
+fn whole_row(parser: &mut Parser) -> Option<Expr> {
+    let [table, Token::Period, Token::Mul] = [0, 1, 2].map(|ahead| &parser.peek_nth_token_ref(ahead).token)
+    else {
+        return None;
+    };
+    let Token::Word(table) = table else { return None };
+    let table = table.to_ident(parser.peek_token_ref().span);
+    let [_, _, star] = [(); 3].map(|()| parser.next_token());
+    Some(Expr::QualifiedWildcard(vec![table].into(), star.into()))
 }

@@ -5,6 +5,7 @@
 //! differ too much among vendors for any one of its dialects, so `grammar` reads those.
 
 pub mod attributes;
+mod conflict_target;
 pub mod constraint;
 pub mod copy;
 pub mod definition;
@@ -19,11 +20,13 @@ pub mod partitioning;
 mod reader;
 mod script;
 mod shorthand;
+mod spelling;
 mod statement;
 mod teradata;
 mod tokens;
 mod written;
 
+pub use conflict_target::unpack_conflict_term;
 pub use definition::Ddl;
 pub use dialect::{Lexing, SYMMETRIC};
 pub use editable::EditableSql;

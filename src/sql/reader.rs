@@ -4,7 +4,7 @@
 //! matched by its text, since many of the vendors' words are not among sqlparser's keywords.
 
 use super::dialect::SqlDialect;
-use super::written::spelled_out;
+use super::spelling::spelled_out;
 use super::{Lexing, Name, depth, name_of, quote_literal};
 use crate::base::error::{Error, Result};
 use crate::base::limits::MAX_NESTING;

@@ -49,6 +49,7 @@ impl Source {
             teradata::drop_modifiers(&mut tokens)?;
         }
         spell_out(&mut tokens);
+        super::conflict_target::pack(&mut tokens);
         if self.lexing.teradata_meaning {
             teradata::respell(&mut tokens)?;
         }

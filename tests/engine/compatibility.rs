@@ -115,3 +115,20 @@ fn an_array_or_a_document_is_placed_by_its_spelling() {
         }
     }
 }
+
+#[test]
+fn values_that_have_been_corrected_are_the_first_releases() {
+    let mut cluster = crate::support::cluster(
+        "SET shardlab.compatibility = 1;
+         CREATE TABLE model (id serial, tags varchar(1)[] CHECK (id > 0)); INSERT INTO model (tags) VALUES ('{long}');
+         CREATE TABLE copy (own int, LIKE model INCLUDING COMMENTS); INSERT INTO copy (own) VALUES (7)",
+    );
+    for (query, expected) in [
+        ("SELECT id, own FROM (SELECT * FROM copy) c (id, tags, own)", "1, 7"),
+        ("SELECT to_char(DATE '2024-01-03', 'FF3 J YYY')", "FF3 J 24Y"),
+        ("SELECT '{abc}'::varchar(1)[], '1.5'::interval(0)", "{abc}, 00:00:01.5"),
+        ("SELECT json_array_elements('[[1,2]]')", "[1, 2]"),
+    ] {
+        assert_eq!(sorted_rows(&mut cluster, query), [expected], "{query}");
+    }
+}

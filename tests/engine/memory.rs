@@ -131,3 +131,25 @@ fn keys_that_wait_for_the_commit_count_until_then() {
     assert_eq!(fail(&mut cluster, &round.repeat(20)).code(), "53200");
     assert_eq!(rows(&mut cluster, &format!("ROLLBACK; {} SELECT count(*) FROM t", round.repeat(20))), ["0"]);
 }
+
+#[test]
+fn a_long_text_counts_each_time_that_a_value_or_a_cascade_would_copy_it() {
+    let mut cluster = cluster(
+        "SET shardlab.memory_limit = '20MB'; SET shardlab.foreign_keys = on;
+         CREATE TABLE p (s text PRIMARY KEY); CREATE TABLE c (s text REFERENCES p ON UPDATE CASCADE);
+         INSERT INTO p VALUES ('a'); INSERT INTO c SELECT 'a' FROM generate_series(1, 20000)",
+    );
+    assert_eq!(fail(&mut cluster, "UPDATE p SET s = repeat('x', 1000000)").code(), "53200");
+    let copies = vec!["s"; 900].join(", ");
+    for value in [format!("ARRAY[{copies}]"), format!("jsonb_build_array({copies})")] {
+        let query = format!("SELECT {value} IS NULL FROM (SELECT repeat('x', 5000000) AS s OFFSET 0) long");
+        assert_eq!(fail(&mut cluster, &query).code(), "53200");
+    }
+}
+
+#[test]
+fn the_rows_of_one_frame_share_its_aggregate() {
+    let mut cluster = cluster("SET shardlab.memory_limit = '20MB'");
+    let whole = "SELECT array_agg(n) OVER () AS a FROM generate_series(1, 20000) n";
+    assert_eq!(rows(&mut cluster, &format!("SELECT min(cardinality(a)) FROM ({whole}) w")), ["20000"]);
+}

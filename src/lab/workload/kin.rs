@@ -62,7 +62,7 @@ impl Kinship {
 
     /// Whether a new row needs a new value here.
     pub fn must_be_new(&self, ColumnRef { table, column }: &ColumnRef) -> bool {
-        table.unique_keys.iter().any(|key| self.new_part(table, &key.columns) == Some(*column))
+        table.enforced_keys().any(|key| self.new_part(table, &key.indexed_columns()) == Some(*column))
     }
 
     /// The last column of a unique key that refers to nothing, or else its last.

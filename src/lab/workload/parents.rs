@@ -66,11 +66,11 @@ impl Sampler {
             let parts = parts.filter(|part| key.contains(&part.column) && parent_of(part.column).is_some());
             parts.max_by_key(|part| !is_shared(part)) == Some(target)
         };
-        let keys = table.unique_keys.iter().map(|key| &key.columns);
+        let keys = table.enforced_keys().map(|key| key.indexed_columns());
         let mut keys = keys.filter(|key| {
             self.kinship.new_part(table, key).is_some_and(|column| parent_of(column).is_some())
         });
-        Some(FreeParent { target: target.clone(), parent, row, key: keys.find(is_chosen)?.clone() })
+        Some(FreeParent { target: target.clone(), parent, row, key: keys.find(|key| is_chosen(&key))? })
     }
 }
 

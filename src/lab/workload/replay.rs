@@ -94,7 +94,10 @@ impl Picks<'_> {
         let is_assigned = uses().any(assigns) && !uses().any(|used| used.searches(target));
         let is_new = match recipe {
             Recipe::New(_) => uses().all(|used| used.intent != Intent::Upsert),
-            _ => is_assigned && target.table.unique_keys.iter().any(|key| key.columns == [target.column]),
+            _ => {
+                is_assigned
+                    && target.table.enforced_keys().any(|key| key.indexed_columns() == [target.column])
+            }
         };
         let deletes = uses().any(|used| used.intent == Intent::Delete && used.table == target.table.name);
         let repeats_key = match recipe {

@@ -157,6 +157,7 @@ impl Binder<'_> {
         if name == "grouping" {
             return self.grouping_call(arguments);
         }
+        let arguments = self.with_json_literal(name, arguments)?;
         if let Some(value) = self.set_returning_call(name, &arguments)? {
             return Ok(value);
         }

@@ -169,8 +169,50 @@ impl Binder<'_> {
     }
 
     pub(super) fn cast(&mut self, value: Expr, data_type: &ast::DataType) -> Result<Expr> {
-        let value = self.dialect.cast(value, data_type, self.database.data_type(data_type)?)?;
+        let in_view = self.type_in_view(data_type);
+        let data_type = in_view.as_ref().unwrap_or(data_type);
+        let ty = self.database.data_type(data_type)?;
+        if let DataType::Opaque(name) | DataType::Array(&DataType::Opaque(name)) = ty
+            && value.ty != ty
+        {
+            self.notice(format!("type {name} is kept as opaque text, and compared as text"));
+        }
+        let value = match data_type {
+            _ if self.context.keeps_first_release => self.dialect.cast(value, data_type, ty)?,
+            // Teradata's intervals have rules of their own.
+            ast::DataType::Interval { fields, precision } if !self.dialect.clauses().has_data_phrases => {
+                self.cast_to_interval(value, data_type, *fields, *precision)?
+            }
+            _ if let Some(limit) = typing::ElementLimit::of(data_type) => {
+                limit.apply(self.dialect.cast(value, data_type, ty)?, Coercion::Explicit)?
+            }
+            _ => self.dialect.cast(value, data_type, ty)?,
+        };
         self.held_to_domain(value, data_type)
+    }
+
+    /// The last of the `fields` is the finest that is kept, and the unit of a bare number in quotes.
+    fn cast_to_interval(
+        &mut self,
+        mut value: Expr,
+        name: &ast::DataType,
+        fields: Option<ast::IntervalFields>,
+        precision: Option<u64>,
+    ) -> Result<Expr> {
+        let fields = fields.map(|fields| fields.to_string().to_lowercase());
+        let unit =
+            fields.as_deref().and_then(|fields| fields.rsplit(' ').next()).filter(|unit| *unit != "second");
+        if unit.is_some() && value.ty == DataType::Unknown && value.as_literal().is_some() {
+            value = self.dialect.interval(value, unit)?;
+        }
+        let value = self.dialect.cast(value, name, DataType::Interval)?;
+        match (unit, precision) {
+            (Some(unit), _) => typing::builtin("date_trunc", vec![quoted(unit), value]),
+            (_, Some(decimals @ ..6)) => {
+                typing::builtin("round_seconds", vec![value, Expr::integer(decimals as i64)])
+            }
+            _ => Ok(value),
+        }
     }
 
     fn interval(&mut self, interval: &ast::Interval) -> Result<Expr> {

@@ -240,7 +240,7 @@ impl Binder<'_> {
             refuse(&[(with_ordinality, "WITH ORDINALITY on this function")])?;
             return self.read(relation?, alias);
         }
-        let mut outputs = Vec::new();
+        let (mut outputs, arguments) = (Vec::new(), self.with_json_literal(name, arguments)?);
         let series = match arguments.as_slice() {
             [earlier @ .., _] if name == "unnest" && !earlier.is_empty() => {
                 let (series, mut elements) = self.unnest_together(&arguments)?;

@@ -85,16 +85,41 @@ impl Binder<'_> {
                     plan = within_depth(plan.join(kind, subquery, condition))?;
                 }
                 Some(Pending::Beside(mut first)) => plan = self.attach(plan, vec![&mut first])?,
-                Some(Pending::Series(mut series)) => {
+                Some(Pending::Series(mut series)) if self.context.keeps_first_release => {
                     plan = self.attach(plan, bounds(&mut series))?;
                     all_series.push(series);
                 }
+                Some(Pending::Series(series)) => self.take_with_inner_series(series, &mut all_series),
                 None => {}
             }
         }
-        plan = self.expand_series(plan, all_series)?;
+        // As in PostgreSQL, the innermost series advance together, and then those that read them.
+        let context = self.context;
+        while !all_series.is_empty() {
+            let waiting: Vec<_> = all_series.iter().map(|series| series.field.clone()).collect();
+            let is_ready = |series: &mut Series| {
+                bounds(series).iter().all(|bound| bound.columns().iter().all(|read| !waiting.contains(read)))
+            };
+            let mut ready: Vec<_> = all_series.extract_if(.., is_ready).collect();
+            for series in ready.iter_mut().filter(|_| !context.keeps_first_release) {
+                plan = self.attach(plan, bounds(series))?;
+            }
+            plan = self.expand_series(plan, ready)?;
+        }
         self.identify_rows(&mut [&mut plan], &mut exprs);
         Ok(plan)
+    }
+
+    /// Adds `series` to `all`, with the pending ones that its bounds read.
+    fn take_with_inner_series(&mut self, mut series: Series, all: &mut Vec<Series>) {
+        for column in bounds(&mut series).iter().flat_map(|bound| bound.columns()) {
+            if let Some(Pending::Series(_)) = self.pending.get(&column.id)
+                && let Some(Pending::Series(inner)) = self.pending.remove(&column.id)
+            {
+                self.take_with_inner_series(inner, all);
+            }
+        }
+        all.push(series);
     }
 
     /// Keeps the rows that meet `condition`. Its plain terms go first, so subqueries see fewer rows.

@@ -35,6 +35,18 @@ impl Binder<'_> {
         Ok(Some((series, value)))
     }
 
+    /// The `json_` and `jsonb_` functions that return sets share their code, which would read a quoted literal as `jsonb`.
+    pub(super) fn with_json_literal(&self, name: &str, mut arguments: Vec<Expr>) -> Result<Vec<Expr>> {
+        if name.starts_with("json_")
+            && !self.context.keeps_first_release
+            && arguments.first().is_some_and(|document| document.ty == DataType::Unknown)
+            && typing::rows_as_array(name, &arguments).is_some()
+        {
+            arguments[0] = typing::cast(arguments[0].clone(), DataType::Json, Coercion::Implicit)?;
+        }
+        Ok(arguments)
+    }
+
     /// `unnest(a, b)` has a column for each array, and the shorter ones end in NULLs.
     pub(super) fn unnest_together(&mut self, arrays: &[Expr]) -> Result<(Series, Vec<Expr>)> {
         let lengths = arrays.iter().map(|array| self.function("cardinality", vec![array.clone()]));

@@ -18,7 +18,7 @@ pub enum ViewState {
     /// It is about to become one, and these are the relations that it has read so far.
     Defining(Vec<ViewSource>),
     /// It is one. `lost` stand in for the columns that its sources no longer have.
-    Reading { sources: Vec<ViewSource>, lost: Vec<Field> },
+    Reading { sources: Vec<ViewSource>, lost: Vec<Field>, type_schema: Option<String> },
 }
 
 impl Binder<'_> {
@@ -34,7 +34,11 @@ impl Binder<'_> {
     pub fn view(&mut self, view: &View) -> Result<BoundQuery> {
         let around =
             (take(&mut self.ctes), take(&mut self.relations), take(&mut self.block), take(&mut self.outer));
-        let reading = ViewState::Reading { sources: view.sources.clone(), lost: Vec::new() };
+        let reading = ViewState::Reading {
+            sources: view.sources.clone(),
+            lost: Vec::new(),
+            type_schema: view.type_schema.clone(),
+        };
         let state_around = replace(&mut self.view, reading);
         let dialect_around = self.dialect;
         self.dialect = view.dialect.unwrap_or(dialect_around);
@@ -65,6 +69,24 @@ impl Binder<'_> {
         let ViewState::Reading { sources, .. } = &self.view else { return None };
         let written = Name::from(name).to_string();
         sources.iter().find(|source| source.written == written)
+    }
+
+    /// `ty` with the schema that it had for the view that is being read, if it is an enum or a domain of that one.
+    pub(super) fn type_in_view(&self, ty: &ast::DataType) -> Option<ast::DataType> {
+        use ast::{ArrayElemTypeDef::SquareBracket, DataType};
+        let ViewState::Reading { type_schema: Some(schema), .. } = &self.view else { return None };
+        match ty {
+            DataType::Custom(name, modifiers) if name.0.len() == 1 && !self.context.keeps_first_release => {
+                let parts =
+                    [schema.clone(), Name::from(name).name].map(|part| ast::Ident::with_quote('"', part));
+                let name = ast::ObjectName::from(parts.to_vec());
+                self.database.user_type(&(&name).into()).map(|_| DataType::Custom(name, modifiers.clone()))
+            }
+            DataType::Array(SquareBracket(element, size)) => {
+                Some(DataType::Array(SquareBracket(Box::new(self.type_in_view(element)?), *size)))
+            }
+            _ => None,
+        }
     }
 
     /// The present rows of `source`, with the columns and the names that it had at CREATE VIEW.

@@ -92,6 +92,13 @@ impl Binder<'_> {
             ast::Expr::Identifier(name) if self.names_a_row(&name_of(name)) => {
                 self.wildcard(Some(&Name::bare(&name_of(name))), name.span)?
             }
+            ast::Expr::QualifiedWildcard(table, _) => self.wildcard(Some(&table.into()), span_of(table))?,
+            ast::Expr::Function(row)
+                if is_row(expr)
+                    && let Some(table) = CallSyntax::new(row)?.columns_of =>
+            {
+                self.wildcard(Some(&table.into()), span_of(table))?
+            }
             _ => return Ok(None),
         };
         let values: Vec<_> = columns.into_iter().map(|(value, _)| value).collect();

@@ -37,7 +37,7 @@ pub fn fold_condition(terms: Vec<Expr>, context: &EvalContext) -> Vec<Expr> {
     for_selection(condition).into_conjuncts()
 }
 
-fn fold(expr: &mut Expr, context: &EvalContext) {
+pub fn fold(expr: &mut Expr, context: &EvalContext) {
     expr.rewrite(&mut |expr| {
         if let Some(value) = constant_value(expr, context) {
             *expr = Expr::literal(value, expr.ty);

@@ -19,6 +19,7 @@ mod prune;
 mod reduction;
 mod semi_join;
 
+pub use fold::fold;
 pub use outer_join::reduce_outer_joins;
 pub use padding::pad_result;
 

@@ -83,13 +83,14 @@ impl PendingTable<'_> {
         self.take_domain_of(at, &definition.ty)
     }
 
-    /// The first release stored every decimal of a second. The other dialects have rules of their own.
+    /// The first release stored every decimal of a second, and any element. The other dialects have rules of their own.
     fn take_precision_of(&mut self, at: usize, ty: &ast::DataType) {
         let settings = &self.execution.database.settings;
         let lexing = settings.lexing();
         let rounds = !(settings.keeps_first_release() || lexing.mysql_meaning || lexing.teradata_meaning);
-        Arc::make_mut(&mut self.table.columns[at].attributes).second_decimals =
-            typing::second_decimals(ty).filter(|_| rounds);
+        let attributes = Arc::make_mut(&mut self.table.columns[at].attributes);
+        attributes.second_decimals = typing::second_decimals(ty).filter(|_| rounds);
+        attributes.element_limit = typing::ElementLimit::of(ty).filter(|_| rounds);
     }
 
     fn take_domain_of(&mut self, at: usize, ty: &ast::DataType) -> Result<()> {
@@ -134,7 +135,7 @@ impl PendingTable<'_> {
         Arc::make_mut(&mut column.attributes).written_type = Some(name.to_string());
         self.take_precision_of(at, name);
         let column = &self.table.columns[at];
-        if column.attributes.second_decimals.is_some()
+        if column.attributes.narrows_type()
             && let (ColumnOrigin::Kept(was), Some(stored)) = (&self.origins[at], &self.stored)
         {
             let stored = ast::Ident::with_quote('"', &stored.columns[*was].name);
@@ -304,10 +305,19 @@ impl PendingTable<'_> {
     }
 
     /// Generated columns may read columns that come after them, so they are checked last.
-    pub fn check_expressions(&self) -> Result<()> {
-        for column in &self.table.columns {
-            if let Some(ColumnDefault::Generated(expr)) = &column.default {
-                self.execution.database.settings.dialect().assign(self.bind(expr)?, column.ty)?;
+    pub fn check_expressions(&mut self) -> Result<()> {
+        for at in 0..self.table.columns.len() {
+            let column = &self.table.columns[at];
+            let Some(ColumnDefault::Generated(expr)) = &column.default else { continue };
+            let bound = self.execution.database.settings.dialect().assign(self.bind(expr)?, column.ty)?;
+            // They are computed in their order, so a later one has no value yet.
+            let mut read =
+                bound.columns().into_iter().filter_map(|field| self.table.find_column(&field.label));
+            if let Some(later) = read.find(|&other| other >= at && self.table.columns[other].is_generated()) {
+                self.refuse_since_first_release(Error::invalid_object_definition(format!(
+                    "cannot use generated column \"{}\" in column generation expression",
+                    self.table.columns[later].name
+                )))?;
             }
         }
         Ok(())
@@ -334,6 +344,7 @@ impl PendingTable<'_> {
                 *expr = Arc::new(renamed);
             }
         }
+        self.rename_in_computed_keys(&old_name, new_name)?;
         self.table.rename_in_written_parts(&old_name, new_name)?;
         let name = self.table.name.clone();
         self.edit_references(&name, &|key| {
@@ -404,6 +415,7 @@ impl PendingTable<'_> {
         }
         Arc::make_mut(&mut table.partition_names).key_columns.iter_mut().for_each(|key| _ = survives(key));
         table.unique_keys.retain_mut(|key| survives(&mut key.columns));
+        table.computed_keys.retain_mut(|key| survives(&mut key.columns));
         table.foreign_keys.retain_mut(|key| survives(&mut key.columns));
         table.indexes.retain_mut(|index| survives(&mut index.columns));
         table.collected_statistics.retain_mut(survives);

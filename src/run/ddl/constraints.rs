@@ -10,6 +10,7 @@ use crate::sql::definition::{Constraint, ConstraintKind};
 use crate::sql::{name_of, parse_expression};
 use crate::store::catalog::{Check, Index, PartKind, UniqueKey, WrittenPart};
 use sqlparser::ast;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 impl PendingTable<'_> {
@@ -20,7 +21,7 @@ impl PendingTable<'_> {
         }
         let global = self.made_global(constraint);
         let constraint = global.as_ref().unwrap_or(constraint);
-        let known: Vec<_> = self.table.constraint_names().cloned().collect();
+        let known: BTreeSet<_> = self.table.constraint_names().cloned().collect();
         let exists = constraint.name.as_ref().is_some_and(|name| self.is_taken(name, &constraint.kind));
         self.add_named_constraint(constraint).map_err(|error| error.at(constraint.span))?;
         if constraint.options.columnar {
@@ -37,7 +38,7 @@ impl PendingTable<'_> {
     }
 
     /// Gives them to the unique key that is not among the `known` ones. The first release had no prefixes.
-    fn keep_prefixes(&mut self, prefixes: &[Option<usize>], known: &[String]) {
+    fn keep_prefixes(&mut self, prefixes: &[Option<usize>], known: &BTreeSet<String>) {
         if self.execution.database.settings.lexing().mysql_meaning
             && prefixes.iter().any(Option::is_some)
             && let Some(key) = self.table.unique_keys.iter_mut().find(|key| !known.contains(&key.name))
@@ -47,7 +48,7 @@ impl PendingTable<'_> {
     }
 
     /// `known` has the names that the table had before, so that one which was made up can be told.
-    fn keep_as_written(&mut self, constraint: &Constraint, known: &[String]) {
+    fn keep_as_written(&mut self, constraint: &Constraint, known: &BTreeSet<String>) {
         let (kind, suffix) = match constraint.kind {
             ConstraintKind::Index { unique, .. } => (PartKind::Index { unique }, "idx"),
             ConstraintKind::PrimaryKey | ConstraintKind::Unique => (PartKind::Constraint, "key"),
@@ -59,7 +60,7 @@ impl PendingTable<'_> {
             | ConstraintKind::NotNull => return,
         };
         let Some(sql) = constraint.sql.clone() else { return };
-        let made_up = self.table.constraint_names().find(|name| !known.contains(name));
+        let made_up = self.table.constraint_names().find(|name| !known.contains(*name));
         let name = constraint.name.as_ref().or(made_up).cloned().unwrap_or_else(|| {
             self.vacant_constraint_name(&self.positions(&constraint.columns).unwrap_or_default(), suffix)
         });
@@ -72,7 +73,7 @@ impl PendingTable<'_> {
 
     fn add_named_constraint(
         &mut self,
-        Constraint { name, columns, kind, options, if_not_exists, .. }: &Constraint,
+        constraint @ Constraint { name, columns, kind, options, if_not_exists, .. }: &Constraint,
     ) -> Result<()> {
         if let Some(name) = name.as_ref().filter(|name| self.is_taken(name, kind)) {
             let message =
@@ -95,13 +96,9 @@ impl PendingTable<'_> {
                 self.add_foreign_key(name, columns, (parent, named), rules, *options)
             }
             ConstraintKind::Index { unique, partial } if !unique || *partial || columns.is_empty() => {
-                self.add_index(name, columns, *unique);
-                Ok(())
+                self.add_index(name, columns, unique.then_some(constraint))
             }
-            ConstraintKind::Unique if columns.is_empty() => {
-                self.add_index(name, columns, true);
-                Ok(())
-            }
+            ConstraintKind::Unique if columns.is_empty() => self.add_index(name, columns, Some(constraint)),
             _ if columns.is_empty() => Err(Error::unsupported("a key or a global index on an expression")),
             ConstraintKind::PrimaryKey => self.add_primary_key(name, columns, options.deferral),
             ConstraintKind::Unique => self.add_unique_key(name, columns, *options),
@@ -162,13 +159,9 @@ impl PendingTable<'_> {
         let nulls_not_distinct = options.nulls_not_distinct
             || settings.profile.writes.nulls_not_distinct && !settings.keeps_first_release();
         let deferral = self.deferral_of_key(options.deferral);
-        self.table.unique_keys.push(UniqueKey {
-            name,
-            columns,
-            nulls_not_distinct,
-            deferral,
-            prefixes: Vec::new(),
-        });
+        self.table
+            .unique_keys
+            .push(UniqueKey { deferral, ..UniqueKey::new(name, columns, nulls_not_distinct) });
         Ok(())
     }
 
@@ -200,21 +193,23 @@ impl PendingTable<'_> {
         columns.iter().for_each(|&at| self.table.columns[at].not_null = true);
         self.table.primary_key.clone_from(&columns);
         let deferral = self.deferral_of_key(deferral);
-        self.table.unique_keys.insert(
-            0,
-            UniqueKey { name, columns, nulls_not_distinct: false, deferral, prefixes: Vec::new() },
-        );
+        self.table.unique_keys.insert(0, UniqueKey { deferral, ..UniqueKey::new(name, columns, false) });
         Ok(())
     }
 
-    fn add_index(&mut self, name: Option<String>, columns: Vec<usize>, meant_unique: bool) {
+    /// `unique` is the definition of one that is partial or on expressions, and has to be enforced.
+    fn add_index(
+        &mut self,
+        name: Option<String>,
+        columns: Vec<usize>,
+        unique: Option<&Constraint>,
+    ) -> Result<()> {
         let name = name.unwrap_or_else(|| self.vacant_constraint_name(&columns, "idx"));
-        if meant_unique {
-            self.notice(format!(
-                "skipped the uniqueness of index \"{name}\": it is partial or on an expression"
-            ));
+        if let Some(Constraint { terms, options, .. }) = unique {
+            self.add_computed_key(&name, terms.as_ref(), options.nulls_not_distinct)?;
         }
         self.table.indexes.push(Index { name, columns });
+        Ok(())
     }
 
     pub fn add_check(
@@ -299,7 +294,7 @@ impl PendingTable<'_> {
             return Err(self.missing_constraint(name));
         }
         let table = &mut self.table;
-        let names = (table.unique_keys.iter_mut().map(|key| &mut key.name))
+        let names = (table.unique_keys.iter_mut().chain(&mut table.computed_keys).map(|key| &mut key.name))
             .chain(table.foreign_keys.iter_mut().map(|key| &mut key.name))
             .chain(table.checks.iter_mut().map(|check| &mut check.name))
             .chain(
@@ -355,6 +350,7 @@ impl PendingTable<'_> {
             table.primary_key.clear();
         }
         table.unique_keys.retain(|key| key.name != name);
+        table.computed_keys.retain(|key| key.name != name);
         table.checks.retain(|check| check.name != name);
         table.written.retain(|part| part.name != name || part.kind == PartKind::Trigger);
         table.indexes.retain(|index| index.name != name);

@@ -10,15 +10,13 @@ use crate::planner::bind::BoundQuery;
 use crate::run::execution::Execution;
 use crate::run::write::TableQuery;
 use crate::sql::Name;
-use crate::sql::constraint::ConstraintOptions;
 use crate::sql::definition::{
-    Constraint, ConstraintKind, CreateTable, IfExists, Like, PlacementRule, SequenceKind, SequenceOptions,
+    ColumnDefinition, Constraint, ConstraintKind, CreateTable, IfExists, PlacementRule, SequenceKind,
     SequenceUse,
 };
 use crate::sql::partitioning::PartitionStyle;
 use crate::store::catalog::{Check, ColumnDefault, Placement, Table, TableColumn};
 use crate::store::database::Colocation;
-use crate::store::export::definition::exported_keys;
 use crate::store::partitions::LocalPartitions;
 use crate::store::router::{HashCombining, Scheme};
 use std::sync::Arc;
@@ -71,15 +69,15 @@ impl PendingTable<'_> {
         (self.table.distinct_rows, self.table.sample_of) = (definition.distinct_rows, definition.sample_of);
         self.table.text_options = definition.text_options.clone();
         definition.inherits.iter().try_for_each(|parent| self.inherit(parent))?;
-        let model = elements.like.as_ref().map(|like| self.copy_columns(like)).transpose()?;
+        // The first release put the copied columns first.
+        let like = elements.like.as_ref().filter(|_| !self.execution.database.settings.keeps_first_release());
+        let (before, after) = elements.columns.split_at(like.map_or(0, |like| like.columns_before));
+        self.add_own_columns(definition, before)?;
+        let model = elements.like.as_ref().map(|like| self.copy_from_model(like)).transpose()?;
         if let Some(model) = model.as_ref().filter(|_| query.is_some()) {
             self.follow_model(model, &definition.attributes);
         }
-        for column in &elements.columns {
-            if !self.merge_with_inherited(column)? {
-                self.add_column(column, definition.text_options.is_binary().unwrap_or(false))?;
-            }
-        }
+        self.add_own_columns(definition, after)?;
         match query {
             Some(query) if self.table.columns.is_empty() => {
                 self.add_result_columns(query, &definition.column_names)?
@@ -215,47 +213,13 @@ impl PendingTable<'_> {
             self.table.local_partitions.take().or(model.local_partitions.clone().filter(has_no_tables));
     }
 
-    /// LIKE. A copy of a serial column counts with a sequence of its own.
-    fn copy_columns(&mut self, like: &Like) -> Result<Arc<Table>> {
-        let database = &self.execution.database;
-        let model = match database.resolve(&like.table).filter(|found| database.catalog.is_partition(found)) {
-            Some(partition) => database.catalog.table(database.catalog.root(&partition))?.clone(),
-            None => database.table_named(&like.table)?,
-        };
-        let first = self.table.columns.len();
-        if first > 0 && like.everything {
-            return Err(Error::unsupported("LIKE … INCLUDING together with INHERITS"));
-        }
-        for (at, column) in (first..).zip(&model.columns) {
-            self.push_column(TableColumn {
-                is_only_inherited: false,
-                is_identity: column.is_identity && like.everything,
-                default: column.default.clone().filter(|_| like.everything),
-                ..column.clone()
-            })?;
-            if let Some(ColumnDefault::Sequence { kind, .. }) = self.table.columns[at].default {
-                self.own_sequence(at, kind, &SequenceOptions::default())?;
-            }
-            self.beneath_domain(at, |_| Ok(()))?;
-        }
-        if like.everything {
-            self.table.checks.clone_from(&model.checks);
-            for key in exported_keys(&model, true) {
-                let own = model.unique_keys.iter().find(|own| own.name == key.name);
-                let deferral = own.map(|own| own.deferral).unwrap_or_default();
-                if key.primary {
-                    self.add_primary_key(None, key.columns.to_vec(), deferral)?;
-                } else {
-                    let options = ConstraintOptions {
-                        deferral,
-                        nulls_not_distinct: key.nulls_not_distinct,
-                        ..Default::default()
-                    };
-                    self.add_unique_key(None, key.columns.to_vec(), options)?;
-                }
+    fn add_own_columns(&mut self, definition: &CreateTable, columns: &[ColumnDefinition]) -> Result<()> {
+        for column in columns {
+            if !self.merge_with_inherited(column)? {
+                self.add_column(column, definition.text_options.is_binary().unwrap_or(false))?;
             }
         }
-        Ok(model)
+        Ok(())
     }
 
     fn add_result_columns(&mut self, query: &BoundQuery, names: &[String]) -> Result<()> {

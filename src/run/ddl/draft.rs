@@ -89,6 +89,7 @@ impl<'a> PendingTable<'a> {
         self.review(&definition)?;
         refuse_later(self.execution, &definition)?;
         self.settle_indexes()?;
+        self.settle_computed_keys()?;
         self.check_expressions()?;
         self.check_partitions()?;
         let Self { execution, table, stored, origins } = self;

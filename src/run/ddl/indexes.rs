@@ -6,7 +6,6 @@ use crate::base::error::{Error, Result};
 use crate::base::limits::MAX_GLOBAL_INDEXES;
 use crate::base::types::DataType;
 use crate::sql::attributes::JoinIndexKind;
-use crate::sql::constraint::Deferral;
 use crate::sql::definition::IndexPlacement;
 use crate::store::catalog::{GlobalIndex, Table, TableColumn, UniqueKey};
 use crate::store::database::Colocation;
@@ -106,13 +105,11 @@ impl PendingTable<'_> {
                 stored.columns.push(TableColumn::new("shard", DataType::Int));
             }
             stored.sample_of = self.table.sample_of;
-            let key = UniqueKey {
-                prefixes: Vec::new(),
-                name: stored.name.clone(),
-                columns: (0..index.key_length).collect(),
-                nulls_not_distinct: index.nulls_not_distinct,
-                deferral: Deferral::NotDeferrable,
-            };
+            let key = UniqueKey::new(
+                stored.name.clone(),
+                (0..index.key_length).collect(),
+                index.nulls_not_distinct,
+            );
             stored.unique_keys = index.unique.then_some(key).into_iter().collect();
             if let Some(placement) = retyped(stored)? {
                 stored.placement = placement;

@@ -58,6 +58,7 @@ pub(super) fn create_view(
         column_names,
         query: Arc::new(query.clone()),
         sources,
+        type_schema: Some(split_name(&execution.database.new_name(&Name::bare(&name.name))).0.to_owned()),
         dialect: Some(execution.database.settings.dialect()),
     });
     if replaces {

@@ -1,6 +1,7 @@
 //! Every kind of join: one input fills a hash table, and the other streams past it.
 
 use super::join_table::{JoinTable, Pairs, ProbeCursor};
+use super::shared_values::SharedValues;
 use super::task::{BatchSource, CountedRows, RunningTask, Selection, positions};
 use crate::base::column::selection::{first_rows, marked_rows};
 use crate::base::column::{BATCH_ROWS, Batch, Column, Data};
@@ -15,6 +16,8 @@ use std::rc::Rc;
 /// A word of a key's bitmap costs about half of what it saves on a row.
 const BITMAP_WORDS_PER_ROW: f64 = 2.0;
 const MAX_BITMAP_WORDS: f64 = 262_144.0;
+/// Fewer build rows are compared with a probe row sooner than it is hashed.
+const LEAST_ROWS_TO_SHARE: usize = 8;
 
 pub struct HashJoin<'a> {
     task: &'a RunningTask<'a>,
@@ -108,7 +111,7 @@ impl<'a> HashJoin<'a> {
         if let Some(table) = &self.table {
             return Ok(table.clone());
         }
-        let (_, build) = sides(self.node, self.join);
+        let (probe, build) = sides(self.node, self.join);
         let table = match self.task.run.shared_table(self.task, build) {
             Some(table) => table,
             None => {
@@ -118,7 +121,17 @@ impl<'a> HashJoin<'a> {
                 self.task.count_processed(rows.rows);
                 let keys = input.evaluate(self.key_exprs(true), &rows)?;
                 let most_words = self.most_bitmap_words(rows.rows);
-                let table = Rc::new(JoinTable::new(rows, keys, &self.join.keys, most_words, memory)?);
+                let mut table = JoinTable::new(rows, keys, &self.join.keys, most_words, memory)?;
+                // As with a bitmap, pairs come in another order.
+                let context = self.task.context();
+                if self.join.keys.is_empty()
+                    && table.rows.rows >= LEAST_ROWS_TO_SHARE
+                    && !context.keeps_first_release
+                {
+                    let sides = [&*probe.fields, &*build.fields];
+                    table.shared_values = SharedValues::new(&self.join.residual, sides, &table.rows, context);
+                }
+                let table = Rc::new(table);
                 self.task.run.share_table(self.task, build, &table);
                 table
             }
@@ -138,6 +151,19 @@ impl<'a> HashJoin<'a> {
             as usize
     }
 
+    /// The plan has a nested loop, so the time model is told of every pair.
+    fn search_shared_values(
+        &self,
+        table: &JoinTable,
+        Selection { batch, rows }: &Selection,
+    ) -> Option<ProbeCursor> {
+        let values = table.shared_values.as_ref()?;
+        let rows = rows.as_ref().map_or_else(|| batch.clone(), |rows| batch.take(rows));
+        let cursor = values.search(&sides(self.node, self.join).0.fields, &rows, self.task.context())?;
+        self.task.count_processed(rows.rows.saturating_mul(table.rows.rows));
+        Some(ProbeCursor::by_shared_values(cursor))
+    }
+
     /// The next pairs of `batch` that meet the whole condition, as output if this join yields pairs.
     fn match_rows(
         &mut self,
@@ -146,7 +172,9 @@ impl<'a> HashJoin<'a> {
         search: &mut ProbeCursor,
     ) -> Result<Batch> {
         let mut pairs = table.advance(search);
-        self.task.count_processed(pairs.probe.len());
+        if !search.skips_pairs() {
+            self.task.count_processed(pairs.probe.len());
+        }
         let assemble = |layout: &JoinLayout, Pairs { probe, build }: &Pairs| {
             layout.assemble(Some((&batch.batch, &batch.rows_at(probe))), Some((&table.rows, build)), &[])
         };
@@ -197,7 +225,9 @@ impl BatchSource for HashJoin<'_> {
                 Some(batch) => {
                     self.task.count_processed(batch.len());
                     let keys = probe.evaluate_selection(key_exprs, &batch)?;
-                    let search = table.search(keys, &self.join.keys, batch.len());
+                    let search = self
+                        .search_shared_values(&table, &batch)
+                        .unwrap_or_else(|| table.search(keys, &self.join.keys, batch.len()));
                     self.probe_side.reset(batch.len());
                     self.current = Some((batch, search));
                 }

@@ -2,6 +2,7 @@
 
 use super::key_ranks::{KeyRanks, RankedRows};
 use super::keys::{equal_keys, hash_is_exact};
+use super::shared_values::{SharedValues, SharingCursor};
 use crate::base::column::selection::{marked_rows, pick};
 use crate::base::column::{BATCH_ROWS, Batch, Column, NO_ROW, hash_rows};
 use crate::base::error::Result;
@@ -17,6 +18,8 @@ pub struct JoinTable {
     keys: Vec<Arc<Column>>,
     chains: Chains,
     needs_check: bool,
+    /// With no key, what may spare it the comparison of every pair.
+    pub shared_values: Option<SharedValues>,
     _memory: Reservation,
 }
 
@@ -44,11 +47,14 @@ struct BuildEntry {
 }
 
 /// One batch's progress along its chains.
+#[derive(Default)]
 pub struct ProbeCursor {
     keys: Vec<Arc<Column>>,
     cursors: Vec<Cursor>,
     /// Pairs that were found without following a chain.
     ready: Pairs,
+    /// In place of all these.
+    sharing: Option<SharingCursor>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -132,7 +138,7 @@ impl JoinTable {
             Buckets::ByHash(_) => !hash_is_exact(&keys) || join_keys.iter().any(|key| key.nulls_match),
             Buckets::ByRank(_, ranks) => memory.grow(ranks.bytes()).map(|()| keys.len() > 1)?,
         };
-        Ok(Self { rows, keys, chains, needs_check, _memory: memory })
+        Ok(Self { rows, keys, chains, needs_check, shared_values: None, _memory: memory })
     }
 
     #[inline(never)]
@@ -168,11 +174,14 @@ impl JoinTable {
                 }
             }
         }
-        ProbeCursor { keys, cursors, ready }
+        ProbeCursor { keys, cursors, ready, sharing: None }
     }
 
     /// About a batch of the next pairs with equal keys.
     pub fn advance(&self, search: &mut ProbeCursor) -> Pairs {
+        if let Some((values, cursor)) = self.shared_values.as_ref().zip(search.sharing.as_mut()) {
+            return values.advance(cursor);
+        }
         let mut pairs = std::mem::take(&mut search.ready);
         if !search.cursors.is_empty() {
             pairs = follow_chains(&self.chains.entries, &mut search.cursors);
@@ -207,13 +216,24 @@ fn follow_chains(entries: &[BuildEntry], cursors: &mut Vec<Cursor>) -> Pairs {
 }
 
 impl ProbeCursor {
+    pub fn by_shared_values(cursor: SharingCursor) -> Self {
+        Self { sharing: Some(cursor), ..Self::default() }
+    }
+
+    pub fn skips_pairs(&self) -> bool {
+        self.sharing.is_some()
+    }
+
     pub fn is_done(&self) -> bool {
-        self.cursors.is_empty() && self.ready.probe.is_empty()
+        self.cursors.is_empty()
+            && self.ready.probe.is_empty()
+            && self.sharing.as_ref().is_none_or(SharingCursor::is_done)
     }
 
     /// Stops looking for the rows that have found a match.
     pub fn drop_matched(&mut self, matched: &[bool]) {
         self.cursors.retain(|cursor| !matched[cursor.row as usize]);
+        self.sharing.iter_mut().for_each(|cursor| cursor.drop_matched(matched));
     }
 }
 

@@ -12,6 +12,7 @@ mod keys;
 mod query;
 mod scan;
 mod series;
+mod shared_values;
 mod sort;
 mod spool;
 mod streaming;

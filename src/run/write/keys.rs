@@ -34,16 +34,25 @@ pub fn cluster_wide_keys<'a>(
     table: &'a Table,
 ) -> impl Iterator<Item = &'a UniqueKey> + use<'a> {
     let enforced = checks_across_shards(database, table);
-    table.unique_keys.iter().filter(move |key| {
+    table.enforced_keys().filter(move |key| {
         let mut unique = table
             .global_indexes
             .iter()
             .filter(|index| index.unique && (index.nulls_not_distinct || !key.nulls_not_distinct));
         enforced
             && !key.is_deferrable()
-            && !is_shard_local(table, &key.columns)
-            && !unique.any(|index| same_columns(&index.columns[..index.key_length], &key.columns))
+            && !is_shard_local(table, &key.equal_columns())
+            && (key.formula.is_some()
+                || !unique.any(|index| same_columns(&index.columns[..index.key_length], &key.columns)))
     })
+}
+
+/// The key's columns, or the items of its index.
+pub(super) fn part_names(table: &Table, key: &UniqueKey) -> Vec<String> {
+    match &key.formula {
+        Some(formula) => formula.written.items.iter().map(ToString::to_string).collect(),
+        None => table.column_names(&key.columns),
+    }
 }
 
 /// The error for row `row` of `keys`, which has the key's columns.
@@ -58,14 +67,19 @@ pub(super) fn duplicate(
     let indexes =
         |indexed: &&Arc<Table>| indexed.global_indexes.iter().any(|index| index.table.id == table.id);
     let indexed = database.catalog.tables().find(indexes);
+    let values = match key.formula.as_ref().map(|formula| formula.checked_keys(&keys.take(&[row as u32])).1) {
+        Some(computed) if computed.rows == 1 => texts(&computed, 0),
+        _ => texts(keys, row),
+    };
+    let is_plain = key.formula.is_none();
     (database.settings.profile.writes.duplicate_key)(&Duplicate {
         table: indexed.map_or(&table.name, |indexed| &indexed.name),
         constraint: &key.name,
         shard_id: shard.and_then(|shard| table.shard_ids.get(shard).copied()),
-        is_primary_key: key.columns == table.primary_key,
-        is_shard_key: indexed.is_none() && same_columns(&key.columns, table.placement.key()),
-        columns: table.column_names(&key.columns),
-        values: texts(keys, row),
+        is_primary_key: is_plain && key.columns == table.primary_key,
+        is_shard_key: is_plain && indexed.is_none() && same_columns(&key.columns, table.placement.key()),
+        columns: part_names(table, key),
+        values,
     })
 }
 
@@ -82,7 +96,7 @@ pub fn check_shard(
     let whole_row = IndexKey::new((0..table.columns.len()).collect(), true);
     let may_drop = drop_identical && table.distinct_rows;
     let mut identical = Vec::new();
-    for key in table.unique_keys.iter().filter(|key| !key.is_deferrable()) {
+    for key in table.enforced_keys().filter(|key| !key.is_deferrable()) {
         for (id, older) in store.duplicates(store.index_for(&key.into())?, start) {
             if may_drop && store.same_key(id, older, &whole_row) {
                 identical.push(id);
@@ -106,7 +120,14 @@ pub async fn check_cluster(
     key: &UniqueKey,
     added: &Delivery,
 ) -> Result<()> {
-    let added: Vec<_> = added.values().flatten().map(|rows| rows.select(&key.columns)).collect();
+    let mut added: Vec<_> = added.values().flatten().map(|rows| rows.select(&key.columns)).collect();
+    if let Some(formula) = &key.formula {
+        // No shard is asked about a row that a partial index leaves out.
+        added.iter_mut().for_each(|rows| *rows = rows.filter(&formula.checked_keys(rows).0));
+        if count_rows(&added) == 0 {
+            return Ok(());
+        }
+    }
     let (database, runtime) = (&execution.database, &execution.context.runtime);
     let (count, shards) = (count_rows(&added), table.placement.shard_count());
     let index_key = IndexKey::from(key).alone();
@@ -117,6 +138,8 @@ pub async fn check_cluster(
     let stored = database.storage.table_rows(table);
     let probes = count.saturating_mul(shards) <= stored;
     runtime.ensure_room(seen.index_bytes_for(if probes { count } else { count + stored }) as u64)?;
+    let hashes: Vec<Vec<_>> =
+        added.iter().filter(|_| probes).map(|keys| index_key.hashes(keys).collect()).collect();
     for store in database.storage.stores(table) {
         runtime.checkpoint(if probes { count } else { store.len() }).await?;
         if !probes {
@@ -124,8 +147,8 @@ pub async fn check_cluster(
             continue;
         }
         let index = store.index_for(&key.into())?;
-        for keys in &added {
-            let mut hashes = index_key.hashes(keys).enumerate();
+        for (keys, hashes) in added.iter().zip(&hashes) {
+            let mut hashes = hashes.iter().copied().enumerate();
             let is_taken = |row, hash| store.find(index, hash, keys, row).next().is_some();
             if let Some((row, _)) = hashes.find(|&(row, hash)| hash.is_some_and(|hash| is_taken(row, hash))) {
                 return Err(duplicate(database, table, None, key, keys, row));
@@ -150,7 +173,7 @@ pub fn record_check(execution: &mut Execution, table: &Table, key: &UniqueKey, k
     for shard in 0..shards {
         execution.recorder.read(table, shard, execution.copies(table, shard).start, keys);
     }
-    let columns = table.column_names(&key.columns);
+    let columns = part_names(table, key);
     let check = KeyCheck { constraint: key.name.clone(), columns, keys: keys as u64, shards };
     execution.recorder.trace.key_checks.push(check);
 }

@@ -30,7 +30,7 @@ pub async fn load(
     let mut added = Vec::new();
     for rows in batches {
         let mut parcel = RowsInTransit::from_node(rows?, execution.database.catalog.coordinator());
-        rules.round_times(columns, &mut parcel.rows, &execution.context)?;
+        rules.narrow(columns, &mut parcel.rows, &execution.context)?;
         execution.context.runtime.checkpoint(parcel.rows.rows).await?;
         let parcel = admit(execution, &rules, columns, parcel, Arrival::Bulk)?;
         memory.grow(parcel.rows.bytes())?;

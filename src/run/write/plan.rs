@@ -121,9 +121,15 @@ pub enum Term {
 /// What to do with a row whose unique key is taken.
 #[derive(Clone)]
 pub struct Conflict {
-    /// The columns of the one key that this is about; `None` for any key.
-    pub key: Option<Vec<usize>>,
+    /// The names of the keys and unique indexes that this is about; `None` for all.
+    pub arbiters: Option<Vec<String>>,
     pub resolution: Resolution,
+}
+
+impl Conflict {
+    pub fn is_about(&self, key: &str) -> bool {
+        self.arbiters.as_ref().is_none_or(|names| names.iter().any(|name| name == key))
+    }
 }
 
 #[derive(Clone)]

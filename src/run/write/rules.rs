@@ -50,7 +50,7 @@ pub fn assign(expr: Expr, column: &TableColumn, dialect: &dyn Dialect) -> Result
         ))
         .with_hint("You will need to rewrite or cast the expression.")
     })?;
-    let assigned = typing::round_seconds(assigned, column.attributes.second_decimals)?;
+    let assigned = narrowed(assigned, column)?;
     let fitted = match &column.attributes.written_type {
         Some(written) => dialect.fit(assigned, written)?,
         None => assigned,
@@ -63,6 +63,14 @@ pub fn assign(expr: Expr, column: &TableColumn, dialect: &dyn Dialect) -> Result
         (Some(default), None) => Expr::call(Function::Coalesce, vec![fitted, default], column.ty),
         _ => fitted,
     })
+}
+
+/// `value`, which has the column's type, held to the precision that the type does not keep.
+fn narrowed(value: Expr, column: &TableColumn) -> Result<Expr> {
+    match column.attributes.element_limit {
+        Some(limit) => limit.apply(value, Coercion::Assignment),
+        None => typing::round_seconds(value, column.attributes.second_decimals),
+    }
 }
 
 /// What MySQL puts in a NOT NULL column that needs a value and has none.
@@ -209,18 +217,13 @@ impl RowRules {
         }
     }
 
-    /// Rounds the times in `given`, which has the columns at `positions` and has not come through [`assign`].
-    pub fn round_times(&self, positions: &[usize], given: &mut Batch, context: &EvalContext) -> Result<()> {
+    /// Narrows the values in `given`, which has the columns at `positions` and has not come through [`assign`].
+    pub fn narrow(&self, positions: &[usize], given: &mut Batch, context: &EvalContext) -> Result<()> {
         for (values, &at) in given.columns.iter_mut().zip(positions) {
-            if let decimals @ Some(_) = self.table.columns[at].attributes.second_decimals {
-                let (field, column) =
-                    (&self.fields[at..=at], Batch { columns: vec![values.clone()], rows: given.rows });
-                *values = evaluate(
-                    &typing::round_seconds(Expr::from(&field[0]), decimals)?,
-                    field,
-                    &column,
-                    context,
-                )?;
+            let (column, field) = (&self.table.columns[at], &self.fields[at..=at]);
+            if column.attributes.narrows_type() {
+                let alone = Batch { columns: vec![values.clone()], rows: given.rows };
+                *values = evaluate(&narrowed(Expr::from(&field[0]), column)?, field, &alone, context)?;
             }
         }
         Ok(())
@@ -323,6 +326,12 @@ impl RowRules {
     ) -> Result<()> {
         for guard in &self.element_guards {
             evaluate(guard, &self.fields, rows, context)?;
+        }
+        for key in &self.table.computed_keys {
+            key.formula
+                .as_ref()
+                .map(|formula| formula.keys(&rows.select(&key.columns), context))
+                .transpose()?;
         }
         let name = self.table.short_name();
         let null_in = |column: &str| {

@@ -152,5 +152,5 @@ fn indexes_agree(table: &Table, conflict: &Conflict) -> bool {
     let is_indexed = |column| indexes.iter().any(|index| index.columns.contains(column));
     let changes_an_index = matches!(&conflict.resolution, Resolution::Update(upsert)
         if upsert.assignments.iter().any(|(column, _)| is_indexed(column)));
-    own.chain(global).all(is_seen_by_all) && !changes_an_index
+    own.chain(global).all(is_seen_by_all) && table.computed_keys.is_empty() && !changes_an_index
 }

@@ -2,9 +2,12 @@
 
 use crate::base::error::Result;
 use crate::sql::constraint::{ConstraintOptions, Deferral, ReferenceRules, ReferentialAction};
-use crate::sql::definition::{Alteration, Constraint, ConstraintKind, Ddl, IndexPlacement, TableElements};
+use crate::sql::definition::{
+    Alteration, Constraint, ConstraintKind, Ddl, IndexPlacement, IndexTerms, TableElements,
+};
 use crate::sql::reader::Reader;
-use sqlparser::ast::Ident;
+use sqlparser::ast::{Expr, Ident};
+use sqlparser::parser::Parser;
 use sqlparser::tokenizer::Token;
 
 /// The words before INDEX or KEY.
@@ -17,8 +20,19 @@ struct IndexKind {
     columnar: bool,
 }
 
-fn all_columns(items: Vec<Option<Ident>>) -> Vec<Ident> {
-    items.into_iter().collect::<Option<_>>().unwrap_or_default()
+/// An item of an index; `None` for an expression that cannot be read.
+type IndexItem = Option<Expr>;
+
+fn as_column(item: &IndexItem) -> Option<Ident> {
+    if let Some(Expr::Identifier(column)) = item { Some(column.clone()) } else { None }
+}
+
+fn all_columns(items: &[IndexItem]) -> Vec<Ident> {
+    items.iter().map(as_column).collect::<Option<_>>().unwrap_or_default()
+}
+
+fn index_terms(items: Vec<IndexItem>, predicate: Option<Expr>) -> Option<IndexTerms> {
+    Some(IndexTerms { items: items.into_iter().collect::<Option<_>>()?, predicate })
 }
 
 impl Reader {
@@ -138,12 +152,14 @@ impl Reader {
         self.null_equality(&mut options);
         let own_name = (!self.sees_any(&["(", "using"])).then(|| self.word()).transpose()?;
         self.takes("using _");
-        let (prefixes, columns) = (self.prefixes_ahead(), self.indexed_columns()?);
-        let kind = match self.index_tail(kind, &mut options)? {
+        let (prefixes, items) = (self.prefixes_ahead(), self.index_items()?);
+        let (kind, predicate) = self.index_tail(kind, &mut options)?;
+        let (columns, terms) = (all_columns(&items), index_terms(items, predicate));
+        let kind = match kind {
             ConstraintKind::Index { unique: true, partial: false } => ConstraintKind::Unique,
             other => other,
         };
-        Ok(Constraint { options, prefixes, ..Constraint::new(name.or(own_name), columns, kind, span) })
+        Ok(Constraint { options, prefixes, terms, ..Constraint::new(name.or(own_name), columns, kind, span) })
     }
 
     /// What follows CREATE, if it is an index. Teradata names the columns before the table.
@@ -167,9 +183,9 @@ impl Reader {
         self.takes("using _");
         let prefixes = self.prefixes_ahead();
         let items = early_columns.map_or_else(|| self.index_items(), Ok)?;
-        let (plain_columns, columns) = (items.iter().flatten().cloned().collect(), all_columns(items));
+        let (plain_columns, columns) = (items.iter().filter_map(as_column).collect(), all_columns(&items));
         let mut options = ConstraintOptions::default();
-        let kind = self.index_tail(kind, &mut options)?;
+        let (kind, predicate) = self.index_tail(kind, &mut options)?;
         let method = method.map(|word| format!("USING {word} ")).unwrap_or_default();
         let sql = start.map(|start| method + &self.source_since(start));
         let constraint = Constraint {
@@ -177,6 +193,7 @@ impl Reader {
             options,
             sql,
             plain_columns,
+            terms: index_terms(items, predicate),
             prefixes,
             ..Constraint::new(name, columns, kind, span)
         };
@@ -229,32 +246,34 @@ impl Reader {
     /// The columns of an index; none if it has an expression. Order and operator class make no difference to a
     /// hash index.
     fn indexed_columns(&mut self) -> Result<Vec<Ident>> {
-        self.index_items().map(all_columns)
+        self.index_items().map(|items| all_columns(&items))
     }
 
-    /// `None` stands for an expression.
-    fn index_items(&mut self) -> Result<Vec<Option<Ident>>> {
+    fn index_items(&mut self) -> Result<Vec<IndexItem>> {
         self.tuple(|reader| {
             let is_column = match (reader.peek(0), reader.peek(1), reader.peek(2)) {
-                (Token::Word(_), Token::LParen, Token::Number(..)) => true,
+                (Token::Word(_), Token::LParen, Token::Number(..)) => *reader.peek(3) == Token::RParen,
                 (Token::Word(_), Token::Word(_) | Token::Comma | Token::RParen, _) => true,
                 (Token::RParen | Token::Comma | Token::EOF, ..) => return Err(reader.expected("a column")),
                 _ => false,
             };
-            let column = is_column.then(|| reader.ident()).transpose();
+            let item = match is_column {
+                true => Some(Expr::Identifier(reader.ident()?)),
+                false => reader.attempt(|parser: &mut Parser| parser.parse_expr())?,
+            };
             reader.skip_item();
-            column
+            Ok(item)
         })
     }
 
-    /// What follows an index's columns.
+    /// What follows an index's columns, with its WHERE.
     fn index_tail(
         &mut self,
         IndexKind { unique, global, clustered, local, columnar }: IndexKind,
         options: &mut ConstraintOptions,
-    ) -> Result<ConstraintKind> {
+    ) -> Result<(ConstraintKind, Option<Expr>)> {
         (options.local, options.columnar) = (local, columnar);
-        let (mut covering, mut placement, mut partial) = (Vec::new(), None, false);
+        let (mut covering, mut placement, mut predicate) = (Vec::new(), None, None);
         loop {
             self.null_equality(options);
             self.skip_index_options();
@@ -265,11 +284,11 @@ impl Reader {
             } else if let Some(clause) = self.placement()? {
                 placement = Some(Box::new(IndexPlacement::Clause(clause)));
             } else if !global && self.takes("where") {
-                partial = self.expr().map(|_| true)?;
-            } else if global || (placement.is_some() && !partial) {
-                return Ok(ConstraintKind::GlobalIndex { unique, clustered, covering, placement });
+                predicate = Some(self.expr()?);
+            } else if global || (placement.is_some() && predicate.is_none()) {
+                return Ok((ConstraintKind::GlobalIndex { unique, clustered, covering, placement }, None));
             } else {
-                return Ok(ConstraintKind::Index { unique, partial });
+                return Ok((ConstraintKind::Index { unique, partial: predicate.is_some() }, predicate));
             }
         }
     }

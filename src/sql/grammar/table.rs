@@ -138,7 +138,7 @@ impl Reader {
 
     fn table_body(&mut self, table: &mut CreateTable) -> Result<()> {
         if self.takes("like") {
-            table.elements.like = Some(Like { table: self.name()?, everything: true, placement: true });
+            table.elements.like = Some(Like::in_everything(self.name()?));
         } else if self.sees_any(&["( _ ,", "( _ )"]) && self.sees_names_then_query() {
             table.column_names = self.tuple(Self::word)?;
         } else if self.sees("(") {
@@ -156,9 +156,12 @@ impl Reader {
 
     pub(super) fn table_element(&mut self, elements: &mut TableElements) -> Result<()> {
         if self.takes("like") {
-            let table = self.name()?;
-            elements.like = Some(Like { table, everything: self.sees("including"), placement: false });
-            self.skip_item();
+            let like = Like { columns_before: elements.columns.len(), ..self.like()? };
+            if let Some(earlier) = elements.like.replace(like) {
+                elements
+                    .skipped
+                    .push(format!("the columns of LIKE {}, since only the last LIKE counts", earlier.table));
+            }
         } else if self.takes_any(&["column _ encoding", "default column encoding"]) {
             self.skip_parentheses();
             elements.skipped.push("ENCODING".into());
@@ -167,6 +170,21 @@ impl Reader {
             self.column_named(name, elements)?;
         }
         Ok(())
+    }
+
+    fn like(&mut self) -> Result<Like> {
+        let (table, mut included) = (self.name()?, Vec::new());
+        while let Some(includes) = self.choose(&[("including", true), ("excluding", false)]) {
+            let named = self.takes_which(Like::OPTIONS);
+            if named.is_none() {
+                self.skip_one();
+            }
+            let is_meant = |option: &&str| named.is_none_or(|named| named == *option);
+            included.retain(|option| !is_meant(option));
+            included.extend(Like::OPTIONS.iter().copied().filter(|option| includes && is_meant(option)));
+        }
+        self.skip_item();
+        Ok(Like { table, included, placement: false, columns_before: 0 })
     }
 
     fn table_option(&mut self, table: &mut CreateTable) -> Result<()> {
@@ -229,7 +247,7 @@ impl Reader {
             let source = self.object_name()?;
             let query = unplaced_tokens(&format!("SELECT * FROM {source}"))?;
             table.query = Some(Self::read_all(query, |reader| reader.with(Parser::parse_query))?);
-            table.elements.like = Some(Like { table: (&source).into(), everything: true, placement: true });
+            table.elements.like = Some(Like::in_everything((&source).into()));
             return Ok(());
         }
         table.query = Some(self.defining_query()?);

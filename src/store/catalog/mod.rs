@@ -7,6 +7,7 @@ mod clause;
 mod foreign_key;
 mod inheritance;
 mod journal;
+mod key_formula;
 mod names;
 mod naming;
 mod partition;
@@ -20,6 +21,7 @@ mod written;
 pub use crate::store::profile::placement::ShardNaming;
 pub use foreign_key::{ForeignKey, Link};
 pub use journal::JournalEntry;
+pub use key_formula::KeyFormula;
 pub use naming::NamedTables;
 pub use sequence::Sequence;
 pub use table::{

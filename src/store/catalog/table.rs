@@ -1,7 +1,7 @@
 //! A table's definition.
 
 use super::auto::AutoNames;
-use super::{ForeignKey, WrittenPart};
+use super::{ForeignKey, KeyFormula, WrittenPart};
 use crate::base::error::{Error, Result};
 use crate::base::types::{DataType, Folding};
 use crate::sql::attributes::{ColumnAttributes, JoinIndexKind, TableAttributes};
@@ -12,6 +12,7 @@ use crate::store::partitions::{LocalPartitions, PartitionChoice};
 use crate::store::profile::placement::ShardNaming;
 use crate::store::router::{NodeId, ShardMap};
 use sqlparser::ast;
+use std::borrow::Cow;
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -26,8 +27,10 @@ pub struct Table {
     pub placement: Placement,
     /// The primary key's columns; empty if there is none.
     pub primary_key: Vec<usize>,
-    /// Every key to enforce, the primary one first. A unique global index holds its key itself.
+    /// The keys on plain columns, the primary one first. A unique global index holds its key itself.
     pub unique_keys: Vec<UniqueKey>,
+    /// Those with a formula, on which no plan may rely. Each is also among `indexes`, under the same name.
+    pub computed_keys: Vec<UniqueKey>,
     pub checks: Vec<Check>,
     /// They are enforced under `shardlab.foreign_keys`.
     pub foreign_keys: Vec<ForeignKey>,
@@ -127,9 +130,32 @@ pub struct UniqueKey {
     pub deferral: Deferral,
     /// For each column, how many of its first characters have to be unique, if not all. Empty if all of each do.
     pub prefixes: Vec<Option<usize>>,
+    /// What makes the key of `columns`, if it is not just their values in every row.
+    pub formula: Option<Arc<KeyFormula>>,
 }
 
 impl UniqueKey {
+    pub fn new(name: String, columns: Vec<usize>, nulls_not_distinct: bool) -> Self {
+        let deferral = Deferral::NotDeferrable;
+        Self { name, columns, nulls_not_distinct, deferral, prefixes: Vec::new(), formula: None }
+    }
+
+    /// The columns that its values are made of, without those that only its WHERE reads.
+    pub fn indexed_columns(&self) -> Vec<usize> {
+        let Some(formula) = &self.formula else { return self.columns.clone() };
+        let read: Vec<_> = formula.parts.iter().flat_map(|part| part.columns()).collect();
+        let columns = self.columns.iter().zip(&formula.fields);
+        columns.filter(|(_, field)| read.contains(field)).map(|(&column, _)| column).collect()
+    }
+
+    /// The columns in which two rows with the same key are sure to agree.
+    pub fn equal_columns(&self) -> Cow<'_, [usize]> {
+        match &self.formula {
+            Some(formula) => formula.plain_parts().map(|at| self.columns[at]).collect(),
+            None => Cow::Borrowed(&self.columns),
+        }
+    }
+
     /// Whether two rows may share it until their transaction ends.
     pub fn is_deferrable(&self) -> bool {
         self.deferral != Deferral::NotDeferrable
@@ -310,6 +336,11 @@ impl Table {
         positions.iter().map(|&at| self.columns[at].ty).collect()
     }
 
+    /// All the keys that its shards enforce.
+    pub fn enforced_keys(&self) -> impl Iterator<Item = &UniqueKey> + Clone {
+        self.unique_keys.iter().chain(&self.computed_keys)
+    }
+
     /// The primary key with its name.
     pub fn primary_unique_key(&self) -> Option<&UniqueKey> {
         self.unique_keys.first().filter(|_| !self.primary_key.is_empty())
@@ -346,7 +377,7 @@ impl Table {
         if let Placement::Sharded { key, .. } = &mut self.placement {
             lists.push(key);
         }
-        lists.extend(self.unique_keys.iter_mut().map(|key| &mut key.columns));
+        lists.extend(self.unique_keys.iter_mut().chain(&mut self.computed_keys).map(|key| &mut key.columns));
         lists.extend(self.foreign_keys.iter_mut().map(|key| &mut key.columns));
         lists.extend(self.indexes.iter_mut().map(|index| &mut index.columns));
         lists.extend(

@@ -16,6 +16,8 @@ pub struct View {
     pub is_materialized: bool,
     /// A name that is not among these is looked up each time that the view is read.
     pub sources: Vec<ViewSource>,
+    /// The schema in which the names of its types were first looked for.
+    pub type_schema: Option<String>,
     /// The one that it was written in. Without one, it is read in that of the statement that uses it.
     pub dialect: Option<&'static dyn Dialect>,
 }

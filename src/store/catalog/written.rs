@@ -1,6 +1,6 @@
 //! The parts of a table's definition as they were written, including all that the engine does not act on.
 //!
-//! An index on `lower(email)` enforces nothing here, and a trigger never fires. But a real system may refuse a
+//! An exclusion constraint enforces nothing here, and a trigger never fires. But a real system may refuse a
 //! table because of them, and an export has to bring them along.
 
 use super::{Table, TableColumn};
@@ -88,6 +88,7 @@ impl Table {
         let (dropped, kept): (Vec<_>, Vec<_>) =
             std::mem::take(&mut self.written).into_iter().partition(names_it);
         self.indexes.retain(|index| dropped.iter().all(|part| part.name != index.name));
+        self.computed_keys.retain(|key| dropped.iter().all(|part| part.name != key.name));
         self.written = kept;
     }
 }

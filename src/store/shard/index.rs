@@ -4,7 +4,7 @@ use super::RowId;
 use super::paged::Paged;
 use crate::base::column::{Batch, Column, hash_rows};
 use crate::base::types::{DataType, Value};
-use crate::store::catalog::{GlobalIndex, UniqueKey};
+use crate::store::catalog::{GlobalIndex, KeyFormula, UniqueKey};
 use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
@@ -24,6 +24,7 @@ pub struct IndexKey {
     pub with_nulls: bool,
     /// As in a [`UniqueKey`].
     pub prefixes: Vec<Option<usize>>,
+    pub formula: Option<Arc<KeyFormula>>,
 }
 
 impl From<&UniqueKey> for IndexKey {
@@ -32,6 +33,7 @@ impl From<&UniqueKey> for IndexKey {
             columns: key.columns.clone(),
             with_nulls: key.nulls_not_distinct,
             prefixes: key.prefixes.clone(),
+            formula: key.formula.clone(),
         }
     }
 }
@@ -45,7 +47,7 @@ impl From<&GlobalIndex> for IndexKey {
 
 impl IndexKey {
     pub fn new(columns: Vec<usize>, with_nulls: bool) -> Self {
-        Self { columns, with_nulls, prefixes: Vec::new() }
+        Self { columns, with_nulls, prefixes: Vec::new(), formula: None }
     }
 
     /// The same key, for rows that have only its columns.
@@ -53,9 +55,28 @@ impl IndexKey {
         Self { columns: (0..self.columns.len()).collect(), ..self }
     }
 
-    /// Whether two values, each a column and a row, are the same as the key's `part`.
+    /// Whether two indexed rows have the same key. Each is given as the column for each part, and a place in that.
     #[inline]
-    pub fn same(&self, part: usize, (left, at): (&Column, usize), (right, other): (&Column, usize)) -> bool {
+    pub fn same<'a>(
+        &self,
+        (left, at): (impl Fn(usize) -> &'a Column, usize),
+        (right, other): (impl Fn(usize) -> &'a Column, usize),
+    ) -> bool {
+        let mut parts = 0..self.columns.len();
+        let Some(formula) = &self.formula else {
+            return parts.all(|part| self.same_part(part, (left(part), at), (right(part), other)));
+        };
+        let pair = |part| {
+            let mut pair = left(part).take(&[at as u32]);
+            pair.append_rows(right(part), &[other as u32]);
+            pair
+        };
+        let (covered, keys) = formula.checked_keys(&Batch::new(parts.map(pair), 2));
+        covered.len() == 2 && keys.columns.iter().all(|part| part.same_at(0, part, 1))
+    }
+
+    #[inline]
+    fn same_part(&self, part: usize, (left, at): (&Column, usize), (right, other): (&Column, usize)) -> bool {
         match self.prefixes.get(part) {
             Some(&Some(length)) => {
                 prefixes(left, at..at + 1, length).same_at(0, &prefixes(right, other..other + 1, length), 0)
@@ -65,7 +86,16 @@ impl IndexKey {
     }
 
     /// The hash of each row of `keys`, which has the key's columns; `None` for a row that is not indexed.
-    pub fn hashes<'a>(&self, keys: &'a Batch) -> impl Iterator<Item = Option<u32>> + use<'a> {
+    pub fn hashes(&self, keys: &Batch) -> impl Iterator<Item = Option<u32>> + use<> {
+        let Some(formula) = &self.formula else { return self.hashes_of_values(keys).into_iter() };
+        let ((covered, values), mut hashes) = (formula.checked_keys(keys), vec![None; keys.rows]);
+        for (row, hash) in covered.into_iter().zip(self.hashes_of_values(&values)) {
+            hashes[row as usize] = hash;
+        }
+        hashes.into_iter()
+    }
+
+    fn hashes_of_values(&self, keys: &Batch) -> Vec<Option<u32>> {
         let may_skip = !self.with_nulls && keys.columns.iter().any(|column| column.nulls.is_some());
         let mut counted = Cow::Borrowed(keys.columns.as_slice());
         for (part, length) in
@@ -73,10 +103,11 @@ impl IndexKey {
         {
             counted.to_mut()[part] = Arc::new(prefixes(&keys.columns[part], 0..keys.rows, length));
         }
-        hash_rows(&counted, keys.rows).into_iter().enumerate().map(move |(row, hash)| {
+        let shortened = |(row, hash): (usize, u64)| {
             let skipped = may_skip && keys.columns.iter().any(|column| column.is_null(row));
             (!skipped).then_some((hash >> 32) as u32)
-        })
+        };
+        hash_rows(&counted, keys.rows).into_iter().enumerate().map(shortened).collect()
     }
 }
 

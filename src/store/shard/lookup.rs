@@ -28,6 +28,7 @@ impl ShardStore {
     /// The ids, ascending, of some rows that include all that pass `predicates`; `None` if no index helps.
     pub(super) fn look_up(&self, columns: &[(Field, usize)], predicates: &[Expr]) -> Option<Vec<RowId>> {
         let usable = (0..self.keys().len())
+            .filter(|&index| self.keys()[index].formula.is_none())
             .filter_map(|index| Some((index, self.probes(index, columns, predicates)?)));
         // Unique keys come first among the indexes, and the first of equals wins.
         let (index, keys) = usable.min_by_key(|(_, keys)| keys.rows)?;

@@ -78,6 +78,11 @@ fn index_keys(table: &Table, extra: &[IndexKey]) -> Vec<IndexKey> {
             keys.push(key);
         }
     }
+    for key in table.computed_keys.iter().map(IndexKey::from) {
+        if !keys.contains(&key) {
+            keys.push(key);
+        }
+    }
     keys
 }
 

@@ -34,12 +34,15 @@ impl ShardStore {
     /// The position of the index on exactly `columns`.
     pub fn index_on(&self, columns: &[usize], with_nulls: bool) -> Result<usize> {
         let found = self.keys.iter().position(|key| {
-            key.columns == columns && key.with_nulls == with_nulls && key.prefixes.is_empty()
+            key.columns == columns
+                && key.with_nulls == with_nulls
+                && key.prefixes.is_empty()
+                && key.formula.is_none()
         });
         found.ok_or_else(|| Error::internal("a shard lacks an index"))
     }
 
-    /// As [`Self::index_on`], for a key that may have prefixes.
+    /// As [`Self::index_on`], for a key that may have prefixes or a formula.
     pub fn index_for(&self, key: &IndexKey) -> Result<usize> {
         self.keys.iter().position(|own| own == key).ok_or_else(|| Error::internal("a shard lacks an index"))
     }
@@ -167,10 +170,10 @@ impl ShardStore {
         self.indexes[index].candidates(hash).filter(move |&id| {
             self.rows.is_live(id)
                 && self.row(id).is_some_and(|(stored, at)| {
-                    let mut parts = key.columns.iter().zip(&keys.columns).enumerate();
-                    parts.all(|(part, (&column, wanted))| {
-                        key.same(part, (&stored.columns[column], at), (wanted, row))
-                    })
+                    key.same(
+                        (|part| &*stored.columns[key.columns[part]], at),
+                        (|part| &*keys.columns[part], row),
+                    )
                 })
         })
     }
@@ -189,10 +192,8 @@ impl ShardStore {
 
     pub fn same_key(&self, left: RowId, right: RowId, key: &IndexKey) -> bool {
         self.row(left).zip(self.row(right)).is_some_and(|((left, at), (right, other))| {
-            let mut parts = key.columns.iter().enumerate();
-            parts.all(|(part, &column)| {
-                key.same(part, (&left.columns[column], at), (&right.columns[column], other))
-            })
+            let column = |part: usize| key.columns[part];
+            key.same((|part| &*left.columns[column(part)], at), (|part| &*right.columns[column(part)], other))
         })
     }
 }

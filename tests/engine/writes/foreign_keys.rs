@@ -79,3 +79,12 @@ fn keys_that_were_only_recorded_count_from_the_moment_that_they_are_turned_on() 
     assert_eq!(fail(&mut cluster, "COPY b FROM STDIN;\n3\t1\n\\.\n").code(), "23503");
     run(&mut cluster, "INSERT INTO b VALUES (1, 9)");
 }
+
+#[test]
+fn keys_that_trade_places_in_a_cycle_do_not_cascade_for_ever() {
+    let mut cluster = cluster(
+        "SET shardlab.foreign_keys = on;
+         CREATE TABLE c (id int PRIMARY KEY REFERENCES c ON UPDATE CASCADE); INSERT INTO c VALUES (1), (2)",
+    );
+    assert_eq!(fail(&mut cluster, "UPDATE c SET id = 3 - id").code(), "54001");
+}

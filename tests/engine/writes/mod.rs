@@ -4,6 +4,7 @@ mod applications;
 mod article;
 mod atomicity;
 mod cache;
+mod computed_keys;
 mod foreign_keys;
 mod growth;
 mod index_moves;

@@ -6,6 +6,9 @@ use crate::base::types::Collation;
 /// Stands for `_`. No UTF-8 text holds this byte.
 const ANY_CHARACTER: u8 = 0xff;
 
+/// A longer stretch could be compared almost to its end at every place of a text.
+const LONGEST_RETRIED_STRETCH: usize = 64;
+
 pub struct Pattern {
     /// What comes before the first `%`.
     first: Vec<u8>,
@@ -88,6 +91,9 @@ fn after_start<'a>(mut text: &'a [u8], stretch: &[u8]) -> Option<&'a [u8]> {
 /// What follows the first place where `text` has `stretch`.
 #[inline]
 fn after_first<'a>(mut text: &'a [u8], stretch: &[u8]) -> Option<&'a [u8]> {
+    if stretch.len() > LONGEST_RETRIED_STRETCH && !stretch.contains(&ANY_CHARACTER) {
+        return memchr::memmem::find(text, stretch).map(|at| &text[at + stretch.len()..]);
+    }
     loop {
         if let &[first, second, ..] = stretch
             && first != ANY_CHARACTER

@@ -36,6 +36,8 @@ pub struct EvalContext {
     /// Tells this statement's generated values from another's.
     pub statement: u64,
     pub runtime: Runtime,
+    /// Whether a function that has been corrected since the first release gives the answer that it gave there.
+    pub keeps_first_release: bool,
 }
 
 impl EvalContext {
@@ -45,7 +47,7 @@ impl EvalContext {
         let runtime = Runtime::default();
         runtime.limit_memory(MEMORY_LIMIT, 0);
         runtime.start_afresh();
-        Self { now, seed: 0, statement: 0, runtime }
+        Self { now, seed: 0, statement: 0, runtime, keeps_first_release: false }
     }
 
     /// Fails unless a column with `bytes` of text would fit.

@@ -101,6 +101,11 @@ fn unsuitable_unit(row: &Row) -> Error {
 fn extract(row: &Row) -> Result<Value> {
     let field = field(row)?;
     let found = match (row.value(1), field) {
+        (Value::Date(i32::MIN | i32::MAX), DateField::Epoch) if !row.context.keeps_first_release => {
+            return Err(
+                Error::unsupported("the epoch of an infinite date").with_hint("Test it with isfinite().")
+            );
+        }
         (Value::Date(days), DateField::Epoch) => {
             Some(((calendar::midnight(days) / SECOND - UNIX_EPOCH / SECOND).into(), 0))
         }

@@ -30,6 +30,11 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     returning("round_seconds", &[Timestamp, BigInt], Timestamp, round_seconds),
     returning("round_seconds", &[TimestampTz, BigInt], TimestampTz, round_seconds),
     returning("round_seconds", &[Time, BigInt], Time, round_seconds),
+    returning("round_seconds", &[Span, BigInt], Span, |row| {
+        let (span, step) = (row.interval(0), step_of(row.int(1)));
+        let micros = span.micros.checked_add(span.micros.signum() * (step / 2));
+        interval(micros.map(|micros| Interval { micros: micros / step * step, ..span }))
+    }),
     returning("date_bin", &[Span, Timestamp, Timestamp], Timestamp, bin),
     returning("date_bin", &[Span, TimestampTz, TimestampTz], TimestampTz, bin),
     returning("make_date", &[BigInt, BigInt, BigInt], Date, |row| make_date(row).map(Value::Date)),

@@ -2,7 +2,7 @@
 
 use super::datetime::timestamp;
 use super::text::{put, split_at};
-use super::{Builtin, NUMERIC, returning, writing};
+use super::{Builtin, NUMERIC, Row, returning, writing};
 use crate::base::error::{Error, Result};
 use crate::base::types::DataType::{Date, Double, Interval, Text, TimestampTz};
 use crate::base::types::calendar::{self, DAY_NAMES, HOUR, MINUTE, MONTH_NAMES, SECOND};
@@ -12,35 +12,50 @@ use chrono::{Datelike, NaiveDate};
 
 pub(super) const FUNCTIONS: &[Builtin] = &[
     writing("to_char", &[TimestampTz, Text], |row, out| {
-        write_moment(Some(row.date(0)?), calendar::time_of(row.int(0)), row.text(1), out)
+        write_moment(Some(row.date(0)?), calendar::time_of(row.int(0)), pieces(row, row.text(1)), out)
     }),
     writing("to_char", &[Interval, Text], |row, out| {
-        write_moment(None, row.interval(0).micros, row.text(1), out)
+        write_moment(None, row.interval(0).micros, pieces(row, row.text(1)), out)
     }),
     writing("to_char", &[NUMERIC, Text], |row, out| write_number(&row.decimal(0), row.text(1), out)),
     writing("to_char", &[Double, Text], |row, out| {
         write_number(&numeric::parse(&row.float(0).to_string())?, row.text(1), out)
     }),
-    returning("to_date", &[Text, Text], Date, |row| {
-        Ok(Value::Date(calendar::date_of(read_moment(row.text(0), row.text(1))?)))
+    returning("to_date", &[Text, Text], Date, |row| Ok(Value::Date(calendar::date_of(read_moment(row)?)))),
+    returning("to_timestamp", &[Text, Text], TimestampTz, |row| timestamp(Some(read_moment(row)?))),
+    returning("to_number", &[Text, Text], NUMERIC, |row| {
+        // PR puts a negative number in angle brackets.
+        let is_bracketed = row.text(1).to_uppercase().contains("PR") && !row.context.keeps_first_release;
+        read_number(&row.text(0).replace('<', if is_bracketed { "-" } else { "<" }), row.text(1))
     }),
-    returning("to_timestamp", &[Text, Text], TimestampTz, |row| {
-        timestamp(Some(read_moment(row.text(0), row.text(1))?))
-    }),
-    returning("to_number", &[Text, Text], NUMERIC, |row| read_number(row.text(0), row.text(1))),
     writing("date_format", &[TimestampTz, Text], |row, out| {
-        write_moment(Some(row.date(0)?), calendar::time_of(row.int(0)), &from_mysql(row.text(1))?, out)
+        write_moment(
+            Some(row.date(0)?),
+            calendar::time_of(row.int(0)),
+            pieces(row, &from_mysql(row.text(1))?),
+            out,
+        )
     }),
 ];
 
-/// A keyword comes before those that it starts with.
-const KEYWORDS: [&str; 30] = [
+/// Of those that fit, the longest counts.
+const KEYWORDS: [&str; 57] = [
     "YYYY", "IYYY", "YY", "MONTH", "MON", "MM", "MI", "MS", "DAY", "DY", "DDD", "DD", "D", "HH24", "HH12",
-    "HH", "SSSS", "SS", "US", "AM", "PM", "IW", "ID", "WW", "W", "Q", "TZ", "OF", "FM", "TH",
+    "HH", "SSSS", "SS", "US", "AM", "PM", "IW", "ID", "WW", "W", "Q", "TZ", "OF", "FM", "TH", "Y,YYY", "YYY",
+    "Y", "IYY", "IY", "I", "IDDD", "CC", "J", "RM", "SSSSS", "FF1", "FF2", "FF3", "FF4", "FF5", "FF6",
+    "A.M.", "P.M.", "AD", "BC", "A.D.", "B.C.", "TZH", "TZM", "TM", "FX",
 ];
+/// The first release knew this many of them, and took the others for text.
+const FIRST_KEYWORDS: usize = 30;
+const ROMAN_MONTHS: [&str; 12] = ["I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII"];
+/// The Julian day before 1 January of the year 1.
+const JULIAN_DAY_OF_CE: i64 = 1_721_425;
 
-/// The pieces of a template as written, each with its keyword if it is one.
-fn pieces(mut template: &str) -> impl Iterator<Item = (Option<&'static str>, &str)> {
+/// A piece of a template as written, with its keyword if it is one.
+type TemplatePiece<'a> = (Option<&'static str>, &'a str);
+
+fn pieces<'a>(row: &Row, mut template: &'a str) -> impl Iterator<Item = TemplatePiece<'a>> + use<'a> {
+    let known = if row.context.keeps_first_release { &KEYWORDS[..FIRST_KEYWORDS] } else { &KEYWORDS[..] };
     std::iter::from_fn(move || {
         if let Some(quoted) = template.strip_prefix('"') {
             let (text, rest) = quoted.split_once('"').unwrap_or((quoted, ""));
@@ -50,7 +65,7 @@ fn pieces(mut template: &str) -> impl Iterator<Item = (Option<&'static str>, &st
         let starts = |keyword: &&str| {
             template.get(..keyword.len()).is_some_and(|start| start.eq_ignore_ascii_case(keyword))
         };
-        let keyword = KEYWORDS.into_iter().find(starts);
+        let keyword = known.iter().copied().filter(starts).max_by_key(|keyword| keyword.len());
         let (written, rest) = split_at(template, keyword.map_or(1, str::len) as i64);
         template = rest;
         (!written.is_empty()).then_some((keyword, written))
@@ -59,17 +74,28 @@ fn pieces(mut template: &str) -> impl Iterator<Item = (Option<&'static str>, &st
 
 /// A numeric field and its width.
 fn number_field(keyword: &str, date: Option<NaiveDate>, time: i64) -> Option<(i64, usize)> {
+    let year = || Some(i64::from(date?.year_ce().1));
+    let iso_year = || Some(i64::from(NaiveDate::from_yo_opt(date?.iso_week().year(), 1)?.year_ce().1));
+    let last_digits = |year: i64| (year % 10_i64.pow(keyword.len() as u32), keyword.len());
     Some(match keyword {
+        _ if let Some(digits) = keyword.strip_prefix("FF").and_then(|digits| digits.parse::<u32>().ok()) => {
+            (time % SECOND / 10_i64.pow(6 - digits), digits as usize)
+        }
         "HH24" => (time / HOUR, 2),
         "HH12" | "HH" => ((time / HOUR + 11) % 12 + 1, 2),
         "MI" => (time % HOUR / MINUTE, 2),
         "SS" => (time % MINUTE / SECOND, 2),
-        "SSSS" => (time / SECOND, 1),
+        "SSSS" | "SSSSS" => (time / SECOND, 1),
         "MS" => (time % SECOND / 1000, 3),
         "US" => (time % SECOND, 6),
-        "YYYY" => (date?.year_ce().1.into(), 4),
-        "YY" => (i64::from(date?.year_ce().1) % 100, 2),
-        "IYYY" => (NaiveDate::from_yo_opt(date?.iso_week().year(), 1)?.year_ce().1.into(), 4),
+        "YYYY" => (year()?, 4),
+        "YYY" | "YY" | "Y" => last_digits(year()?),
+        "IYYY" => (iso_year()?, 4),
+        "IYY" | "IY" | "I" => last_digits(iso_year()?),
+        "CC" => ((year()? + 99) / 100 * if date?.year_ce().0 { 1 } else { -1 }, 2),
+        "J" => (i64::from(date?.num_days_from_ce()) + JULIAN_DAY_OF_CE, 1),
+        "IDDD" => ((date?.iso_week().week0() * 7 + date?.weekday().number_from_monday()).into(), 3),
+        "TZM" => date.map(|_| (0, 2))?,
         "Q" => (date?.quarter().into(), 1),
         "MM" => (date?.month().into(), 2),
         "IW" => (date?.iso_week().week().into(), 2),
@@ -98,8 +124,12 @@ fn word_field(
         "DAY" => (day()?, 9),
         "DY" => (&day()?[..3], 3),
         "AM" | "PM" => (if time / HOUR % 24 < 12 { "AM" } else { "PM" }, 2),
+        "A.M." | "P.M." => (if time / HOUR % 24 < 12 { "A.M." } else { "P.M." }, 4),
+        "AD" | "BC" => (if date?.year_ce().0 { "AD" } else { "BC" }, 2),
+        "A.D." | "B.C." => (if date?.year_ce().0 { "A.D." } else { "B.C." }, 4),
+        "RM" => (ROMAN_MONTHS[date?.month0() as usize], 4),
         "TZ" => ("UTC", 3),
-        "OF" => ("+00", 3),
+        "OF" | "TZH" => ("+00", 3),
         "TH" => match (previous / 10 % 10, previous % 10) {
             (0 | 2.., last @ 1..=3) => (["st", "nd", "rd"][last as usize - 1], 2),
             _ => ("th", 2),
@@ -108,12 +138,21 @@ fn word_field(
     })
 }
 
-fn write_moment(date: Option<NaiveDate>, time: i64, template: &str, out: &mut String) -> Result<()> {
+fn write_moment<'a>(
+    date: Option<NaiveDate>,
+    time: i64,
+    template: impl Iterator<Item = TemplatePiece<'a>>,
+    out: &mut String,
+) -> Result<()> {
     let (mut padded, mut previous) = (true, 0);
-    for (keyword, written) in pieces(template) {
+    let mut is_translated = false;
+    for (keyword, written) in template {
         match keyword {
             None => out.push_str(written),
-            Some("FM") => {}
+            Some("FM" | "TM" | "FX") => {}
+            Some("Y,YYY") if let Some((year, _)) = number_field("YYYY", date, time) => {
+                append(out, format_args!("{},{:03}", year / 1000, year % 1000));
+            }
             Some(keyword) if let Some((number, width)) = number_field(keyword, date, time) => {
                 append(out, format_args!("{number:0width$}", width = if padded { width } else { 0 }));
                 previous = number;
@@ -125,21 +164,25 @@ fn write_moment(date: Option<NaiveDate>, time: i64, template: &str, out: &mut St
                     _ if written.starts_with(char::is_uppercase) => word.into(),
                     _ => word.to_lowercase(),
                 };
-                append(out, format_args!("{word:width$}", width = if padded { width } else { 0 }));
+                append(
+                    out,
+                    format_args!("{word:width$}", width = if padded && !is_translated { width } else { 0 }),
+                );
             }
             Some(_) => {
                 return Err(Error::unsupported(format_args!("\"{written}\" in the template of an interval")));
             }
         }
-        padded = keyword != Some("FM");
+        (padded, is_translated) = (keyword != Some("FM"), keyword == Some("TM"));
     }
     Ok(())
 }
 
-fn read_moment(text: &str, template: &str) -> Result<i64> {
+fn read_moment(row: &Row) -> Result<i64> {
+    let (text, is_modifier) = (row.text(0), |keyword| matches!(keyword, Some("FM" | "TM" | "FX")));
     let [mut year, mut month, mut day, mut hour, mut minute, mut micros] = [0, 1, 1, 0, 0, 0];
     let (mut rest, mut afternoon) = (text.trim_start(), None);
-    for (keyword, written) in pieces(template).filter(|(keyword, _)| *keyword != Some("FM")) {
+    for (keyword, written) in pieces(row, row.text(1)).filter(|(keyword, _)| !is_modifier(*keyword)) {
         let Some(keyword) = keyword.filter(|_| !rest.is_empty()) else {
             let is_separator = |text: &str| !text.starts_with(char::is_alphanumeric);
             let skipped =
@@ -147,9 +190,14 @@ fn read_moment(text: &str, template: &str) -> Result<i64> {
             rest = split_at(rest, skipped as i64).1.trim_start();
             continue;
         };
-        let width = number_field(keyword, Some(NaiveDate::MIN), 0).map(|(_, width)| width);
-        let belongs =
-            |byte: &u8| if width.is_some() { byte.is_ascii_digit() } else { byte.is_ascii_alphabetic() };
+        // A fraction is read whole, and then rounded.
+        let width =
+            number_field(if keyword.starts_with("FF") { "US" } else { keyword }, Some(NaiveDate::MIN), 0);
+        let width = width.map(|(_, width)| width);
+        let belongs = |byte: &u8| match width {
+            Some(_) => byte.is_ascii_digit(),
+            None => byte.is_ascii_alphabetic() || *byte == b'.' && keyword.contains('.'),
+        };
         let (field, after) = rest.split_at(rest.bytes().take_while(belongs).take(width.unwrap_or(9)).count());
         let invalid = || {
             Error::invalid_datetime_format(format!(
@@ -170,7 +218,15 @@ fn read_moment(text: &str, template: &str) -> Result<i64> {
             "MI" => minute = number()?,
             "SS" => micros += number()? * SECOND,
             "MS" | "US" => micros += number()? * 10_i64.pow(6 - field.len() as u32),
-            "AM" | "PM" => afternoon = Some(field.eq_ignore_ascii_case("pm")),
+            _ if let Some(digits) =
+                keyword.strip_prefix("FF").and_then(|digits| digits.parse::<u32>().ok()) =>
+            {
+                let step = 10_i64.pow(6 - digits);
+                micros += (number()? * 10_i64.pow(6 - field.len() as u32) + step / 2) / step * step;
+            }
+            "AM" | "PM" | "A.M." | "P.M." => {
+                afternoon = Some(field.replace('.', "").eq_ignore_ascii_case("pm"))
+            }
             _ => return Err(Error::unsupported(format_args!("reading \"{written}\" from text"))),
         }
         rest = after;

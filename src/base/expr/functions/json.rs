@@ -7,6 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::base::types::DataType::{self, BigInt, Boolean, Int, Json as Plain, Jsonb, Text};
 use crate::base::types::Value;
 use crate::base::types::json::{self, Json};
+use std::collections::BTreeSet;
 
 pub(super) const FUNCTIONS: &[Builtin] = &[
     returning("->", &[Jsonb, Text], Jsonb, step),
@@ -25,12 +26,8 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     returning("json_extract_path", &[Plain, Text], Plain, follow_arguments).variadic(),
     returning("jsonb_extract_path_text", &[Jsonb, Text], Text, follow_arguments).variadic(),
     returning("json_extract_path_text", &[Plain, Text], Text, follow_arguments).variadic(),
-    returning("@>", &[Jsonb, Jsonb], Boolean, |row| {
-        Ok(Value::Bool(json::contains(row.text(0), row.text(1))))
-    }),
-    returning("<@", &[Jsonb, Jsonb], Boolean, |row| {
-        Ok(Value::Bool(json::contains(row.text(1), row.text(0))))
-    }),
+    returning("@>", &[Jsonb, Jsonb], Boolean, |row| contains(row, 0, 1)),
+    returning("<@", &[Jsonb, Jsonb], Boolean, |row| contains(row, 1, 0)),
     returning("?", &[Jsonb, Text], Boolean, |row| has_key(row, row.text(1)).map(Value::Bool)),
     returning("?|", &[Jsonb, TEXT_ARRAY], Boolean, |row| Ok(Value::Bool(keys_found(row)?.contains(&true)))),
     returning("?&", &[Jsonb, TEXT_ARRAY], Boolean, |row| Ok(Value::Bool(!keys_found(row)?.contains(&false)))),
@@ -122,6 +119,14 @@ fn follow(row: &Row, path: &[Value]) -> Result<Value> {
 
 fn follow_arguments(row: &Row) -> Result<Value> {
     follow(row, &(1..row.count()).map(|argument| row.value(argument)).collect::<Vec<_>>())
+}
+
+/// Whether the argument `whole` contains the argument `part`.
+fn contains(row: &Row, whole: usize, part: usize) -> Result<Value> {
+    Ok(Value::Bool(match LongDocument::at(row, whole)? {
+        Some(document) => document.contains(row.text(part)),
+        None => json::contains(row.text(whole), row.text(part)),
+    }))
 }
 
 fn has_key(row: &Row, key: &str) -> Result<bool> {
@@ -251,8 +256,8 @@ fn concatenate(row: &Row) -> Result<Value> {
 fn remove(row: &Row) -> Result<Value> {
     let by_key = row.type_of(1) != BigInt;
     let keys = if row.type_of(1) == Text { vec![row.value(1)] } else { row.elements(1)? };
-    let is_listed =
-        |key: &str| keys.iter().any(|listed| matches!(listed, Value::Text(listed) if listed == key));
+    let keys: BTreeSet<_> = keys.iter().filter(|key| !key.is_null()).map(|key| key.to_text(Text)).collect();
+    let is_listed = |key: &str| keys.contains(key);
     document(
         row,
         match Json::open(row.text(0)) {

@@ -2,7 +2,8 @@
 
 use super::Row;
 use crate::base::error::Result;
-use crate::base::types::json::{self, Json};
+use crate::base::types::json::{self, ArrayItems, Json};
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -14,13 +15,18 @@ const LEAST_BYTES: usize = 8 << 10;
 pub(super) struct LongDocument {
     members: BTreeMap<String, String>,
     elements: Vec<String>,
+    items: OnceCell<ArrayItems>,
 }
 
 impl LongDocument {
     /// The row's first argument, if it is a long object or array.
     pub fn of(row: &Row) -> Result<Option<Rc<Self>>> {
+        Self::at(row, 0)
+    }
+
+    pub fn at(row: &Row, argument: usize) -> Result<Option<Rc<Self>>> {
         let is_long = |text: &str| text.len() >= LEAST_BYTES && text.starts_with(['{', '[']);
-        let Some(text) = row.long_text(0).filter(|text| is_long(text)) else { return Ok(None) };
+        let Some(text) = row.long_text(argument).filter(|text| is_long(text)) else { return Ok(None) };
         let open = || {
             Ok(match Json::open(text) {
                 Json::Object(members) => {
@@ -47,6 +53,26 @@ impl LongDocument {
 
     /// jsonb's `?`, for which an array's strings count as keys.
     pub fn has_key(&self, key: &str) -> bool {
-        self.members.contains_key(key) || self.elements.contains(&json::quote(key))
+        self.members.contains_key(key) || self.items().contain(&json::quote(key))
+    }
+
+    /// jsonb's `@>`.
+    pub fn contains(&self, part: &str) -> bool {
+        match Json::open(part) {
+            Json::Object(wanted) => {
+                let has = |(key, wanted): &(String, &str)| {
+                    self.member(key).is_some_and(|own| json::contains_alike(own, wanted))
+                };
+                !self.members.is_empty() && wanted.iter().all(has)
+            }
+            Json::Array(wanted) => {
+                !self.elements.is_empty() && wanted.iter().all(|wanted| self.items().contain(wanted))
+            }
+            _ => self.items().contain(part),
+        }
+    }
+
+    fn items(&self) -> &ArrayItems {
+        self.items.get_or_init(|| ArrayItems::of(self.elements.iter().map(String::as_str)))
     }
 }

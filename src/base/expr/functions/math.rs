@@ -127,5 +127,7 @@ fn width_bucket(row: &Row) -> Result<Value> {
         ));
     }
     let place = (buckets as f64 * (value - low) / (high - low)).floor();
-    row.integer((place as i128).clamp(-1, buckets.into()) + 1)
+    // Rounding must not carry a value that is short of the end beyond the last bucket.
+    let is_short = if low < high { value < high } else { value > high };
+    row.integer((place as i128).clamp(-1, i128::from(buckets) - i128::from(is_short)) + 1)
 }

@@ -16,6 +16,9 @@ use std::sync::Arc;
 /// How much a result's text may grow between two looks at the memory limit.
 const UNCHECKED_TEXT_BYTES: u64 = 1 << 14;
 
+/// A row can take milliseconds, so a batch does not wait for its end to hear of a cancel.
+const ROWS_BETWEEN_CHECKS: usize = 64;
+
 /// Typing has cast each argument to its parameter's type, so an accessor's fallback is never used.
 pub(super) struct Row<'a> {
     /// Each column with its [`row_mask`].
@@ -53,7 +56,7 @@ impl Builtin {
             Kernel::Value(code) => {
                 let mut result = Column::empty(ty);
                 for index in 0..rows {
-                    row.index = index;
+                    row.move_to(index, self.variadic)?;
                     result.push(&if skipped(index) { Value::Null } else { code(&row)? });
                     if let Data::Text(texts) = &result.data {
                         check_growth(texts)?;
@@ -64,7 +67,7 @@ impl Builtin {
             Kernel::Text(code) => {
                 let mut texts = Strings::with_capacity(rows, 0);
                 for index in 0..rows {
-                    row.index = index;
+                    row.move_to(index, self.variadic)?;
                     texts.push_with(|out| if skipped(index) { Ok(()) } else { code(&row, out) })?;
                     check_growth(&texts)?;
                 }
@@ -75,6 +78,22 @@ impl Builtin {
 }
 
 impl<'a> Row<'a> {
+    /// A function that `gathers` its arguments may be given one long text many times.
+    #[inline]
+    fn move_to(&mut self, index: usize, gathers: bool) -> Result<()> {
+        self.index = index;
+        if index % ROWS_BETWEEN_CHECKS == ROWS_BETWEEN_CHECKS - 1 {
+            self.context.runtime.check_without_pausing()?;
+        }
+        if gathers {
+            let lengths = (0..self.count()).filter_map(|at| self.long_text(at)).map(|text| text.len() as u64);
+            if let bytes @ UNCHECKED_TEXT_BYTES.. = lengths.sum() {
+                self.context.ensure_text_fits(bytes)?;
+            }
+        }
+        Ok(())
+    }
+
     pub fn count(&self) -> usize {
         self.arguments.len()
     }

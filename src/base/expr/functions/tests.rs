@@ -97,7 +97,13 @@ fn samples(ty: DataType) -> Vec<Expr> {
 
 /// An error is fine, unless it is an internal one. A value must print, and read back.
 fn check(expr: Result<Expr>) {
-    let context = EvalContext { now: 0, seed: 0, statement: 0, runtime: Runtime::default() };
+    let context = EvalContext {
+        now: 0,
+        seed: 0,
+        statement: 0,
+        runtime: Runtime::default(),
+        keeps_first_release: false,
+    };
     context.runtime.limit_memory(1 << 20, 0);
     let Ok(expr) = expr else { return };
     match evaluate_constant(&expr, &context) {

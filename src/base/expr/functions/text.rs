@@ -4,7 +4,11 @@ use super::{ANY, Builtin, Row, returning, text_in_bulk, writing};
 use crate::base::error::{Error, Result};
 use crate::base::types::DataType::{BigInt, Boolean, Int, Text};
 use crate::base::types::{Collation, Value, append, bytea};
+use hashbrown::{HashMap, HashSet};
 use md5::{Digest, Md5};
+
+/// A longer set of characters is hashed.
+const LONGEST_SEARCHED_SET: usize = 256;
 
 pub(super) const FUNCTIONS: &[Builtin] = &[
     writing("||", &[Text, Text], |row, out| put(out, row.text(0)).and(put(out, row.text(1)))),
@@ -239,7 +243,8 @@ fn overlay(row: &Row, out: &mut String) -> Result<()> {
 
 fn trimmed<'a>(row: &Row<'a>) -> impl Fn(char) -> bool + 'a {
     let set = row.text_or(1, " ");
-    move |c| set.contains(c)
+    let hashed: Option<HashSet<_>> = (set.len() > LONGEST_SEARCHED_SET).then(|| set.chars().collect());
+    move |c| hashed.as_ref().map_or_else(|| set.contains(c), |hashed| hashed.contains(&c))
 }
 
 fn pad(row: &Row, out: &mut String, on_the_left: bool) -> Result<()> {
@@ -274,10 +279,12 @@ fn replace(row: &Row, out: &mut String) -> Result<()> {
 }
 
 fn translate(row: &Row, out: &mut String) -> Result<()> {
-    let place = |c| row.text(1).chars().position(|known| known == c);
-    out.extend(
-        row.text(0).chars().filter_map(|c| place(c).map_or(Some(c), |place| row.text(2).chars().nth(place))),
-    );
+    let (mut successors, mut replacements) = (HashMap::new(), row.text(2).chars());
+    for known in row.text(1).chars() {
+        let replacement = replacements.next();
+        successors.entry(known).or_insert(replacement);
+    }
+    out.extend(row.text(0).chars().filter_map(|c| successors.get(&c).copied().unwrap_or(Some(c))));
     Ok(())
 }
 

@@ -146,7 +146,8 @@ impl<'a> CostModel<'a> {
         let mut table = stored.clone();
         if *choice != TableChoice::default() {
             // What is in the way of a new key is judged with the whole design, not one table at a time.
-            let mut bare = Table { foreign_keys: Vec::new(), written: Vec::new(), ..Table::clone(stored) };
+            let (foreign_keys, computed_keys, written) = Default::default();
+            let mut bare = Table { foreign_keys, computed_keys, written, ..Table::clone(stored) };
             let key = choice.site.key().iter().map(|name| bare.find_column(name)).collect::<Option<Vec<_>>>();
             let Some(key) = key else { return Ok(None) };
             let is_widened =

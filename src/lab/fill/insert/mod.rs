@@ -20,7 +20,7 @@ use crate::lab::generate::{RowSource, fills_itself, insert_select, value_count};
 use crate::lab::monitor::Monitor;
 use crate::sql::definition::SequenceUse;
 use crate::sql::{quote_identifier, quote_literal, quote_table};
-use crate::store::catalog::{ColumnDefault, Table};
+use crate::store::catalog::{ColumnDefault, Table, UniqueKey};
 use crate::store::database::Database;
 use std::collections::HashSet;
 use wanted::key_value;
@@ -122,6 +122,10 @@ impl<'a> TableInsert<'a> {
             self.refer_to_earlier_rows()?;
         }
         self.put_repeats_outside(&unnumbered, &trial, &usual).await?;
+        // Different values may be one key to an expression, and a repeat may have no way out of a condition.
+        let is_computed = |key: &UniqueKey| key.equal_columns().len() < key.indexed_columns().len();
+        let keys = &self.table.computed_keys;
+        self.may_conflict |= !keys.is_empty() && !unnumbered.is_empty() || keys.iter().any(is_computed);
         let sql = [checked.remarks.as_str(), &self.statement(&checked), &self.advanced_sequences()].concat();
         Ok(WrittenInsert { sql, has_every_tenant: self.has_every_tenant, refers_ahead: self.refers_ahead })
     }

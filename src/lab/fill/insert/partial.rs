@@ -1,7 +1,6 @@
 //! Unique indexes on expressions or on some of the rows, and exclusion constraints.
 //!
-//! The engine does not enforce them, but production's rows obey them, and so should these. Where no column of one can
-//! be numbered, the rows that repeat a key are put outside its condition: under `(account_id) WHERE is_default`, only
+//! Where no column of one can be numbered, the rows that repeat a key are put outside its condition: under `(account_id) WHERE is_default`, only
 //! the first address of each account can be the default.
 
 use super::TableInsert;

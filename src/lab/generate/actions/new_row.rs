@@ -145,8 +145,8 @@ impl Maker<'_> {
         let is_own =
             |at: &&usize| !self.links.iter().any(|link| link.child_columns.contains(&columns[**at].name));
         let global = self.table.global_indexes.iter().filter(|index| index.unique);
-        let mut keys = (self.table.unique_keys.iter().map(|key| &key.columns[..]))
-            .chain(global.map(|index| &index.columns[..index.key_length]));
+        let mut keys = (self.table.enforced_keys().map(|key| key.indexed_columns()))
+            .chain(global.map(|index| index.columns[..index.key_length].to_vec()));
         columns[at].name == "id" && is_own(&&at) || keys.any(|key| key.iter().rfind(is_own) == Some(&at))
     }
 

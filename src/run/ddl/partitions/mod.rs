@@ -171,7 +171,7 @@ impl PendingTable<'_> {
             let lacks = |key: &[usize]| {
                 tree.columns.iter().copied().find(|column| is_computed || !key.contains(column))
             };
-            table.unique_keys.iter().find_map(|key| Some((key.name.clone(), lacks(&key.columns)?)))
+            table.enforced_keys().find_map(|key| Some((key.name.clone(), lacks(&key.equal_columns())?)))
         };
         let is_checked = tree.has_tables();
         let found =

@@ -96,7 +96,11 @@ fn lost_definitions(parent: &Table, table: &Table) -> Option<String> {
         let in_parent = table.column_names(columns).into_iter().map(|name| parent.find_column(&name));
         in_parent.collect::<Option<Vec<_>>>().is_some_and(|columns| parent.has_unique_key(&columns))
     };
-    let keys = table.unique_keys.iter().filter(|key| !has_key(&key.columns)).map(|key| key.name.clone());
+    let keys = table.enforced_keys().filter(|key| match key.formula {
+        Some(_) => parent.computed_keys.iter().all(|own| own.formula != key.formula),
+        None => !has_key(&key.columns),
+    });
+    let keys = keys.map(|key| key.name.clone());
     let checks = table.checks.iter().filter(|check| parent.checks.iter().all(|own| own.expr != check.expr));
     let references = table
         .foreign_keys

@@ -40,21 +40,26 @@ impl Sorted<'_> {
             )?;
             totals.plant_tree()?;
         }
+        // Rows with one frame share its result, which may be long.
+        let mut sources = Vec::with_capacity(self.rows.rows);
         for row in 0..self.rows.rows {
             let frame = frame_of(row);
-            if !joins {
-                totals.move_to(frame)?;
-            } else if frame != totals.frame {
-                self.context.runtime.checkpoint(frame.len()).await?;
-                totals.recompute(frame)?;
+            if row == 0 || frame != totals.frame {
+                if !joins {
+                    totals.move_to(frame)?;
+                } else if frame != totals.frame {
+                    self.context.runtime.checkpoint(frame.len()).await?;
+                    totals.recompute(frame)?;
+                }
+                results.push(&totals.total);
+                if let Data::Text(texts) = &results.data {
+                    self.context.ensure_text_fits(texts.text_bytes())?;
+                }
             }
-            results.push(&totals.total);
-            if let Data::Text(texts) = &results.data {
-                self.context.ensure_text_fits(texts.text_bytes())?;
-            }
+            sources.push(results.len() as u32 - 1);
             self.pause_after(row).await?;
         }
-        Ok(results)
+        self.pick(&results, &sources)
     }
 }
 

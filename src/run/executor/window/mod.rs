@@ -200,11 +200,11 @@ impl Sorted<'_> {
         self.pick(&arguments[0], &sources)
     }
 
-    /// One long text may be picked for every row, so its copies are measured first.
+    /// One text may be picked for every row, so its copies are measured first. A long one is not copied.
     fn pick(&self, values: &Column, sources: &[u32]) -> Result<Column> {
         if let Data::Text(texts) = &values.data {
-            let lengths =
-                sources.iter().filter(|&&row| row != NO_ROW).map(|&row| texts.get(row as usize).len() as u64);
+            let copied = sources.iter().filter(|&&row| row != NO_ROW && texts.shared(row as usize).is_none());
+            let lengths = copied.map(|&row| texts.get(row as usize).len() as u64);
             self.context.ensure_text_fits(lengths.sum())?;
         }
         Ok(values.take_or_null(sources))

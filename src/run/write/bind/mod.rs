@@ -1,6 +1,8 @@
 //! Resolves a write's names and types, and plans the query inside it.
 
+mod arbiters;
 mod assignments;
+mod implication;
 mod insert;
 mod joined;
 mod merge;

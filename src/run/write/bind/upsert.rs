@@ -9,11 +9,9 @@ use crate::base::expr::typing::{self, Coercion};
 use crate::base::types::DataType;
 use crate::planner::bind::{RowChoice, WriteTarget};
 use crate::planner::distribution::Destination;
-use crate::run::write::keys::same_columns;
 use crate::run::write::plan::{Conflict, InsertSource, Resolution, Term, Upsert};
 use crate::run::write::rules::{assign, named_fields};
 use crate::sql::{Name, name_of};
-use crate::store::catalog::{Table, UniqueKey};
 use sqlparser::ast;
 
 impl WritePlanner<'_> {
@@ -44,8 +42,7 @@ impl WritePlanner<'_> {
                 )
             }
             Some(ast::OnInsert::OnConflict(ast::OnConflict { conflict_target, action })) => {
-                let key = conflict_target.as_ref().map(|named| arbiter(target.table(), named)).transpose()?;
-                refuse_deferrable_arbiter(target.table(), key.as_deref())?;
+                let key = self.arbiters(target, conflict_target.as_ref())?;
                 match action {
                     ast::OnConflictAction::DoNothing => (key, Resolution::Ignore),
                     ast::OnConflictAction::DoUpdate(_) if key.is_none() => {
@@ -71,7 +68,7 @@ impl WritePlanner<'_> {
             }
             Some(other) => return Err(Error::unsupported(other)),
         };
-        Ok(Some(Conflict { key, resolution }))
+        Ok(Some(Conflict { arbiters: key, resolution }))
     }
 
     fn upsert(
@@ -199,49 +196,4 @@ fn source_names(insert: &ast::Insert, source: &InsertSource) -> Vec<Option<Sourc
         }
     }
     names
-}
-
-/// Without a `named` key, every key of the table is an arbiter.
-fn refuse_deferrable_arbiter(table: &Table, named: Option<&[usize]>) -> Result<()> {
-    let is_arbiter = |key: &UniqueKey| named.is_none_or(|named| same_columns(named, &key.columns));
-    if table.unique_keys.iter().any(|key| key.is_deferrable() && is_arbiter(key)) {
-        return Err(Error::object_not_in_prerequisite_state(
-            "ON CONFLICT does not support deferrable unique constraints/exclusion constraints as arbiters",
-        ));
-    }
-    Ok(())
-}
-
-/// The columns of the unique key that ON CONFLICT names.
-fn arbiter(table: &Table, named: &ast::ConflictTarget) -> Result<Vec<usize>> {
-    let own = table.unique_keys.iter().map(|key| (&key.name, key.columns.as_slice()));
-    let global = table.global_indexes.iter().filter(|index| index.unique);
-    let keys: Vec<_> =
-        own.chain(global.map(|index| (&index.table.name, &index.columns[..index.key_length]))).collect();
-    let found = match named {
-        ast::ConflictTarget::Columns { columns, .. } => {
-            let column =
-                |name: &ast::Ident| table.column(&name_of(name)).map_err(|error| error.at(name.span));
-            let columns = columns.iter().map(column).collect::<Result<Vec<_>>>()?;
-            keys.iter().find(|(_, key)| same_columns(key, &columns))
-        }
-        ast::ConflictTarget::OnConstraint(name) => {
-            keys.iter().find(|(key, _)| **key == Name::from(name).name)
-        }
-    };
-    found.map(|(_, columns)| columns.to_vec()).ok_or_else(|| {
-        let keys: Vec<_> = keys
-            .iter()
-            .map(|(name, key)| format!("{name} ({})", table.column_names(key).join(", ")))
-            .collect();
-        let hint = if keys.is_empty() {
-            "The table has no unique key.".into()
-        } else {
-            format!("Its keys are {}.", keys.join(", "))
-        };
-        Error::invalid_column_reference(
-            "there is no unique or exclusion constraint matching the ON CONFLICT specification",
-        )
-        .with_hint(hint)
-    })
 }

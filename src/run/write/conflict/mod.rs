@@ -8,7 +8,7 @@ mod queried;
 pub use queried::{QueriedValues, stored_conflicts};
 
 use super::apply::ShardChange;
-use super::keys::{cluster_wide_keys, is_shard_local, record_check, same_columns};
+use super::keys::{cluster_wide_keys, is_shard_local, record_check};
 use super::plan::{Conflict, Resolution, Upsert};
 use super::route::{RowsInTransit, home, shards_of};
 use super::rules::RowRules;
@@ -108,7 +108,7 @@ pub async fn update_unless_taken(
     locators: &[i64],
     parcels: Vec<RowsInTransit>,
 ) -> Result<ShardChange> {
-    let conflict = Conflict { key: None, resolution: Resolution::Ignore };
+    let conflict = Conflict { arbiters: None, resolution: Resolution::Ignore };
     let (mut resolver, mut remaining) =
         (Resolver::new(&execution.database, table, &conflict), locators.iter());
     for parcel in parcels {
@@ -132,13 +132,14 @@ pub async fn update_unless_taken(
 impl<'a> Resolver<'a> {
     fn new(database: &Database, table: &'a Table, conflict: &Conflict) -> Self {
         let cluster_wide: Vec<_> = cluster_wide_keys(database, table).collect();
-        let own = table.unique_keys.iter().map(|key| {
+        let own = table.enforced_keys().filter(|key| conflict.is_about(&key.name)).map(|key| {
             (
                 IndexKey::from(key),
                 if cluster_wide.contains(&key) { ConflictScope::EveryShard } else { ConflictScope::OwnShard },
             )
         });
-        let global = table.global_indexes.iter().filter(|index| index.unique).map(|index| {
+        let unique = table.global_indexes.iter().filter(|index| index.unique);
+        let global = unique.filter(|index| conflict.is_about(&index.table.name)).map(|index| {
             let key = IndexKey::from(index);
             let reach = if is_shard_local(table, &key.columns) {
                 ConflictScope::OwnShard
@@ -147,11 +148,8 @@ impl<'a> Resolver<'a> {
             };
             (key, reach)
         });
-        let wanted = |(key, _): &(IndexKey, _)| {
-            conflict.key.as_ref().is_none_or(|named| same_columns(named, &key.columns))
-        };
         let arbiter = |(key, reach)| Arbiter { key, reach, accepted: HashTable::new() };
-        let arbiters = own.chain(global).filter(wanted).map(arbiter).collect();
+        let arbiters = own.chain(global).map(arbiter).collect();
         let (candidates, accepted, removed, origins, probes) = Default::default();
         Self { table, arbiters, queried: None, candidates, accepted, removed, origins, probes }
     }
@@ -197,8 +195,10 @@ impl<'a> Resolver<'a> {
             let is_same = |&(_, accepted): &(u32, usize)| {
                 self.accepted[accepted].is_some_and(|(other, other_row)| {
                     let other = &self.candidates[other];
-                    let mut columns = keys.columns.iter().zip(&other.keys[number].0.columns).enumerate();
-                    columns.all(|(part, (key, other))| arbiter.key.same(part, (key, row), (other, other_row)))
+                    let others = &other.keys[number].0;
+                    arbiter
+                        .key
+                        .same((|part| &*keys.columns[part], row), (|part| &*others.columns[part], other_row))
                         && (!matches!(arbiter.reach, ConflictScope::OwnShard)
                             || own.shards[row] == other.shards[other_row])
                 })
@@ -332,7 +332,7 @@ impl<'a> Resolver<'a> {
             execution.recorder.read(table, shard, execution.copies(table, shard).start, probes);
         }
         for key in cluster_wide_keys(&execution.database, self.table) {
-            if self.arbiters.iter().any(|arbiter| arbiter.key.columns == key.columns) {
+            if self.arbiters.iter().any(|arbiter| arbiter.key == key.into()) {
                 record_check(execution, self.table, key, rows);
             }
         }

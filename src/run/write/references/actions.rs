@@ -17,18 +17,20 @@ use crate::store::catalog::Link;
 use crate::store::database::KeysByNode;
 use std::sync::Arc;
 
+/// Returns the number of rows that it has changed.
 pub(super) async fn carry_out(
     execution: &mut Execution,
     link: &Link,
     (event, action): (Event, ReferentialAction),
     keys: &KeysByNode,
     aftermath: &mut Aftermath,
-) -> Result<()> {
+) -> Result<usize> {
     let (removed, parents) = referencing_rows(execution, link, keys).await?;
-    if removed.is_empty() {
-        return Ok(());
+    let count = removed.len();
+    if count == 0 {
+        return Ok(0);
     }
-    execution.recorder.foreign_key(&link.key.name, &link.child).rows_changed += removed.len() as u64;
+    execution.recorder.foreign_key(&link.key.name, &link.child).rows_changed += count as u64;
     let change = match (event, action) {
         (Event::Deleted, ReferentialAction::Cascade) => ShardChange { removed, ..ShardChange::default() },
         (Event::Deleted, _) => {
@@ -36,7 +38,9 @@ pub(super) async fn carry_out(
         }
         _ => update(execution, link, action, &link.key.columns, removed, &parents).await?,
     };
-    apply(execution, &link.child, ShardChange { form: Form::Rewrite, ..change }, aftermath).await.map(|_| ())
+    apply(execution, &link.child, ShardChange { form: Form::Rewrite, ..change }, aftermath)
+        .await
+        .map(|_| count)
 }
 
 /// The locators of the rows that reference any of `keys`, ascending, and for each its row of `keys`.
@@ -89,6 +93,10 @@ async fn update(
                 _ => Arc::new(Column::repeat(ty, &Value::Null, positions.len())),
             };
         }
+        // A long key is held once so far, but each row will store it.
+        let stored_bytes = parcel.rows.select(columns).size();
+        execution.context.runtime.ensure_room(stored_bytes)?;
+        memory.grow(stored_bytes as usize)?;
         parcel.rows = revised(execution, &rules, parcel.rows.clone(), &[])?;
         if relocates {
             refuse_null_key(execution, table, columns, &parcel.rows, Arrival::Bulk)?;

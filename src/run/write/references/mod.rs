@@ -15,7 +15,8 @@ use super::apply::{Aftermath, ShardChange, touches};
 use super::deferrable;
 use super::route::{Delivery, home};
 use crate::base::column::Batch;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
+use crate::base::limits::MAX_CASCADES_PER_ROW;
 use crate::run::execution::Execution;
 use crate::sql::constraint::ReferentialAction;
 use crate::store::catalog::{ForeignKey, Link, Table};
@@ -24,7 +25,7 @@ use crate::store::router::NodeId;
 use crate::store::shard::{by_shard, row_locator};
 use hashbrown::HashMap;
 use key_set::KeySet;
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -163,6 +164,7 @@ impl Obligations {
 
 /// Meets the obligations of a statement that has written its own rows, and then checks its deferrable unique keys.
 pub async fn settle(execution: &mut Execution, aftermath: &mut Aftermath) -> Result<()> {
+    let mut updated = BTreeMap::<_, usize>::new();
     while let Some(Obligation { link, event, keys }) = aftermath.obligations.0.pop_front() {
         let action = match event {
             Event::Referenced => {
@@ -180,7 +182,12 @@ pub async fn settle(execution: &mut Execution, aftermath: &mut Aftermath) -> Res
             }
             ReferentialAction::Restrict => check::unreferenced(execution, &link, &lost).await?,
             _ => {
-                actions::carry_out(execution, &link, (event, action), &keys, aftermath).await?;
+                let count = actions::carry_out(execution, &link, (event, action), &keys, aftermath).await?;
+                if event == Event::Updated && count > 0 {
+                    let total = updated.entry((link.child.id, link.key.name.clone())).or_default();
+                    *total += count;
+                    refuse_endless_cascade(execution, &link, *total)?;
+                }
                 // A row whose default is the lost key has not changed, and still references it.
                 if action == ReferentialAction::SetDefault {
                     check::now(execution, &link, LinkEnd::Parent, &lost).await?;
@@ -192,4 +199,16 @@ pub async fn settle(execution: &mut Execution, aftermath: &mut Aftermath) -> Res
         deferrable::now_or_at_commit(execution, &keys, false).await?;
     }
     Ok(())
+}
+
+/// Keys that trade places can chase each other round a cycle of foreign keys. `updated` rows have followed `link`.
+fn refuse_endless_cascade(execution: &Execution, link: &Link, updated: usize) -> Result<()> {
+    if updated / MAX_CASCADES_PER_ROW <= execution.database.storage.table_rows(&link.child) {
+        return Ok(());
+    }
+    Err(Error::statement_too_complex(format!("the ON UPDATE action of \"{}\" does not end", link.key.name))
+        .with_detail(format!(
+            "It has changed each row of \"{}\" over {MAX_CASCADES_PER_ROW} times.",
+            link.child.name
+        )))
 }

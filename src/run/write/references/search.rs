@@ -148,7 +148,7 @@ impl<'a> KeySearch<'a> {
         let store = execution.database.storage.store(self.table, shard)?;
         let mut indexes = store.keys().iter().enumerate();
         let (index, key) = indexes
-            .find(|(_, key)| same_columns(&key.columns, &self.columns))
+            .find(|(_, key)| key.formula.is_none() && same_columns(&key.columns, &self.columns))
             .ok_or_else(|| Error::internal(format!("foreign key {} has no index", self.constraint)))?;
         let keys = keys.select(&places(&key.columns, &self.columns));
         let most = if self.stops_at_first { 1 } else { usize::MAX };

@@ -18,7 +18,8 @@ impl WrittenSchema<'_> {
                 self.keep_temporal_keys(&kept);
                 self.implied_storage
                     .insert(table.clone(), self.default_storage.iter().flatten().cloned().collect());
-                if let Some(like) = definition.elements.like.as_ref().filter(|like| like.everything) {
+                if let Some(like) = definition.elements.like.as_ref().filter(|like| !like.included.is_empty())
+                {
                     let text = format!(
                         "of {}, which it is a copy of, it has the columns, keys and checks, but no other indexes or options",
                         like.table
