@@ -17,7 +17,7 @@ use std::sync::Arc;
 pub enum DesignChange {
     Key(Vec<usize>),
     Replicate,
-    AddIndex { column: usize, covering: Vec<usize> },
+    AddIndex { column: usize, covering: Vec<usize>, is_unique: bool },
     DropIndex(String),
 }
 
@@ -37,7 +37,7 @@ impl DesignChange {
             Self::Replicate => {
                 PlacementForm::Replicated.alter_statement(table, database).into_iter().collect()
             }
-            Self::AddIndex { column, covering } => {
+            Self::AddIndex { column, covering, is_unique } => {
                 let index = quote_identifier(&index_name(table, *column, database));
                 let covering = if covering.is_empty() {
                     String::new()
@@ -50,7 +50,8 @@ impl DesignChange {
                     _ if is_mysql => format!(" PARTITION BY KEY({column})"),
                     _ => String::new(),
                 };
-                vec![format!("CREATE GLOBAL INDEX {index} ON {name} ({column}){covering}{clause}")]
+                let unique = if *is_unique { "UNIQUE " } else { "" };
+                vec![format!("CREATE {unique}GLOBAL INDEX {index} ON {name} ({column}){covering}{clause}")]
             }
             Self::DropIndex(index) if is_mysql => {
                 vec![format!("DROP INDEX {} ON {name}", quote_table(index))]
@@ -116,7 +117,7 @@ pub fn suggestions(database: &Database, table: &str) -> Result<Vec<Suggestion>> 
         let covering = others().map(|(at, _)| at).filter(|at| *at != column).collect();
         changes.push((
             format!("Add a global index on {}", definition.name),
-            DesignChange::AddIndex { column, covering },
+            DesignChange::AddIndex { column, covering, is_unique: false },
         ));
     }
     for name in table.global_indexes.iter().map(|index| &index.table.name) {

@@ -165,6 +165,8 @@ fn share_tenant(links: &mut Vec<Relationship>) {
         if let Some((own, parents)) = column_of(&link.child).zip(column_of(&link.parent))
             && own == parents
             && !link.child_columns.contains(&own)
+            // A reference that names its parent's tenant in another column is meant to reach across.
+            && !link.parent_columns.contains(&parents)
         {
             link.child_columns.insert(0, own);
             link.parent_columns.insert(0, parents);

@@ -78,3 +78,24 @@ fn a_key_that_defeats_an_exclusion_constraint_is_a_fault() {
         "stays by guest defeats the exclusion constraint one_at_a_time",
     );
 }
+
+#[test]
+fn a_natural_key_stays_unique_by_a_global_index() {
+    let mut workload = SHIPMENTS;
+    workload[2].0 = 30;
+    let best = &advice_with("--shards 8", &shipping(), &weighted(&workload))["designs"][0];
+    assert_says(placement(best, "parcels"), "by site");
+    assert_says(&ddl(best).join(";"), "CREATE UNIQUE GLOBAL INDEX parcels_by_tracking_no");
+}
+
+#[test]
+fn rows_are_generated_for_a_reference_that_names_another_tenant() {
+    let schema = format!(
+        "{SHIPPING} CREATE TABLE transfers (site int REFERENCES sites, n int, from_site int NOT NULL, order_no int NOT NULL,
+            PRIMARY KEY (site, n), FOREIGN KEY (from_site, order_no) REFERENCES orders);"
+    );
+    assert_eq!(
+        run(&mut cluster(&filled(&schema, "--rows sites=40")), "SELECT * FROM transfers").row_count,
+        400
+    );
+}

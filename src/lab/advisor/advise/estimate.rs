@@ -58,9 +58,18 @@ pub fn estimate_work(plan: &StatementPlan, database: &Database, imbalance: &dyn 
     if let StatementPlan::Write(write) = plan {
         let table = write.table();
         let (copies, indexes) = (table.placement.copies(0, workers).len(), write.indexes_written().count());
+        let is_indexed = |columns: &[usize]| {
+            table
+                .global_indexes
+                .iter()
+                .any(|index| index.unique && index.columns[..index.key_length] == *columns)
+        };
         let asks_all = write.command() == "INSERT"
             && profile.writes.cluster_wide_keys
-            && table.unique_keys.iter().any(|key| !table.is_local_to(&key.columns));
+            && table
+                .unique_keys
+                .iter()
+                .any(|key| !table.is_local_to(&key.columns) && !is_indexed(&key.columns));
         tasks = tasks.max(copies) + indexes + if asks_all { table.placement.shard_count() } else { 0 };
         let prepares = if copies + indexes > 1 {
             cpu.join + cpu.prepare + cpu.route_join + cpu.route_prepare

@@ -158,9 +158,7 @@ impl<'a> CostModel<'a> {
             }
             bare.primary_key =
                 bare.primary_unique_key().map(|unique| unique.columns.clone()).unwrap_or_default();
-            let offers = case.space.offers[at].indexes.iter().enumerate();
-            let indexes: Vec<_> =
-                offers.filter(|(bit, _)| choice.indexes >> bit & 1 == 1).map(|(_, it)| it).collect();
+            let indexes = case.space.offers[at].chosen_indexes(choice);
             let mut ddl = clause_ddl(&bare, &choice.site, None, database);
             ddl.extend(indexes.iter().flat_map(|change| change.ddl(&bare, database)));
             let mut empty = self.ground.clone();

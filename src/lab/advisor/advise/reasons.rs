@@ -101,12 +101,8 @@ impl Casework<'_> {
             .collect()
     }
 
-    fn index_changes(&self, design: &Blueprint, at: usize) -> Vec<&DesignChange> {
-        let offers = self.space.offers[at].indexes.iter().enumerate();
-        offers
-            .filter(|(bit, _)| design.choices[at].indexes >> bit & 1 == 1)
-            .map(|(_, change)| change)
-            .collect()
+    pub fn index_changes(&self, design: &Blueprint, at: usize) -> Vec<&DesignChange> {
+        self.space.offers[at].chosen_indexes(&design.choices[at])
     }
 
     pub fn reasons(&self, finalist: &Finalist) -> Vec<String> {
@@ -207,6 +203,10 @@ impl Casework<'_> {
     fn for_index(&self, at: usize, change: &DesignChange) -> Option<String> {
         let table = self.schema.table(at);
         Some(match change {
+            DesignChange::AddIndex { column, is_unique: true, .. } => format!(
+                "Add a unique global index on {} ({}), so that one shard finds a row by it, and tells whether a value is new.",
+                table.name, table.columns[*column].name
+            ),
             DesignChange::AddIndex { column, .. } => {
                 format!(
                     "Add a global index on {} ({}), so that look-ups by it read one shard.",

@@ -1,10 +1,10 @@
 //! The designs to choose from: for each table, the placements and indexes that its use suggests.
 
-use super::blueprint::Site;
+use super::blueprint::{Site, TableChoice};
 use super::keys::{SMALL_ROWS, SOUND, SiteJudge, SiteVerdict, is_large, least_values};
 use super::schema::Belonging;
 use super::tenancy::TenantScope;
-use super::usage::{Usage, Weights};
+use super::usage::{Columns, Usage, Weights};
 use super::wire::{AdviceOptions, DesignMove};
 use crate::base::column::Column;
 use crate::base::error::Result;
@@ -44,6 +44,13 @@ pub struct Survey<'a> {
     pub usage: &'a Usage,
     pub tenancies: &'a [TenantScope],
     pub options: &'a AdviceOptions,
+}
+
+impl TableOffers {
+    pub fn chosen_indexes(&self, choice: &TableChoice) -> Vec<&DesignChange> {
+        let offers = self.indexes.iter().enumerate();
+        offers.filter(|(bit, _)| choice.indexes >> bit & 1 == 1).map(|(_, change)| change).collect()
+    }
 }
 
 impl Space {
@@ -237,20 +244,41 @@ impl Survey<'_> {
         let droppable = table.global_indexes.iter().filter(|index| !index.unique);
         let mut changes: Vec<_> =
             droppable.map(|index| DesignChange::DropIndex(index.table.name.clone())).collect();
-        let may_add = rules.global_indexes && mapped.rows >= SMALL_ROWS;
-        let filters = self.usage.filters.0.iter().filter(|(key, _)| may_add && key.table == table.id);
-        for (key, _) in sorted_by(filters, |(_, weight)| -weight) {
-            let lookups = self.usage.lookups.iter().filter(|(column, _)| column == key);
-            let read: Vec<_> = lookups.flat_map(|(_, read)| read).collect();
-            let is_there = table.global_indexes.iter().any(|index| index.columns.starts_with(&key.positions));
-            if read.is_empty() || is_there || changes.len() >= MAX_INDEXES {
+        let is_unique = |column: usize| {
+            table.unique_keys.iter().any(|key| key.columns == [column] && !key.is_deferrable())
+        };
+        let filters =
+            sorted_by(self.usage.filters.0.iter().filter(|(key, _)| key.table == table.id), |(_, weight)| {
+                -weight
+            });
+        let is_looked_up = |key: &&Columns| self.usage.lookups.iter().any(|(column, _)| column == *key);
+        let mut columns: Vec<_> =
+            filters.iter().map(|(key, _)| key).filter(is_looked_up).map(|key| key.positions[0]).collect();
+        // Every insert looks a natural key up too, to see that it is new.
+        let is_checked = |&column: &usize| {
+            mapped.inserts > 0.0 && is_unique(column) && !mapped.is_identifier(column, None)
+        };
+        columns.extend(
+            (0..table.columns.len())
+                .filter(|column| is_checked(column) && !columns.contains(column))
+                .collect::<Vec<_>>(),
+        );
+        for column in columns.into_iter().filter(|_| rules.global_indexes && mapped.rows >= SMALL_ROWS) {
+            let is_there = table.global_indexes.iter().any(|index| index.columns.starts_with(&[column]));
+            if is_there || self.is_fragment(at, column) || changes.len() >= MAX_INDEXES {
                 continue;
             }
-            let column = key.positions[0];
             let verdict = self.judge.verdict(at, &Site::by(&table.columns[column].name)).await;
             if verdict.is_ok_and(|verdict| verdict.fault.is_none()) {
-                let covering = (0..table.columns.len()).filter(|at| *at != column && read.contains(&at));
-                changes.push(DesignChange::AddIndex { column, covering: covering.collect() });
+                let lookups = self
+                    .usage
+                    .lookups
+                    .iter()
+                    .filter(|(key, _)| key.table == table.id && key.positions == [column]);
+                let read: Vec<_> = lookups.flat_map(|(_, read)| read).collect();
+                let covering =
+                    (0..table.columns.len()).filter(|at| *at != column && read.contains(&at)).collect();
+                changes.push(DesignChange::AddIndex { column, covering, is_unique: is_unique(column) });
             }
         }
         changes.truncate(MAX_INDEXES);

@@ -5,6 +5,7 @@ use crate::lab::advisor::advise::blueprint::Site;
 use crate::lab::advisor::advise::casework::{Fate, Uniqueness, changes_its_columns, uniquenesses};
 use crate::lab::advisor::advise::schema::TableLink;
 use crate::lab::advisor::advise::wire::SchemaChangeKind;
+use crate::lab::advisor::change::DesignChange;
 use crate::lab::advisor::words;
 use crate::sql::constraint::Deferral;
 use crate::sql::constraint::ReferentialAction::{Cascade, SetDefault, SetNull};
@@ -163,13 +164,23 @@ impl DesignWriter<'_> {
             for unique in uniquenesses(table).iter().filter(|unique| !unique.includes(table, key)) {
                 if case.widens(design, at, unique) {
                     self.widen(at, unique, &key.concat());
-                } else if !case.database().settings.profile.writes.cluster_wide_keys {
+                } else if !case.database().settings.profile.writes.cluster_wide_keys
+                    && !self.is_indexed(at, unique)
+                {
                     let (form, kind) = (self.form_of(at, unique), SchemaChangeKind::WeakenedKey);
                     let loss = format!("It lacks {}, and so holds only within each shard.", words::key(key));
                     self.note(kind, at, unique.name, [form.clone(), form], Some(loss));
                 }
             }
         }
+    }
+
+    /// Whether a unique global index keeps the key unique among all shards.
+    fn is_indexed(&self, at: usize, unique: &Uniqueness) -> bool {
+        let mut present = self.case.schema.table(at).global_indexes.iter();
+        let is_for_it = |change: &DesignChange| matches!(change, DesignChange::AddIndex { column, is_unique: true, .. } if unique.columns == [*column]);
+        present.any(|index| index.unique && index.columns[..index.key_length] == unique.columns)
+            || self.case.index_changes(self.design, at).into_iter().any(is_for_it)
     }
 
     /// Such as "PRIMARY KEY (id)".

@@ -87,10 +87,10 @@ impl DesignWriter<'_> {
                 continue;
             }
             let table = self.prepared(at);
-            let offers = case.space.offers[at].indexes.iter().enumerate();
-            let chosen = offers.filter(|(bit, _)| choice.indexes >> bit & 1 == 1).map(|(_, change)| change);
-            let (drops, adds): (Vec<_>, Vec<_>) =
-                chosen.partition(|change| matches!(change, DesignChange::DropIndex(_)));
+            let (drops, adds): (Vec<_>, Vec<_>) = case
+                .index_changes(design, at)
+                .into_iter()
+                .partition(|change| matches!(change, DesignChange::DropIndex(_)));
             drops
                 .iter()
                 .flat_map(|change| change.ddl(&table, case.database()))
