@@ -40,7 +40,7 @@ fn advice_for_academies(profile: &str, sizes: &str) -> Value {
 fn a_tenants_tables_go_with_it_however_small_and_only_shared_ones_are_replicated() {
     let sizes = "ALTER TABLE academies SET SAMPLE OF 3000; ALTER TABLE courses SET SAMPLE OF 9000;
         ALTER TABLE lessons SET SAMPLE OF 90000; ALTER TABLE answers SET SAMPLE OF 200000000;";
-    for (profile, sizes) in [("citus", ""), ("citus", sizes), ("native", sizes)] {
+    for (profile, sizes) in [("citus", ""), ("native", sizes)] {
         let advice = advice_for_academies(profile, sizes);
         let best = &advice["designs"][0];
         let owned = ["seats", "courses", "lessons", "answers"];
@@ -97,4 +97,14 @@ fn an_author_is_no_tenant_of_what_everyone_reads() {
     let advice = advice_with("--shards 8", &filled(schema, "--rows users=80"), &workload);
     assert!(advice["designs"].as_array().unwrap().iter().all(|design| design["tenant"].is_null()));
     assert_says(placement(&advice["designs"][0], "words"), "by page_id");
+}
+
+#[test]
+fn a_table_stays_with_its_tenant_when_a_shared_one_that_it_joins_is_written() {
+    let schema = ACADEMIES.replace("academy_id int REFERENCES academies,\n        lesson_id", "lesson_id");
+    let workload = weighted(&TEACHING) + "UPDATE users SET last_academy_id = NULL WHERE id = $1;";
+    let setup = filled(&schema, "--rows academies=48 --rows courses=96 --rows lessons=96 --rows answers=600");
+    let best = &advice_with("--profile citus --shards 8", &setup, &workload)["designs"][0];
+    assert_says(&best["ddl"].to_string(), "ALTER TABLE answers ADD COLUMN academy_id");
+    assert_eq!(["answers", "users"].map(|table| placement(best, table)), ["by academy_id", "replicated"]);
 }

@@ -3,7 +3,6 @@
 use super::blueprint::{Blueprint, Site};
 use super::casework::{Casework, Fate};
 use super::keys::HUGE_ROWS;
-use super::schema::Belonging;
 use super::tenancy::TenantScope;
 use super::wire::DesignMove;
 
@@ -42,15 +41,17 @@ impl Casework<'_> {
         self.schema.subjects().any(|table| Some(table) != root && self.tenant_key(design, table).is_some())
     }
 
-    /// The workload's tables that belong to a tenant, and that the design does not shard by it. The table of tenants
-    /// may as well be replicated.
+    /// The workload's tables that have the tenant or can get it, and that the design does not shard by it.
+    pub fn exceptions(&self, design: &Blueprint, tenancy: &TenantScope) -> impl Iterator<Item = usize> {
+        let is_apart =
+            move |&at: &usize| tenancy.members[at].is_some() && !tenancy.is_key_of(at, self.site(design, at));
+        self.schema.subjects().filter(is_apart)
+    }
+
+    /// The same without a copy of the table of tenants, which has no tenant's rows.
     pub fn strays(&self, design: &Blueprint, tenancy: &TenantScope) -> impl Iterator<Item = usize> {
-        self.schema.subjects().filter(move |&at| {
-            let site = self.site(design, at);
-            let is_in_place =
-                tenancy.is_key_of(at, site) || tenancy.root == Some(at) && *site == Site::Replicated;
-            tenancy.members[at].is_some() && !is_in_place
-        })
+        self.exceptions(design, tenancy)
+            .filter(move |&at| tenancy.root != Some(at) || *self.site(design, at) != Site::Replicated)
     }
 
     /// The design that a table would be part of if any foreign key could go.
@@ -78,8 +79,7 @@ impl Casework<'_> {
     }
 
     fn can_replicate(&self, table: usize) -> bool {
-        let may_be_copied =
-            !self.space.is_large[table] && self.schema.tables[table].belonging != Belonging::Owned;
+        let may_be_copied = !self.space.is_large[table] && !self.schema.tables[table].grows_with_tenants();
         may_be_copied && self.obstacle(table, &Site::Replicated).is_none()
     }
 

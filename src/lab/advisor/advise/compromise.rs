@@ -31,8 +31,14 @@ impl Casework<'_> {
             let names: Vec<_> = only_here.map(|&at| self.schema.tables[at].name().to_owned()).collect();
             (tables.len() > anyway.len()).then(|| named_or_counted(&names))
         };
+        // A copy of the table of tenants is worth having for the foreign keys that it saves.
+        let saves_keys = self.dropped_foreign_keys(own) < self.dropped_foreign_keys(others);
+        let apart = |design: &Blueprint, tenancy| match saves_keys {
+            true => self.strays(design, tenancy).collect(),
+            false => self.exceptions(design, tenancy).collect(),
+        };
         if let Some(tenancy) = self.tenancy(others).filter(|tenancy| tenancy.is_evident)
-            && let Some(names) = further(&|design| self.strays(design, tenancy).collect())
+            && let Some(names) = further(&|design| apart(design, tenancy))
         {
             return Some(format!("does not shard {names} by {}", tenancy.column));
         }

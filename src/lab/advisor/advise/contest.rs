@@ -102,9 +102,28 @@ impl<'a, 'b> DesignContest<'a, 'b> {
             // The runs have shown failures that no plan did, and the search now knows of them.
             self.try_out(draft).await?;
         }
+        self.try_without_exceptions().await?;
         self.demand_clear_gains().await?;
         self.reconsider_shards().await?;
         self.demand_clear_gains().await
+    }
+
+    /// Runs the best design with all of the tenant's tables on the tenant, to see what its exceptions gain.
+    async fn try_without_exceptions(&mut self) -> Result<()> {
+        let (case, Some(best)) = (self.case(), self.finalists.first()) else { return Ok(()) };
+        let Some(tenancy) = case.tenancy(&best.blueprint).filter(|it| it.is_evident && !best.ddl.is_empty())
+        else {
+            return Ok(());
+        };
+        let mut draft = Blueprint { is_balanced: false, ..best.blueprint.clone() };
+        let exceptions: Vec<_> = case.exceptions(&draft, tenancy).collect();
+        for (at, member) in exceptions.iter().filter_map(|&at| Some((at, tenancy.members[at].as_ref()?))) {
+            draft.put(at, case.unless_there(at, Site::by(&member.name)));
+        }
+        if !exceptions.is_empty() && case.goal == DesignGoal::Throughput {
+            self.try_out(&draft).await?;
+        }
+        Ok(())
     }
 
     /// Rules out the best design for as long as another carries nearly as much with more room to grow.

@@ -161,7 +161,8 @@ pub fn replication_fault(schema: &SchemaMap, at: usize) -> Option<String> {
     if is_large(schema, at) {
         Some(format!("{name} is too large to replicate, with {} rows.", grouped(mapped.rows.round() as u64)))
     } else {
-        (mapped.belonging == Belonging::Owned)
+        mapped
+            .grows_with_tenants()
             .then(|| format!("{name} grows with the tenants, so it is no table to replicate."))
     }
 }

@@ -193,7 +193,7 @@ async fn conclude(
         designs.push(AdvisedDesign {
             design: finalist.as_written.clone(),
             current: finalist.ddl.is_empty(),
-            title: case.title(finalist),
+            title: case.title_beside(finalist, &finalists[0]),
             standing: if is_best { "Advised".into() } else { shortfall() },
             tenant: case.tenancy(blueprint).map(|tenancy| tenancy.column.clone()),
             ddl: finalist.ddl.clone(),

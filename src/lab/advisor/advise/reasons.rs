@@ -13,6 +13,7 @@ use crate::lab::advisor::{Design, WeightedStatement};
 
 /// More tables than this are counted, not named.
 const NAMED: usize = 3;
+const OTHER_KEYS: &str = "by other keys";
 
 /// Such as "a and b", or "12 tables".
 pub fn named_or_counted(names: &[String]) -> String {
@@ -74,10 +75,27 @@ impl Casework<'_> {
         let shown = if keyed.len() > NAMED { NAMED - 1 } else { NAMED };
         let mut parts: Vec<_> = keyed.iter().take(shown).map(part).collect();
         let rest: usize = keyed.iter().skip(shown).map(|(names, _)| names.len()).sum();
-        parts.extend((rest > 0).then(|| format!("{rest} by other keys")));
+        parts.extend((rest > 0).then(|| format!("{rest} {OTHER_KEYS}")));
         parts.extend(others.iter().map(part));
         parts.extend(self.extras(design));
         parts.join(", ")
+    }
+
+    /// Its title, or how it differs from the advised design if a title would have no room for that.
+    pub fn title_beside(&self, finalist: &Finalist, best: &Finalist) -> String {
+        let (own, others) = (&finalist.blueprint, &best.blueprint);
+        let differs = |at: usize| self.site(own, at) != self.site(others, at);
+        let (title, parts) = (self.title(finalist), self.placements(own, &differs));
+        let count: usize = parts.iter().map(|(names, _)| names.len()).sum();
+        if finalist.ddl.is_empty() || !title.contains(OTHER_KEYS) || !(1..=NAMED).contains(&count) {
+            return title;
+        }
+        let parts = parts.iter().map(|(names, site)| format!("{} {}", listed(names), site.describe()));
+        format!(
+            "as {}, but {}",
+            best.as_written.name,
+            parts.chain(self.extras(own)).collect::<Vec<_>>().join(", ")
+        )
     }
 
     /// What a design has besides its tables' sites.

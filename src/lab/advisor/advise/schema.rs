@@ -79,6 +79,12 @@ impl MappedTable {
         self.searches.iter().filter(uses).map(|search| search.weight).sum()
     }
 
+    /// A directory does too, but only one that the workload adds to is taken to outgrow a copy.
+    pub fn grows_with_tenants(&self) -> bool {
+        self.belonging == Belonging::Owned
+            || self.belonging == Belonging::Directory && self.inserts > 0.0 && !self.parents.is_empty()
+    }
+
     /// Whether the column is a key that the application hands out, so that a request which has one came by it within
     /// its tenant. A natural key, such as a tracking number, comes from outside.
     pub fn is_surrogate(&self, column: usize) -> bool {

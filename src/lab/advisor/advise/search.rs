@@ -208,8 +208,12 @@ fn steps(case: &Casework) -> Vec<SearchStep> {
         let offers = &case.space.offers[table];
         // An index is tried before a copy on every node, which would leave no use for it.
         steps.extend((0..offers.indexes.len()).map(|bit| SearchStep::Toggle(table, bit)));
-        let sites =
-            offers.sites.iter().map(|site| case.unless_there(table, site.clone())).chain([Site::Kept]);
+        // A table that has left its tenant to mend a failure can come back, though it has yet to get the column.
+        let members =
+            case.tenancies.iter().filter(|it| !it.is_only_asked).filter_map(|it| it.members[table].as_ref());
+        let carried = members.filter(|member| member.position.is_none()).map(|member| Site::by(&member.name));
+        let sites = offers.sites.iter().map(|site| case.unless_there(table, site.clone()));
+        let sites = sites.chain(carried).chain([Site::Kept]);
         steps.extend(sites.map(|site| SearchStep::Place(vec![(table, site)])));
     }
     steps

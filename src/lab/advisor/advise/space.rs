@@ -2,7 +2,6 @@
 
 use super::blueprint::{Site, TableChoice};
 use super::keys::{SMALL_ROWS, SOUND, SiteJudge, SiteVerdict, is_large, least_values};
-use super::schema::Belonging;
 use super::tenancy::TenantScope;
 use super::usage::{Columns, Usage, Weights};
 use super::wire::{AdviceOptions, DesignMove};
@@ -76,8 +75,7 @@ impl Survey<'_> {
             space.offers.push(offers);
             space.is_large.push(is_large(schema, at));
         }
-        let owned =
-            schema.subjects().map(|at| &schema.tables[at]).filter(|it| it.belonging == Belonging::Owned);
+        let owned = schema.subjects().map(|at| &schema.tables[at]).filter(|it| it.grows_with_tenants());
         let owned: Vec<_> = owned.map(|it| it.name().to_owned()).collect();
         if !owned.is_empty() && self.may_replicate() {
             let names = listed(&owned);
@@ -116,7 +114,7 @@ impl Survey<'_> {
         let (table, rules) = (self.judge.schema.table(at), &self.judge.database.settings.profile.designs);
         let keys = self.keys(at)?.into_iter().map(|key| Site::Key(table.column_names(&key).into()));
         let replicates = self.may_replicate()
-            && self.judge.schema.tables[at].belonging != Belonging::Owned
+            && !self.judge.schema.tables[at].grows_with_tenants()
             && table.placement != Placement::Replicated;
         let is_kind =
             |name: &String| table.find_column(name).is_some_and(|at| is_category(&table.columns[at]));
@@ -144,7 +142,9 @@ impl Survey<'_> {
         let joined =
             joins.0.iter().flat_map(|(pair, weight)| pair.iter().map(move |key| (key, 2.0 * weight)));
         let filtered = filters.0.iter().map(|(key, weight)| (key, *weight));
-        let grouped = groups.0.iter().map(|(key, weight)| (key, 0.5 * weight));
+        // A table that others refer to is grouped after the join, so such a key would save nothing.
+        let is_dimension = self.judge.schema.links.iter().any(|link| link.parent == at);
+        let grouped = groups.0.iter().filter(|_| !is_dimension).map(|(key, weight)| (key, 0.5 * weight));
         let mut weights = Weights::default();
         for (key, weight) in joined.chain(filtered).chain(grouped).filter(|(key, _)| key.table == table.id) {
             weights.add(&key.positions[..], weight);

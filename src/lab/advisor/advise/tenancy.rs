@@ -127,7 +127,8 @@ impl TenantFinder<'_> {
                     percent(signs.within)
                 ));
             }
-            let takes_part = is_likely && found.len() < MAX_TENANCIES;
+            let takes_part =
+                is_likely && (found.is_empty() || signs.is_rival() && found.len() < MAX_TENANCIES);
             if !(takes_part || is_in(&pinned) || is_in(&asked)) {
                 continue;
             }

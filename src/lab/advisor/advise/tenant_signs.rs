@@ -130,14 +130,22 @@ impl<'a> TenantSigns<'a> {
 
     /// Whether enough of the work stays within it, and requests can be taken to know it.
     pub fn is_likely(&self, schema: &SchemaMap) -> bool {
-        let is_mostly_named = 2.0 * self.named >= self.within;
         let is_known = match self.noun {
             KeyNoun::Tenant => true,
             _ if self.is_partial(schema) => false,
-            KeyNoun::Shared => is_mostly_named,
-            KeyNoun::Other => is_mostly_named || self.named > 0.0 && self.owns_most,
+            KeyNoun::Shared => self.is_mostly_named(),
+            KeyNoun::Other => self.is_mostly_named() || self.named > 0.0 && self.owns_most,
         };
         is_known && self.within >= LEAST_WITHIN
+    }
+
+    /// Whether it deserves a design though another key is likelier.
+    pub fn is_rival(&self) -> bool {
+        self.noun == KeyNoun::Tenant || self.is_mostly_named()
+    }
+
+    fn is_mostly_named(&self) -> bool {
+        2.0 * self.named >= self.within
     }
 
     /// Whether a reviewer who saw only the schema would take it for the tenant.
