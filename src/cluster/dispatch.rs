@@ -7,7 +7,7 @@ use super::prepared::Prepared;
 use super::stencil::SentText;
 use super::template::{keyword, starts_plannable};
 use super::transaction::Transaction;
-use super::{Invocation, pipeline};
+use super::{Invocation, first_release, pipeline};
 use crate::base::column::Batch;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::expr::EvalContext;
@@ -104,6 +104,14 @@ impl<'a> Running<'a> {
             None => {
                 let tokens = source.tokens(script)?;
                 self.session.transaction.admit(&tokens)?;
+                if self.execution.database.settings.replays_first_release
+                    && let Some(words) = first_release::review(&tokens)?
+                {
+                    self.execution
+                        .notices
+                        .push(format!("skipped {}, as the first release did", words.to_uppercase()));
+                    return Output::done("SKIP").into_result(0, &self.invocation.runtime).await;
+                }
                 // EXPLAIN and TRACE plan their statement from its own tokens, so that it meets the plan cache.
                 let wraps = tokens.first().is_some_and(|first| is_wrapper(&first.token));
                 let wrapped = wraps.then(|| wrapped_tokens(&tokens)).flatten();

@@ -5,6 +5,7 @@
 
 mod cache;
 mod dispatch;
+mod first_release;
 mod output;
 mod pipeline;
 mod planning;

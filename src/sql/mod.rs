@@ -121,7 +121,7 @@ pub fn string_literal(expr: &ast::Expr) -> Option<&str> {
     if let ast::Value::SingleQuotedString(text) = &literal.value { Some(text) } else { None }
 }
 
-fn without_casts(mut expr: &ast::Expr) -> &ast::Expr {
+pub fn without_casts(mut expr: &ast::Expr) -> &ast::Expr {
     while let ast::Expr::Cast { expr: inner, .. } | ast::Expr::Nested(inner) = expr {
         expr = inner;
     }

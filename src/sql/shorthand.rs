@@ -3,6 +3,9 @@
 use sqlparser::keywords::Keyword;
 use sqlparser::tokenizer::{Token, TokenWithSpan, Word};
 
+const SELECT_MODIFIERS: &[&str] =
+    &["sql_big_result", "sql_buffer_result", "sql_calc_found_rows", "sql_no_cache", "sql_small_result"];
+
 pub(super) fn spell_out(tokens: &mut Vec<TokenWithSpan>) {
     let mut start = 0;
     while is(tokens, start, &["explain", "analyze", "verbose", "trace"]) {
@@ -57,6 +60,13 @@ pub(super) fn spell_out(tokens: &mut Vec<TokenWithSpan>) {
         }
         // Where it was MySQL's modifier it is gone by now, so this is a column.
         if let Token::Word(word @ Word { keyword: Keyword::HIGH_PRIORITY, .. }) = &mut tokens[at].token {
+            word.keyword = Keyword::NoKeyword;
+        }
+        // So is any other modifier that nothing follows to select.
+        if is(tokens, at, SELECT_MODIFIERS)
+            && (is(tokens, at + 1, &["from", "as"]) || *token(tokens, at + 1) == Token::Comma)
+            && let Token::Word(word) = &mut tokens[at].token
+        {
             word.keyword = Keyword::NoKeyword;
         }
         // With no count after it, `top` is a column.

@@ -4,7 +4,7 @@
 //! to queries for every row and its place. Those files are records: a failure here is mended in the engine.
 //! `tests/node/compatibility.test.js` opens the same files as the page does.
 
-use crate::support::{run, sorted_rows};
+use crate::support::{fail, run, sorted_rows};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use shardlab::{Cluster, Options};
@@ -131,4 +131,62 @@ fn values_that_have_been_corrected_are_the_first_releases() {
     ] {
         assert_eq!(sorted_rows(&mut cluster, query), [expected], "{query}");
     }
+}
+
+fn of_first_release(setup: &str) -> Cluster {
+    crate::support::cluster(&format!("SET shardlab.compatibility = 1; {setup}"))
+}
+
+/// The expected values here and below are that release's answers.
+#[test]
+fn json_agg_prints_as_jsonb_agg_does() {
+    let query = "SELECT json_agg(t ORDER BY z) FROM (VALUES (1, 1e20::float8), (2, NULL)) t (z, a)";
+    assert_eq!(
+        sorted_rows(&mut of_first_release(""), query),
+        [r#"[{"a": 100000000000000000000, "z": 1}, {"a": null, "z": 2}]"#]
+    );
+}
+
+#[test]
+fn returning_sees_only_the_written_table() {
+    let mut cluster = of_first_release(
+        "CREATE TABLE t (id int, v int); CREATE TABLE u (id int, w int);
+         INSERT INTO t VALUES (1, 0); INSERT INTO u VALUES (1, 7)",
+    );
+    assert_eq!(sorted_rows(&mut cluster, "UPDATE t SET v = w FROM u WHERE u.id = t.id RETURNING id"), ["1"]);
+    assert_eq!(sorted_rows(&mut cluster, "DELETE FROM t USING u WHERE u.id = t.id RETURNING *"), ["1, 7"]);
+}
+
+#[test]
+fn citus_runs_what_it_ran_then_and_refuses_what_it_refused() {
+    let mut cluster = of_first_release(
+        "SET shardlab.profile = citus;
+         CREATE TABLE a (id int, k int) DISTRIBUTED BY (id); CREATE TABLE b (id int, k int) DISTRIBUTED BY (id);
+         INSERT INTO a SELECT i, i % 3 FROM generate_series(1, 9) i; INSERT INTO b SELECT * FROM a",
+    );
+    for (query, expected) in [
+        (
+            "SELECT count(b.id) FROM a LEFT JOIN b ON a.id = b.id AND b.k IN (SELECT k FROM a WHERE id > 7)",
+            "6",
+        ),
+        ("SELECT sum(CASE WHEN id IN (SELECT k FROM b) THEN 1 END) FROM a", "2"),
+        ("SELECT grouping(k), count(*) FROM a WHERE k = 0 GROUP BY k", "0, 3"),
+        ("WITH RECURSIVE x AS (SELECT id FROM a) SELECT count(*) FROM x", "9"),
+        ("SELECT count(*) FROM a JOIN b ON a.id::bigint = b.id", "9"),
+    ] {
+        assert_eq!(sorted_rows(&mut cluster, query), [expected], "{query}");
+    }
+    for (query, message) in [
+        ("SELECT count(*) FROM a JOIN b ON a.id = b.k", "requires repartitioning"),
+        ("SELECT count(*) FROM a LEFT JOIN b ON a.id = b.k", "complex joins"),
+        ("SELECT count(*) FROM a GROUP BY ROLLUP (k)", "ROLLUP"),
+    ] {
+        assert!(fail(&mut cluster, query).message.contains(message), "{query}");
+    }
+}
+
+#[test]
+fn a_column_may_be_named_like_a_modifier_of_select() {
+    let mut cluster = crate::support::cluster("CREATE TABLE t (sql_no_cache int); INSERT INTO t VALUES (3)");
+    assert_eq!(sorted_rows(&mut cluster, "SELECT sql_no_cache FROM t"), ["3"]);
 }

@@ -17,3 +17,17 @@ for (const profile of ["native", "citus", "citus6", "teradata", "polardbx"]) {
     }
   });
 }
+
+// Each write and definition there that failed or was skipped in the first release would run today.
+test("what the first release did not carry out changes no row, however often it is saved and opened", () => {
+  let saved = fixture("failures.json");
+  for (const round of ["as it was saved", "saved again"]) {
+    const lab = session();
+    finish(lab.restore(saved, [], true));
+    saved = lab.save({});
+    for (const [query, expected] of Object.entries(JSON.parse(fixture("failures.rows.json"))))
+      assert.deepEqual(rowTexts(rows(lab, query)), expected, `${round}: ${query}`);
+    const anew = "WITH gone AS (DELETE FROM stock RETURNING id) SELECT count(*) > 0 FROM gone";
+    assert.deepEqual(rows(lab, anew), [[true]]);
+  }
+});

@@ -62,6 +62,7 @@ const ON_DEMAND: &[&str] = &[
     "shardlab::base::expr::functions::powers::",
     "shardlab::base::expr::typing::elements::ElementLimit>::apply",
     "shardlab::base::expr::typing::elements::FittedElements",
+    "shardlab::cluster::first_release::",
     "shardlab::planner::bind::Binder>::sample",
     "shardlab::planner::rewrite::decorrelate::caution::",
     "shardlab::planner::rewrite::decorrelate::lift::",

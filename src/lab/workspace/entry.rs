@@ -21,6 +21,8 @@ pub struct Recording {
     pub file: Option<File>,
     /// What came of it, if it is known to change nothing. A replay then passes over it.
     pub outcome: Option<RecordedOutcome>,
+    /// Whether the first release saved it.
+    pub is_of_first_release: bool,
 }
 
 pub struct Entry {
@@ -35,7 +37,7 @@ pub struct Entry {
 impl Recording {
     /// A statement that is about to run for the first time.
     pub fn new(statement: StatementText) -> Self {
-        Self { statement, unix_ms: unix_ms(), file: None, outcome: None }
+        Self { statement, unix_ms: unix_ms(), file: None, outcome: None, is_of_first_release: false }
     }
 
     /// The same statement, for a cluster on which it may turn out differently.
@@ -46,8 +48,17 @@ impl Recording {
     fn is_same(&self, other: &Self) -> bool {
         let hash = |recording: &Self| recording.file.as_ref().map(|file| file.hash.clone());
         self.unix_ms == other.unix_ms
+            && self.is_of_first_release == other.is_of_first_release
             && self.statement.has_text_of(&other.statement)
             && hash(self) == hash(other)
+    }
+
+    async fn run_as_recorded(&self, cluster: &mut Cluster, invocation: Invocation<'_>) -> StatementResult {
+        let settings = &mut cluster.database_mut().settings;
+        settings.replays_first_release = self.is_of_first_release && settings.keeps_first_release();
+        let result = self.statement.run(cluster, invocation).await;
+        cluster.database_mut().settings.replays_first_release = false;
+        result
     }
 
     /// Leaves the cluster as running the statement would. There is a result only if it had to run.
@@ -67,7 +78,7 @@ impl Recording {
             // Later statements depend on the plan cache, and their random values on the count of queries.
             let invocation =
                 Invocation { unix_ms: self.unix_ms, skips_queries: true, ..monitor.invocation() };
-            let result = self.statement.run(cluster, invocation).await;
+            let result = self.run_as_recorded(cluster, invocation).await;
             // MySQL's FOUND_ROWS() reads the count of the query that was passed over.
             if result.command == "SELECT" && result.columns.is_empty() {
                 cluster.database_mut().last_counts.found_rows = outcome.rows.unwrap_or(0);
@@ -104,7 +115,7 @@ impl Recording {
             Invocation { unix_ms: self.unix_ms, read_file: &read_file, max_rows, ..monitor.invocation() };
         let revision = cluster.revision();
         let nodes = node_count(cluster);
-        let result = self.statement.run(cluster, invocation).await;
+        let result = self.run_as_recorded(cluster, invocation).await;
 
         let summary = HistoryEntry { file: path.into_inner(), ..HistoryEntry::new(sql, &result) };
         let outcome = (cluster.revision() == revision).then(|| RecordedOutcome::of(summary.clone()));

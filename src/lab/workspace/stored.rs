@@ -1,6 +1,6 @@
 //! The stored form of a workspace, which autosave, exported files and links share.
 //!
-//! Version 2 adds `options.compatibility`, and for the browser's own copy, outcomes and the steps of Undo.
+//! Version 2 adds `options.compatibility`, a mark on statements that came from version 1, and for the browser's own copy, outcomes and the steps of Undo.
 
 use super::entry::Recording;
 use super::outcome::RecordedOutcome;
@@ -55,6 +55,9 @@ struct StoredStatement {
     start: Option<(u32, u32)>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     outcome: Option<RecordedOutcome>,
+    /// Whether it was first saved in version 1.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    first_release: bool,
 }
 
 /// A [`UndoStep`], which describes the fields.
@@ -159,7 +162,8 @@ pub fn abridged(
 }
 
 impl StoredStatement {
-    fn new(Recording { statement, unix_ms, file, outcome }: &Recording, private: bool) -> Self {
+    fn new(recording: &Recording, private: bool) -> Self {
+        let Recording { statement, unix_ms, file, outcome, is_of_first_release } = recording;
         Self {
             sql: statement.sql().to_owned(),
             unix_ms: *unix_ms,
@@ -167,6 +171,7 @@ impl StoredStatement {
             file: file.as_ref().map(|file| file.hash.clone()),
             start: private.then_some((statement.start.line as u32, statement.start.column as u32)),
             outcome: outcome.clone().filter(|_| private),
+            first_release: *is_of_first_release,
         }
     }
 
@@ -176,7 +181,13 @@ impl StoredStatement {
             statement.start = Location::new(line.max(1).into(), column.max(1).into());
         }
         let file = self.file.and_then(|hash| by_hash(files, &hash));
-        Recording { statement, unix_ms: self.unix_ms, file, outcome: self.outcome }
+        Recording {
+            statement,
+            unix_ms: self.unix_ms,
+            file,
+            outcome: self.outcome,
+            is_of_first_release: self.first_release,
+        }
     }
 }
 
@@ -209,6 +220,7 @@ fn read(json: &str) -> Result<Document> {
     if header.version < 2 {
         // Its statements have to mean what they meant to the release that ran them.
         document.options.compatibility = Some(1);
+        document.statements.iter_mut().for_each(|statement| statement.first_release = true);
     }
     Ok(document)
 }

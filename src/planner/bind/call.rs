@@ -133,6 +133,7 @@ impl Binder<'_> {
         {
             return self.proposed_value(column);
         }
+        self.database.settings.require_function_in_replay(&call.name)?;
         if let (
             "timestampdiff" | "timestampadd" | "dateadd" | "datediff",
             [ast::Expr::Identifier(unit), start, end],

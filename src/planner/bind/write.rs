@@ -245,7 +245,17 @@ impl Binder<'_> {
 
     /// RETURNING within a write's block. The `written` table's columns stand for the row as the write leaves it.
     pub fn returning(&mut self, items: &[SelectItem], written: &[Field]) -> Result<BoundReturning> {
-        self.returning_with_versions(items, written, false)
+        if !self.database.settings.keeps_first_release() {
+            return self.returning_with_versions(items, written, false);
+        }
+        // The first release saw only the written table, so no other makes a name ambiguous or adds to `*`.
+        let whole = self.block.scope.clone();
+        for column in self.block.scope.columns.iter_mut().filter(|column| column.table.is_some()) {
+            column.needs_qualifier |= !column.expr.as_column().is_some_and(|field| written.contains(field));
+        }
+        let bound = self.returning_with_versions(items, written, false);
+        self.block.scope = whole;
+        bound
     }
 
     fn returning_with_versions(

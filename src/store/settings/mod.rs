@@ -4,11 +4,11 @@ mod compatibility;
 mod foreign_keys;
 mod of_systems;
 
-pub use compatibility::known_release;
+pub use compatibility::{failed_in_first_release, known_release};
 pub use of_systems::{SettingKind, SystemSetting, SystemValues};
 
 use crate::base::error::{Error, Result};
-use crate::base::expr::dialect::{Dialect, PostgreSql, SqlMode};
+use crate::base::expr::dialect::{Dialect, FirstRelease, SqlMode};
 use crate::sql::Lexing;
 use crate::store::profile::Profile;
 use crate::store::profile::ProfileName;
@@ -54,6 +54,8 @@ pub struct Settings {
     pub plan_cache: bool,
     /// Set only while a statement runs for the second time: no cost is spared to keep a call from rows that are ruled out.
     pub plans_cautiously: bool,
+    /// Set only while a statement that the first release saved is replayed: what failed there has to fail again.
+    pub replays_first_release: bool,
     /// `shardlab.foreign_keys`; `None` follows the profile.
     pub foreign_keys: Option<bool>,
     /// MySQL's `foreign_key_checks` and PostgreSQL's `session_replication_role`, with which loads skip the checks.
@@ -98,6 +100,7 @@ impl Settings {
             skew_join: true,
             plan_cache: true,
             plans_cautiously: false,
+            replays_first_release: false,
             foreign_keys: None,
             foreign_key_checks: true,
             acts_as_replica: false,
@@ -121,7 +124,7 @@ impl Settings {
 
     /// What SQL means. In the first release that was PostgreSQL's meaning, in every profile.
     pub fn dialect(&self) -> &'static dyn Dialect {
-        let own = if self.keeps_first_release() { &PostgreSql } else { self.profile.dialect };
+        let own = if self.keeps_first_release() { &FirstRelease } else { self.profile.dialect };
         self.noted.get("sql_mode").and_then(|mode| own.under_mode(SqlMode(mode))).unwrap_or(own)
     }
 

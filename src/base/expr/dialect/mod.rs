@@ -208,3 +208,17 @@ impl dyn Dialect {
 pub struct PostgreSql;
 
 impl Dialect for PostgreSql {}
+
+/// PostgreSQL's meaning as the first release had it.
+pub struct FirstRelease;
+
+impl Dialect for FirstRelease {
+    fn aggregate(&self, name: &str, arguments: Vec<Expr>, register: Register) -> Result<Expr> {
+        if name != "json_agg" {
+            return typing::aggregate(name, arguments, register);
+        }
+        // It printed as `jsonb_agg` does, with sorted keys and on one line.
+        let sorted = typing::aggregate("jsonb_agg", arguments, register)?;
+        typing::cast(sorted, DataType::Json, Coercion::Assignment)
+    }
+}

@@ -10,7 +10,7 @@ use super::refusal::{Refusal, Verdict};
 use super::tables::{self, are_colocated};
 use super::{Reviewer, shape};
 use crate::base::expr::{Expr, Field};
-use crate::planner::logical::{JoinKind, Plan, Role, Scan, ScanUse, inlined};
+use crate::planner::logical::{JoinKind, Plan, Role, Scan, ScanUse, equated, inlined};
 use crate::systems::citus::settings::{CitusSettings, TaskExecutor};
 use std::cmp::Reverse;
 
@@ -116,8 +116,10 @@ impl<'p> Order<'p> {
 impl<'a> Joiner<'a> {
     /// The equalities between `order` and `table`, each with the column of `order` first.
     fn equalities(&self, order: &Order, table: &Scan) -> Vec<(&'a Field, &'a Field)> {
-        let sides = self.conditions.iter().filter_map(Expr::as_equality);
-        let columns = sides.filter_map(|(left, right)| plain_column(left).zip(plain_column(right)));
+        let columns = self.conditions.iter().filter_map(|term| match term.as_equality()? {
+            _ if self.settings.joins_through_casts => equated(term),
+            (left, right) => plain_column(left).zip(plain_column(right)),
+        });
         let both_ways = columns.flat_map(|(a, b)| [(a, b), (b, a)]);
         both_ways.filter(|(own, other)| has(table, other) && order.has(own)).collect()
     }

@@ -8,6 +8,7 @@
 mod combining;
 mod ctes;
 mod decisions;
+mod first_release;
 mod inference;
 mod join_order;
 mod joins;
@@ -29,7 +30,7 @@ mod write_refusal;
 mod writes;
 mod wrong_answers;
 
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::expr::Field;
 use crate::planner::bind::{BoundQuery, RETURNED_ROWS};
 use crate::planner::distribute::hooks::{NATIVE, Planning, Request, Review, SelectMethod};
@@ -40,8 +41,9 @@ use crate::planner::rewrite::rewrite;
 use crate::planner::written::{WrittenQuery, WrittenWrite};
 use crate::store::catalog::Placement;
 use crate::store::router::Scheme;
+use crate::store::settings::failed_in_first_release;
 use decisions::Decisions;
-use refusal::{Rejection, Verdict};
+use refusal::Verdict;
 use select::{CitusPlanner, Tasks};
 use std::cell::{Cell, RefCell};
 use write_refusal::WriteRefusal;
@@ -68,7 +70,7 @@ pub const CITUS_6: Planning = Planning {
     review: |query, request| {
         review(query, request, |reviewer, query| {
             if !shape::scans(&query.plan).into_iter().all(tables::is_local) {
-                legacy::review(reviewer, &mut query.plan).map_err(|refused| refused.error)?;
+                legacy::review(reviewer, &mut query.plan)?;
             }
             Ok(Decisions::default())
         })
@@ -136,6 +138,15 @@ fn is_foreign(scan: &Scan) -> bool {
 }
 
 fn review_current(reviewer: &Reviewer, query: &mut BoundQuery) -> Result<Decisions> {
+    let Request { database, write, .. } = reviewer.request;
+    if database.settings.replays_first_release
+        && write.is_some()
+        && !first_release::accepts(reviewer, &query.plan)
+    {
+        let refusal =
+            Error::feature_not_supported("the first release took this for a write that Citus refuses");
+        return Err(failed_in_first_release(refusal));
+    }
     ctes::tell_copies_apart(&mut query.plan, reviewer);
     // Citus reads the set operation of an INSERT as a subquery.
     if matches!(reviewer.request.write, Some(WrittenWrite::InsertSelect { .. }))
@@ -155,11 +166,11 @@ fn review_current(reviewer: &Reviewer, query: &mut BoundQuery) -> Result<Decisio
     {
         return Ok(decisions);
     }
-    decide(planner, written, &outputs).or_else(|rejection| {
-        if !reviewer.first_release_ran(&query.plan, &rejection)? {
-            return Err(rejection.error);
+    decide(planner, written, &outputs).or_else(|refusal| {
+        if !first_release::accepts(reviewer, &query.plan) {
+            return Err(refusal);
         }
-        let notice = reviewer.request.database.settings.refuse_since_first_release(rejection.error)?;
+        let notice = reviewer.request.database.settings.refuse_since_first_release(refusal)?;
         reviewer.notices.borrow_mut().push(notice);
         Ok(Decisions::default())
     })
@@ -210,15 +221,6 @@ impl Reviewer<'_> {
         Plan::Subquery { input: Box::new(plan), id: self.next_marker(), role }
     }
 
-    /// The first release knew fewer refusals, routed across co-location groups, and saw more keys as equal.
-    fn first_release_ran(&self, plan: &Plan, rejection: &Rejection) -> Result<bool> {
-        let joins_by_key = !rejection.is_of_join_order
-            && shape::distributed(plan).len() > 1
-            && keys::EqualKeys::of(plan).apart(plan).is_none()
-            && tables::not_colocated(&shape::scans(plan)).is_none();
-        Ok(rejection.is_new || joins_by_key || self.is_on_one_worker(plan)?)
-    }
-
     /// Whether one worker has the one shard that the query reads of each table.
     fn is_on_one_worker(&self, plan: &Plan) -> Result<bool> {
         if shape::reads_local(plan) {
@@ -238,6 +240,7 @@ impl Reviewer<'_> {
             match plan {
                 Plan::Scan(scan) if tables::is_distributed(scan) => scans.push((scan, predicates.to_vec())),
                 Plan::Filter { input, predicates } => pending.push((input, predicates)),
+                Plan::Subquery { role: Role::Subplan, .. } => {}
                 _ => pending.extend(plan.inputs().into_iter().map(|input| (input, &[][..]))),
             }
         }

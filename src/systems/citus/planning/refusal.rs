@@ -9,27 +9,7 @@ use crate::planner::logical::Scan;
 use crate::planner::written::{ComputedSource, FromItem};
 use crate::run::record::story::cause_of;
 
-pub type Verdict<T> = Result<T, Rejection>;
-
-pub struct Rejection {
-    pub error: Error,
-    /// Whether the first release had no such refusal.
-    pub is_new: bool,
-    /// Whether the order of plain joins calls for it, which the first release worked out in the same way.
-    pub is_of_join_order: bool,
-}
-
-impl Rejection {
-    pub fn since_first_release(error: Error) -> Self {
-        Self { error, is_new: true, is_of_join_order: false }
-    }
-}
-
-impl From<Error> for Rejection {
-    fn from(error: Error) -> Self {
-        Self { error, is_new: false, is_of_join_order: false }
-    }
-}
+pub type Verdict<T> = Result<T, Error>;
 
 /// Rows that every task has whole.
 #[derive(Clone, Copy)]
@@ -152,29 +132,6 @@ fn apart(left: &Scan, right: &Scan) -> String {
 
 fn error(message: impl Into<String>, detail: impl Into<String>, hint: impl Into<String>) -> Error {
     Error::feature_not_supported(message).with_detail(detail).with_hint(hint)
-}
-
-impl From<Refusal<'_>> for Rejection {
-    fn from(refusal: Refusal) -> Self {
-        use Refusal::{
-            CartesianProduct, CorrelatedWithRecurring, LateralOuterJoin, LocalJoin, NoEquality, NotColocated,
-            NotJoinedOnKeys, RecursiveCte, Repartition,
-        };
-        let is_old = matches!(
-            refusal,
-            Repartition(..)
-                | NotJoinedOnKeys(..)
-                | NotColocated(..)
-                | NoEquality
-                | CartesianProduct
-                | RecursiveCte
-                | LocalJoin
-                | LateralOuterJoin(_)
-                | CorrelatedWithRecurring(_)
-                | Refusal::GroupingSets
-        );
-        Self { is_of_join_order: matches!(refusal, Repartition(..)), error: refusal.into(), is_new: !is_old }
-    }
 }
 
 fn needs_merging(step: MergeStep, lateral_to: Option<Recurring>) -> Error {

@@ -11,7 +11,7 @@ pub fn role(plan: &Plan) -> Option<Role> {
 }
 
 /// The operators of `plan`, parents first, without those below the ones that `is_leaf` picks.
-fn operators<'p>(plan: &'p Plan, is_leaf: &dyn Fn(&Plan) -> bool) -> Vec<&'p Plan> {
+pub fn operators<'p>(plan: &'p Plan, is_leaf: &dyn Fn(&Plan) -> bool) -> Vec<&'p Plan> {
     let (mut found, mut pending) = (Vec::new(), vec![plan]);
     while let Some(plan) = pending.pop() {
         found.push(plan);
@@ -27,7 +27,7 @@ pub fn remaining(plan: &Plan) -> Vec<&Plan> {
     operators(plan, &|plan| role(plan) == Some(Role::Subplan))
 }
 
-fn as_scan(plan: &Plan) -> Option<&Scan> {
+pub fn as_scan(plan: &Plan) -> Option<&Scan> {
     if let Plan::Scan(scan) = plan { Some(scan) } else { None }
 }
 
@@ -45,7 +45,7 @@ pub fn written_order(scan: &Scan) -> Option<ColumnId> {
 }
 
 /// A table or a view that only the coordinator has.
-fn is_local(plan: &Plan) -> bool {
+pub fn is_local(plan: &Plan) -> bool {
     matches!(plan, Plan::SystemView { .. })
         || as_scan(plan).is_some_and(|scan| scan.table.placement == Placement::Local)
 }
@@ -85,7 +85,7 @@ pub fn is_window_for(plan: &Plan, purpose: WindowUse) -> bool {
 }
 
 /// The tables and subqueries of one level, left to right.
-fn items_mut(plan: &mut Plan) -> Vec<&mut Plan> {
+pub fn items_mut(plan: &mut Plan) -> Vec<&mut Plan> {
     if is_subquery(plan) || plan.inputs().is_empty() {
         return vec![plan];
     }

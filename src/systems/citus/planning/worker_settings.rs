@@ -1,6 +1,6 @@
 //! An application's own settings, such as `app.tenant_id`, which SET gives to the coordinator alone.
 
-use super::refusal::{Rejection, Verdict};
+use super::refusal::Verdict;
 use super::tables;
 use crate::base::error::Error;
 use crate::base::expr::{Expr, ExprKind, Function};
@@ -37,11 +37,9 @@ pub fn check(query: &WrittenQuery, request: &Request) -> Verdict<Option<String>>
             continue;
         }
         if value(arguments.get(1)) != Some(Value::Bool(true)) {
-            return Err(Rejection::since_first_release(
-                Error::undefined_object(format!("unrecognized configuration parameter \"{name}\""))
-                    .with_detail("The workers evaluate current_setting(), and SET has not reached them.")
-                    .with_hint(HOW_TO_PASS),
-            ));
+            return Err(Error::undefined_object(format!("unrecognized configuration parameter \"{name}\""))
+                .with_detail("The workers evaluate current_setting(), and SET has not reached them.")
+                .with_hint(HOW_TO_PASS));
         }
         warning =
             Some(format!("Citus would read NULL for {name}, which the workers do not have. {HOW_TO_PASS}"));

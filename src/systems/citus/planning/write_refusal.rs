@@ -1,6 +1,5 @@
 //! Citus's errors for writes, word for word, each with what to write instead.
 
-use super::refusal::Rejection;
 use super::tables;
 use super::write_functions::Misuse;
 use crate::base::error::Error;
@@ -35,10 +34,10 @@ const EVERY_COPY: &str =
     "Every worker changes its own copy of a reference table, and none has all the rows to go by.";
 const INSERT_THE_JOINED_KEY: &str = "Insert the source column that ON compares with the distribution column. Compute it in the source query if need be.";
 
-impl From<WriteRefusal<'_>> for Rejection {
+impl From<WriteRefusal<'_>> for Error {
     fn from(refusal: WriteRefusal) -> Self {
         let (message, detail, hint): (String, &str, String) = match refusal {
-            WriteRefusal::Function(misuse) => return Self::since_first_release(function_error(misuse)),
+            WriteRefusal::Function(misuse) => return function_error(misuse),
             WriteRefusal::VolatileAcrossShards => (
                 "functions used in multi-shard UPDATE queries on distributed tables must not be VOLATILE".into(),
                 "Each shard would call the function by itself.",
@@ -77,7 +76,7 @@ impl From<WriteRefusal<'_>> for Rejection {
                 "The source reads a table that only the coordinator has.",
                 "Use INSERT … SELECT … ON CONFLICT, or distribute the source.".into(),
             ),
-            WriteRefusal::MergeWithMutable => return Self::since_first_release(mutable_in_merge()),
+            WriteRefusal::MergeWithMutable => return mutable_in_merge(),
             WriteRefusal::MergeAcrossTypes => (
                 "In the MERGE ON clause, there is a datatype mismatch between target's distribution column and the expression originating from the source.".into(),
                 "The source's rows are sent to their shards by the hash of that column.",
@@ -114,7 +113,7 @@ impl From<WriteRefusal<'_>> for Rejection {
                 "Consider making the source and target colocated and joined on the distribution column to make it a routable query".into(),
             ),
         };
-        Self::since_first_release(Error::feature_not_supported(message).with_detail(detail).with_hint(hint))
+        Self::feature_not_supported(message).with_detail(detail).with_hint(hint)
     }
 }
 

@@ -106,6 +106,8 @@ pub struct CitusSettings {
     pub local_join_policy: LocalJoinPolicy,
     /// Whether all tasks for a worker share one connection.
     pub is_sequential: bool,
+    /// The first release took a key that is cast to a wider type for the key itself.
+    pub joins_through_casts: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -132,6 +134,7 @@ impl CitusSettings {
             _ => TaskExecutor::RealTime,
         };
         Self {
+            joins_through_casts: settings.keeps_first_release(),
             repartition_joins: values.is_on(&REPARTITION_JOINS),
             single_hash_repartition_joins: values.is_on(&SINGLE_HASH_REPARTITION_JOINS),
             recurring_outer_join_pushdown: values.is_on(&RECURRING_OUTER_JOIN_PUSHDOWN),
