@@ -1,17 +1,21 @@
 #!/usr/bin/env node
 /** `npx shardlab-playground [PORT]`: serves the built playground on loopback. */
 
-import { readFile } from "node:fs/promises";
+import { readFile, stat } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname } from "node:path";
 import process from "node:process";
 
 const SITE = new URL("./site/", import.meta.url);
+const { version } = JSON.parse(await readFile(new URL("../package.json", import.meta.url), "utf8"));
+/** Where a published site keeps this release, so that pinned embeds work here too. */
+const PINNED = `/v/${version}`;
 const TYPES = {
   ".css": "text/css",
   ".html": "text/html; charset=utf-8",
   ".js": "text/javascript",
   ".json": "application/json",
+  ".png": "image/png",
   ".svg": "image/svg+xml",
   ".wasm": "application/wasm",
   ".woff2": "font/woff2",
@@ -26,8 +30,12 @@ if (!/^\d+$/.test(port) || Number(port) > 65535 || others.length > 0) {
 const server = createServer(async (request, response) => {
   try {
     // Parsing the path on its own resolves every `..`, so what is left cannot leave the site.
-    const { pathname } = new URL(request.url, "http://localhost");
-    const file = new URL(`.${pathname.replace(/\/$/, "/index.html")}`, SITE);
+    const { pathname, search } = new URL(request.url, "http://localhost");
+    const path = `${pathname}/`.startsWith(`${PINNED}/`) ? pathname.slice(PINNED.length) : pathname;
+    const file = new URL(`.${path.replace(/\/$/, "/index.html")}`, SITE);
+    // A page's addresses are relative to its folder, so that needs its slash.
+    if ((await stat(file)).isDirectory())
+      return response.writeHead(302, { location: `./${pathname.split("/").at(-1)}/${search}` }).end();
     const body = await readFile(file);
     response.writeHead(200, {
       "content-type": TYPES[extname(file.pathname)] ?? "application/octet-stream",
