@@ -2,6 +2,7 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { iframeSnippet } from "../../www/embed/snippets.ts";
 import { expect, JOIN, lab, lastResult, resultCells, shop, test } from "./embed-support.js";
 
@@ -104,6 +105,20 @@ test.describe("on a phone", () => {
     await page.getByRole("combobox", { name: "Statement" }).selectOption({ index: 0 });
     await expect(resultCells(page)).toHaveText(["256MB"]);
   });
+
+  const LARGE = "CREATE TABLE t AS SELECT repeat('x', 100000) || i AS s FROM generate_series(1, 4000) AS i";
+
+  test("an example that outgrows the memory limit says that it is the phone's", async ({ page, visit }) => {
+    await visit(lab("id=own autorun", LARGE) + lab("id=setup autorun", "SELECT 1", LARGE));
+    for (const id of ["#own", "#setup"])
+      await expect(page.locator(id)).toContainText(/limit of 256 MB exceeded[^]*limit on a phone/);
+  });
+
+  test("a limit that the example sets is not blamed on the phone", async ({ page, visit }) => {
+    await visit(lab("autorun", `SET shardlab.memory_limit = '16MB'; ${LARGE}`));
+    await expect(page.getByRole("alert")).toContainText("limit of 16 MB exceeded");
+    await expect(page.locator("shard-lab")).not.toContainText("phone");
+  });
 });
 
 for (const view of ["movement", "skew", "plan", "pipeline"]) {
@@ -126,6 +141,14 @@ test("the packaged server can host embeds for a page on another port", async ({ 
       script: false,
     });
     await expect(resultCells(page)).toHaveText(["42"]);
+
+    const { version } = JSON.parse(readFileSync("package.json", "utf8"));
+    for (const folder of ["manual", `v/${version}`, `v/${version}/manual`]) {
+      const response = await fetch(address + folder);
+      expect([response.status, response.url]).toEqual([200, `${address}${folder}/`]);
+    }
+    expect((await fetch(`${address}v/${version}/embed.js`)).status).toBe(200);
+    expect((await fetch(`${address}v/${version}1/embed.js`)).status).toBe(404);
   } finally {
     server.kill();
   }

@@ -43,9 +43,9 @@ export const test = base.extend({
       );
     });
 
-    await use(async (body, { headers = {}, script = true } = {}) => {
-      const loader = script ? `<script type="module" src="${dist}embed.js"></script>` : "";
-      const html = `<!doctype html><html lang="en"><title>Docs</title>${loader}<main>${body}</main></html>`;
+    await use(async (body, { headers = {}, script = true, loader = `${dist}embed.js` } = {}) => {
+      const tag = script ? `<script type="module" src="${loader}"></script>` : "";
+      const html = `<!doctype html><html lang="en"><title>Docs</title>${tag}<main>${body}</main></html>`;
       answer = { html, headers: { "content-type": "text/html; charset=utf-8", ...headers } };
       await page.goto(`http://127.0.0.1:${server.address().port}/`);
     });

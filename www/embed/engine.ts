@@ -86,10 +86,16 @@ export function statements({ report }: Outcome): HistoryEntry[] {
   return report.history.slice(report.first);
 }
 
-function setupFailure({ code, message }: SqlError): Error {
-  const isPhonesLimit = code === OUT_OF_MEMORY && deviceOptions().memoryLimitMb !== undefined;
-  const advice = isPhonesLimit ? ". That is the limit on a phone; a larger device has more." : "";
-  return new Error(`this example's set-up failed: ${message}${advice}`);
+/** What to add to an error that a larger device would not have met. An example may set a limit of its own. */
+export function phoneAdvice({ code, message }: SqlError): string | undefined {
+  const { memoryLimitMb } = deviceOptions();
+  if (code !== OUT_OF_MEMORY || !memoryLimitMb || !message.includes(` ${memoryLimitMb} MB`)) return undefined;
+  return "That is the limit on a phone. Open this page on a tablet or a computer to run the example.";
+}
+
+function setupFailure(error: SqlError): Error {
+  const advice = phoneAdvice(error);
+  return new Error(`This example's set-up failed: ${error.message}${advice ? `. ${advice}` : ""}`);
 }
 
 /** Runs on a copy of `base`, or on an empty cluster, so that running again starts from the same place. */

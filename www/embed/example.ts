@@ -11,7 +11,7 @@ import { icon } from "../views/parts/icons.ts";
 import { failure } from "../views/parts/widgets.ts";
 import { controls, tokens } from "../views/theme.ts";
 import { namesDesigns } from "./comparison.ts";
-import { problems, statements, type Outcome } from "./engine.ts";
+import { phoneAdvice, problems, statements, type Outcome } from "./engine.ts";
 import { playgroundLink, terminated } from "./link.ts";
 import type { ShardLab } from "./loader.ts";
 import { pageTheme } from "./page-theme.ts";
@@ -127,12 +127,14 @@ export class Example extends LitElement {
     const { overview, inspector } = this.earlier.value?.outcome === outcome ? this.earlier.value : outcome;
     const picture = PICTURES[this.view]?.render({ outcome, cluster: overview, inspector, result, step });
     const edited = outcome.script.sql !== this.runner.sql && !this.runner.busy;
+    const advice = result.error && phoneAdvice(result.error);
     const views = formatList(["result", ...Object.keys(PICTURES)]);
     return html`
       <section>
         ${edited ? html`<p class="callout warn">This result is from before your edit. Press Run to renew it.</p>` : nothing}
         ${outcome.results.length > 1 ? this.statementChooser(outcome, statement) : nothing}
         <shardlab-result class=${picture ? "brief" : ""} .result=${result}></shardlab-result>
+        ${advice ? html`<p class="callout warn">${advice}</p>` : nothing}
         ${picture || this.view === "result" ? nothing : failure(`There is no view called "${this.view}". The views are ${views}.`)}
       </section>
       ${result.error ? nothing : html`${this.viewChooser(outcome)} ${picture ? html`<section>${picture}</section>` : nothing}`}

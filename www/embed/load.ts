@@ -1,6 +1,7 @@
 import { Task } from "@lit/task";
 import { html, LitElement } from "lit";
 import { customElement, property } from "lit/decorators.js";
+import { downloaded } from "../engine/download.ts";
 import { designsIn, sideBySide, workloadIn } from "../views/load/scenario.ts";
 import { emptyState, failure } from "../views/parts/widgets.ts";
 import { View } from "../views/view.ts";
@@ -38,7 +39,10 @@ export class ExampleTraffic extends LitElement {
 
   @property({ attribute: false }) outcome?: Outcome;
 
-  private readonly view = new Task(this, { args: () => [], task: () => import("../views/load/traffic.ts") });
+  private readonly view = new Task(this, {
+    args: () => [],
+    task: () => downloaded(import("../views/load/traffic.ts")),
+  });
 
   override render() {
     const { outcome } = this;

@@ -14,7 +14,8 @@ const nearView = new IntersectionObserver(
 );
 
 const block = new CSSStyleSheet();
-block.replaceSync(":host(:not([hidden])) { display: block; min-width: 0; margin-block: 1em }");
+block.replaceSync(`:host(:not([hidden])) { display: block; min-width: 0; margin-block: 1em }
+  p { padding-left: 0.75em; border-left: 3px solid #c4382d }`);
 
 export class ShardLab extends HTMLElement {
   static readonly observedAttributes = [...ATTRIBUTES, "sql"];
@@ -49,10 +50,11 @@ export class ShardLab extends HTMLElement {
     } catch (error) {
       console.error(error);
       // A browser remembers that a module failed to load, for as long as the page is open.
-      this.#root.replaceChildren(
-        document.createElement("slot"),
+      const alert = Object.assign(document.createElement("p"), { role: "alert" });
+      alert.append(
         "This example cannot run, because Shardlab's files could not be downloaded. Reload the page to try again.",
       );
+      this.#root.replaceChildren(document.createElement("slot"), alert);
     }
   }
 

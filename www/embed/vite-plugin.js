@@ -18,6 +18,11 @@ export default function embed() {
         },
       },
     }),
+    resolveId: {
+      order: "pre",
+      handler: (id, importer) =>
+        id.endsWith("vite/preload-helper.js") && importer === here("loader.ts") ? here("preload.ts") : null,
+    },
     writeBundle({ dir }) {
       writeFileSync(join(dir, "../embed.js"), 'import "./site/embed.js";\n');
       copyFileSync(here("remark.js"), join(dir, "../remark.js"));

@@ -1,6 +1,7 @@
 /** What the page has to tell the visitor, apart from results. */
 
 import { EngineError } from "../../engine/client.ts";
+import { MissingModule } from "../../engine/download.ts";
 import { state, update, type Message } from "./store.ts";
 
 /** Shows a message. One that only informs gives way to the next. */
@@ -37,6 +38,8 @@ function sentence(text: string): string {
 /** Lets an action run unattended, and tells the visitor if it fails. */
 export function attempt(action: Promise<unknown>): void {
   action.catch((error: unknown) => {
-    if (!wasCancelled(error)) say("bad", describe(error));
+    if (wasCancelled(error)) return;
+    const reload = { label: "Reload", run: () => Promise.resolve(location.reload()) };
+    say("bad", describe(error), error instanceof MissingModule ? reload : undefined);
   });
 }
