@@ -20,6 +20,7 @@ test("the search leads to a section, and says when nothing matches", async ({ pa
   await expect(page.getByRole("search")).toContainText("Nothing matches.");
   await search.fill("how do I pin a version");
   await expect(page.getByRole("search")).toContainText("Pinning a version");
+  await expect(page.getByRole("search").locator("mark", { hasText: /^pin$/i }).first()).toBeVisible();
   await search.fill("memory count");
   await page.getByRole("link", { name: "Limits: How memory is counted" }).click();
   await expect(page).toHaveURL(/manual\/limits\.html#how-memory-is-counted$/);

@@ -14,7 +14,7 @@ interface Section {
 }
 
 const MOST_RESULTS = 8;
-const EXCERPT_LENGTH = 110;
+const EXCERPT_LENGTH = 90;
 const EXCERPT_LEAD = 30;
 
 async function loadIndex(): Promise<MiniSearch<Section>> {
@@ -28,11 +28,15 @@ async function loadIndex(): Promise<MiniSearch<Section>> {
   return index;
 }
 
-/** The part of a section's text around the first word that matched. */
-function excerpt(text: string, [term = ""]: string[]): string {
-  const start = text.lastIndexOf(" ", text.toLowerCase().indexOf(term) - EXCERPT_LEAD) + 1;
-  const end = start + EXCERPT_LENGTH;
-  return `${start > 0 ? "…" : ""}${text.slice(start, end)}${end < text.length ? "…" : ""}`;
+/** The whole words around the first that matched, with each match marked. */
+function excerpt(text: string, terms: string[]) {
+  const match = text.toLowerCase().indexOf(terms[0] ?? "");
+  const start = match > EXCERPT_LEAD ? text.lastIndexOf(" ", match - EXCERPT_LEAD) + 1 : 0;
+  const blank = text.indexOf(" ", start + EXCERPT_LENGTH);
+  const shown = `${start > 0 ? "…" : ""}${blank < 0 ? text.slice(start) : `${text.slice(start, blank)}…`}`;
+  // The index cuts words at the same signs.
+  const parts = shown.split(/([\p{Z}\p{P}]+)/u);
+  return parts.map((part) => (terms.includes(part.toLowerCase()) ? html`<mark>${part}</mark>` : part));
 }
 
 /** Searches the manual as the reader types. The index is fetched at the first key. */
@@ -60,6 +64,11 @@ export class Search extends LitElement {
       a:hover,
       a:focus-visible {
         background: var(--sl-accent-soft);
+      }
+      mark {
+        background: none;
+        color: var(--sl-accent);
+        font-weight: 600;
       }
       a > * {
         display: block;

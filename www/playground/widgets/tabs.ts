@@ -28,7 +28,7 @@ export const tabStyles = css`
     color: var(--sl-ink);
     box-shadow: inset 0 -2px var(--sl-ink);
   }
-  @media (width < 380px) {
+  @media (width < 420px) {
     [role="tablist"] {
       gap: 0;
     }

@@ -145,11 +145,11 @@ export function drawLoad(geometry: Geometry, { label, rows, straggler }: Load): 
     ${meters}`;
 }
 
-export function drawLegend({ lanes }: Geometry, dots?: string): SVGTemplateResult[] {
+export function drawLegend({ lanes, gutter }: Geometry, dots?: string): SVGTemplateResult[] {
   const perBar = largest(lanes.flatMap(({ bars }) => bars.map(({ shards }) => shards.length)));
   const bars = perBar > 1 ? `1 bar = fullest of ${perBar}` : "1 bar = 1 shard";
   const bands = lanes.some(({ table }) => table.partition_count)
-    ? "bands = partitions, not to scale"
+    ? `bands = partitions${gutter < 110 ? "" : ", not to scale"}`
     : undefined;
   return [perBar > 0 ? bars : undefined, dots ?? bands]
     .filter(Boolean)

@@ -132,7 +132,12 @@ export const trafficStyles = css`
   @media (width < 420px) {
     .facts {
       flex-wrap: wrap;
+      column-gap: 14px;
     }
+  }
+  .owner {
+    font-size: var(--sl-text-sm);
+    color: var(--sl-muted);
   }
   .saturated .facts div:nth-child(-n + 3) dd {
     color: var(--sl-bad);

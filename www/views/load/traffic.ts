@@ -204,14 +204,20 @@ export class TrafficView extends View {
     const curves = designs.map(({ name, report }, at) => ({ name, report, now: playbacks[at] }));
     const curve = () =>
       latencyCurve(curves, rates, rate, isBeside ? column : this.width, isBeside ? 312 : 220);
-    const timelines = () => each((design, playback) => this.#timeline(design, playback, column));
+    // A picture that is not under its design says which one it is of.
+    const owner = (name: string, at: number) =>
+      designs.length > columns
+        ? html`<span class="owner">${swatch(designColor(at))} ${name}</span>`
+        : nothing;
+    const timelines = () =>
+      each((design, playback, at) => this.#timeline(design, playback, column, owner(design.name, at)));
     return html`<div
       class="board ${isStale ? "stale" : ""}"
       .style=${`--columns: ${columns}; --gap: ${GAP}px`}
     >
       ${each((design, playback, at) => this.#design(design, playback, at, column, rates(rate)))}
       <div class=${isBeside ? "" : "wide"}>${guard([playbacks, rate, this.width], curve)}</div>
-      ${each(({ name }, playback) => heatMap(name, playback, this.#slice(playback), column))}
+      ${each(({ name }, playback, at) => html`<div>${owner(name, at)} ${heatMap(name, playback, this.#slice(playback), column)}</div>`)}
       ${isBeside && designs.length > 1 ? this.#findings(designs, playbacks, "grid-row: span 2") : nothing}
       ${guard([playbacks, column, this.timelineChoice], timelines)}
       ${isBeside && designs.length > 1 ? nothing : this.#findings(designs, playbacks, "grid-column: 1 / -1")}
@@ -264,7 +270,7 @@ export class TrafficView extends View {
     </section>`;
   }
 
-  #timeline({ name }: Studied, playback: LoadPlayback, width: number): TemplateResult {
+  #timeline({ name }: Studied, playback: LoadPlayback, width: number, owner: unknown): TemplateResult {
     const titles = playback.timelines.map(timelineTitle);
     const chosen = Math.max(0, titles.indexOf(this.timelineChoice ?? ""));
     const shown = playback.timelines[chosen];
@@ -277,7 +283,9 @@ export class TrafficView extends View {
     >
       ${titles.map((title, at) => html`<option value=${title} .selected=${live(at === chosen)}>${title}</option>`)}
     </select>`;
-    return timeline(name, playback, shown, titles.length > 1 ? chooser : nothing, width);
+    return html`<div>
+      ${owner} ${timeline(name, playback, shown, titles.length > 1 ? chooser : nothing, width)}
+    </div>`;
   }
 
   #findings(designs: Studied[], playbacks: LoadPlayback[], place: string): TemplateResult {

@@ -44,9 +44,39 @@ export class DatabaseDialog extends Dialog {
       .end select + select {
         grid-column: 2;
       }
+      /* A phone has no room for a relationship on one line. */
+      @media (width < 700px) {
+        .relationships thead {
+          display: none;
+        }
+        .relationships tr {
+          display: grid;
+          grid-template-columns: 1fr auto auto;
+          align-items: center;
+          padding-block: 8px;
+          border-top: 1px solid var(--sl-line);
+        }
+        .relationships td {
+          border: none;
+        }
+        .relationships td:has(.end) {
+          grid-column: 1 / -1;
+        }
+        .relationships td[data-heading]::before {
+          content: attr(data-heading) " ";
+          color: var(--sl-muted);
+        }
+        .end {
+          grid-template-columns: repeat(2, minmax(0, 1fr));
+        }
+        .end select {
+          width: 100%;
+          max-width: none;
+        }
+      }
       .counts {
         display: grid;
-        grid-template-columns: repeat(auto-fill, minmax(min(280px, 100%), 1fr));
+        grid-template-columns: repeat(auto-fill, minmax(min(340px, 100%), 1fr));
         gap: 6px 28px;
       }
       .count {

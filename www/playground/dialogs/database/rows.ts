@@ -146,7 +146,7 @@ export class RowsStep implements Step {
           <h3>Rows to add</h3>
           <div class="counts">${tables.map(count)}</div>
         </section>
-        <section class="stack close">
+        <section class="stack close relationships">
           <h3>Relationships</h3>
           <p class="muted">
             With skew 0 every parent has about as many children. With skew 1 a few parents have most of them.
@@ -164,10 +164,10 @@ export class RowsStep implements Step {
     const remove = () => this.#host.run(() => this.#plan.relationships.splice(position - 1, 1));
     const label = { hidden: `Skew of relationship ${position}` };
     return html`<tr>
-      <td>${end(relationship, "child", position)}</td>
-      <td>${end(relationship, "parent", position)}</td>
+      <td data-heading="Child">${end(relationship, "child", position)}</td>
+      <td data-heading="Refers to">${end(relationship, "parent", position)}</td>
       <td class="muted">${EVIDENCE[relationship.evidence]}</td>
-      <td>${numberField(label, relationship, "skew", { min: 0, step: "any" })}</td>
+      <td data-heading="Skew">${numberField(label, relationship, "skew", { min: 0, step: "any" })}</td>
       <td>
         <button type="button" class="quiet" aria-label="Remove relationship ${position}" @click=${remove}>
           ${icon("close")}
