@@ -532,7 +532,8 @@ impl Ddl {
             Self::CreateTable(table) => table.query.is_none(),
             Self::Call { calls, .. } => calls.iter().any(|call| call.name == Call::ISOLATES_TENANT),
             Self::Set { name, .. } => {
-                ["default_table_access_method", "default_tablespace"].contains(&name.as_str())
+                ["collation_connection", "default_table_access_method", "default_tablespace"]
+                    .contains(&name.as_str())
             }
             Self::Skip(_) => true,
             Self::Truncate { .. } => false,

@@ -105,6 +105,12 @@ test("designs that MySQL has no direct words for load too", () => {
   assert.equal(countTables(mysqlCatalog(mysql, exported("polardbx", design).sql)), 3);
 });
 
+test("a named primary key and a view's collation come out whole", () => {
+  const schema = `CREATE TABLE t (a int, PRIMARY KEY by_a (a)) ENGINE=InnoDB;
+    /*!50001 SET collation_connection = utf8mb4_unicode_ci */; CREATE VIEW v AS SELECT 'x' AS x FROM t;`;
+  assertWholeInMysql(schema, ["native", "polardbx"]);
+});
+
 test("defaults of TEXT that only MariaDB or a lax mode takes load into MySQL", () => {
   const schema = "CREATE TABLE t (a tinytext NOT NULL default '', b text DEFAULT '[]') ENGINE=InnoDB;";
   const catalog = mysqlCatalog(mysql, exported("polardbx", schema, "polardbx").sql);

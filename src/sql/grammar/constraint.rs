@@ -51,6 +51,8 @@ impl Reader {
         let mut constraint = if let Some(kind) = self.key_using_index() {
             Constraint { using_index: Some(self.word()?), ..Constraint::new(name, Vec::new(), kind, span) }
         } else if self.takes("primary key") {
+            // MySQL lets it have a name here, and still calls it PRIMARY.
+            self.sees_any(&["_ (", "_ using _ ("]).then(|| self.next());
             self.takes("using _");
             let (prefixes, columns) = (self.prefixes_ahead(), self.indexed_columns()?);
             self.skip_index_options();

@@ -35,6 +35,8 @@ pub struct KeptStatement {
     arguments: Option<usize>,
     /// Whether it creates a view whose columns have other names by now.
     has_renamed_columns: bool,
+    /// MySQL's `collation_connection` when it ran, which a view or a routine keeps for its literals.
+    pub collation: Option<String>,
     /// Its place in the journal.
     pub position: usize,
 }
@@ -65,6 +67,8 @@ pub struct WrittenSchema<'a> {
     default_storage: [Option<String>; 2],
     /// The same for each table, as they were when it was created.
     pub implied_storage: HashMap<String, Vec<String>>,
+    /// As `collation_connection` is now.
+    collation: Option<String>,
     /// The schemas that have been on the search path.
     pub searched_schemas: Vec<String>,
     /// The tables whose rows with one key were given a shard, each with that key as SQL.

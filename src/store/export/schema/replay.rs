@@ -70,6 +70,7 @@ impl<'a> WrittenSchema<'a> {
             changes: Vec::new(),
             default_storage: [None, None],
             implied_storage: HashMap::new(),
+            collation: None,
         };
         for (position, entry) in database.catalog.journal().enumerate() {
             JournalLine::new(entry, position).iter().for_each(|line| schema.follow(line));
@@ -186,6 +187,7 @@ impl<'a> WrittenSchema<'a> {
             name,
             arguments: heading.arguments,
             has_renamed_columns: false,
+            collation: self.collation.clone(),
             position: line.position,
         }
     }
@@ -209,6 +211,10 @@ impl<'a> WrittenSchema<'a> {
     fn follow_other(&mut self, line: &JournalLine) {
         let calls = match line.ddl() {
             Some(Ddl::Call { calls, .. }) => calls,
+            Some(Ddl::Set { name, value, .. }) if name == "collation_connection" => {
+                self.collation = value.filter(|value| !value.starts_with('@'));
+                return;
+            }
             Some(Ddl::Set { name, value, .. }) => {
                 let (at, word) = if name == "default_tablespace" { (0, "TABLESPACE") } else { (1, "USING") };
                 let value = value.filter(|value| !["", "heap"].contains(&value.as_str()));

@@ -82,6 +82,9 @@ fn write_kept(script: &mut Export, schema: &WrittenSchema, kept: &KeptStatement)
     if kept.creates(&["event", "trigger"]) {
         script.note(&kept.describe(), "it is written as it was, at the end, but PolarDB-X has none of its kind; the application has to do its work");
     }
+    if let Some(collation) = &kept.collation {
+        script.statement(&format!("SET collation_connection = {}", spelling::literal(collation)));
+    }
     let home = schema.database.settings.home_database.as_deref();
     let sql = home.map_or_else(|| kept.sql.clone(), |home| without_database(&kept.sql, home));
     // The client would end a routine at the first semicolon in its body.
