@@ -54,6 +54,17 @@ pub(super) fn spell_out(tokens: &mut Vec<TokenWithSpan>) {
         complete_default_values(tokens);
         enclose_joined_sources(tokens);
     }
+    enclose_nested_joins(tokens);
+    for at in (start + 3..tokens.len()).rev() {
+        // sqlparser lacks the FROM of `trim(LEADING FROM s)`, which has no characters before it.
+        if is(tokens, at, &["from"])
+            && let open = at - 1 - usize::from(is(tokens, at - 1, &["leading", "trailing", "both"]))
+            && *token(tokens, open) == Token::LParen
+            && is(tokens, open - 1, &["trim"])
+        {
+            tokens.remove(at);
+        }
+    }
     for at in start + 1..tokens.len() {
         if is(tokens, at, &["sel"]) && starts_subquery(tokens, at, start) {
             tokens[at].token = Token::make_keyword("SELECT");
@@ -118,6 +129,44 @@ fn enclose_joined_sources(tokens: &mut Vec<TokenWithSpan>) {
             tokens.insert(*on, TokenWithSpan::new(Token::RParen, tokens[*on].span));
             tokens.insert(using + 1, TokenWithSpan::new(Token::LParen, tokens[*using].span));
         }
+    }
+}
+
+/// sqlparser needs parentheses in `a JOIN b JOIN c ON … ON …`, where each ON belongs to the last JOIN that lacks one.
+fn enclose_nested_joins(tokens: &mut Vec<TokenWithSpan>) {
+    use Keyword::{JOIN, ON, SELECT, SET, USING, WHERE};
+    // The JOINs that wait for a condition, each with its depth, and the last JOIN of each depth.
+    let (mut waiting, mut last, mut depth) = (Vec::<(usize, usize)>::new(), Vec::new(), 0);
+    let mut signs = Vec::new();
+    for at in 1..tokens.len() {
+        let keyword =
+            if let Token::Word(word) = &tokens[at].token { word.keyword } else { Keyword::NoKeyword };
+        match (&tokens[at].token, keyword) {
+            (Token::LParen, _) => depth += 1,
+            (Token::RParen | Token::Comma, _) | (_, SELECT | SET | WHERE) => {
+                waiting.retain(|&(own, _)| own < depth);
+                depth = depth.saturating_sub(usize::from(tokens[at].token == Token::RParen));
+            }
+            (_, JOIN) => {
+                last.resize(depth + 1, 0);
+                last[depth] = at;
+                let is_complete = (1..=at.min(3)).any(|back| is(tokens, at - back, &["natural"]))
+                    || is(tokens, at - 1, &["cross", "for"]);
+                waiting.extend((!is_complete).then_some((depth, at)));
+            }
+            (_, ON | USING) if !is(tokens, at + 1, &["conflict", "duplicate"]) => {
+                if let Some((_, join)) = waiting.pop_if(|(own, _)| *own == depth)
+                    && last.get(depth).is_some_and(|&last| last != join && !is(tokens, last - 1, &["for"]))
+                {
+                    signs.extend([(join + 1, Token::LParen), (at, Token::RParen)]);
+                }
+            }
+            _ => {}
+        }
+    }
+    while let Some(next) = (0..signs.len()).max_by_key(|&at| signs[at].0) {
+        let (at, sign) = signs.swap_remove(next);
+        tokens.insert(at, TokenWithSpan::new(sign, tokens[at].span));
     }
 }
 

@@ -56,10 +56,18 @@ pub fn nth(table: &Table, column: &TableColumn, n: &str) -> String {
                 && prefix.is_some_and(|length| length < column.name.len() + 2 * NUMBER_WIDTH)
         })
     });
+    let is_in_expression = table.computed_keys.iter().any(|key| {
+        let mut read = key.indexed_columns().into_iter().filter(|at| !key.equal_columns().contains(at));
+        read.any(|at| table.columns[at].name == column.name)
+    });
     match (StatedValues::of(table, column), column.ty) {
         (Some(stated), ty) => stated.nth(ty, n),
         (None, ty) if ty.is_text() && is_key_by_prefix => format!("{n}::text"),
         (None, DataType::Date) => format!("current_date + 1 - {n}::int"),
+        // The key may be its date.
+        (None, ty) if ty.is_timestamp() && is_in_expression => {
+            format!("localtimestamp - {n} % 3650 * INTERVAL '1 day' - div({n}, 3650) * INTERVAL '1 second'")
+        }
         (None, ty) if ty.is_timestamp() => format!("localtimestamp - {n} * INTERVAL '1 minute'"),
         _ => numbered(column, n),
     }
@@ -125,6 +133,13 @@ fn of_type(column: &TableColumn, ty: DataType, n: &str) -> String {
                 && let Some(length) = column.attributes.type_as_written().length =>
         {
             format!("ARRAY[right({n}::text, {length})]")
+        }
+        DataType::Array(element)
+            if element.is_number()
+                && let Some(limit) = column.attributes.element_limit =>
+        {
+            let within = format!("({n} % {})", capacity(limit.ty).clamp(9, 1 << 30) + 1);
+            format!("ARRAY[{}]", of_type(column, limit.ty, &within))
         }
         DataType::Array(element) => format!("ARRAY[{}]", of_type(column, *element, n)),
         DataType::Enum(definition) => {

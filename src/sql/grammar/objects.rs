@@ -141,10 +141,11 @@ impl Reader {
         } else if self.sees("database") {
             self.create_database()
         } else if self.sees("sequence")
-            || self.sees("_ sequence") && self.sees_any(&["new", "group", "simple", "time", "unlogged"])
+            || self.sees("_ sequence")
+                && self.sees_any(&["new", "group", "simple", "time", "unlogged", "temp", "temporary"])
         {
             let kind = self.sequence_kind();
-            self.takes_any(&["sequence", "unlogged sequence"]);
+            self.takes_any(&["sequence", "_ sequence"]);
             let (existing, name) = (self.if_not_exists(), self.name()?);
             Ok(Ddl::CreateSequence {
                 name,

@@ -38,6 +38,10 @@ impl KeyFormula {
         self.keys(rows, &EvalContext::apart(0)).unwrap_or_else(|_| none())
     }
 
+    pub fn has_expression(&self) -> bool {
+        self.plain_parts().count() < self.parts.len()
+    }
+
     /// The places among `fields` of the columns that are parts of the key as they stand.
     pub fn plain_parts(&self) -> impl Iterator<Item = usize> {
         let columns = self.parts.iter().filter_map(|part| part.without_widening().as_column());

@@ -1,4 +1,4 @@
--- Joins on arrays and on OR, and long values that many rows look into.
+-- Joins on arrays, on OR and within joins, and long values that many rows look into.
 CREATE TABLE p (id int, k bigint, d numeric(5,2), s varchar(9), c char(4), f float8, ids int[], ds numeric[], tags text[], fs float8[], iv interval, ivs interval[]) /* by id */;
 INSERT INTO p SELECT n, nullif(n%7,0), n/4.0, 't'||n%9, 't'||n%9, (ARRAY['NaN','-0','0','1.5'])[1+n%4]::float8, CASE n%11 WHEN 0 THEN NULL WHEN 1 THEN '{}' ELSE ARRAY[n%13,n%13,NULL,n+1] END, ARRAY[n%5*0.5, 1.000], ARRAY['t'||n%4,'t'||n%6], '{0,NaN}'::float8[], n%3*interval '1 mon', ARRAY[n%4*interval '30 days'] FROM generate_series(1,90) n;
 SELECT count(*), sum(a.id*b.id) FROM p a JOIN p b ON a.id = ANY (b.ids);
@@ -36,3 +36,6 @@ CREATE TABLE docs AS SELECT jsonb_agg(n) || '[1.50, "k", {"a": [1, 2]}, [7, [8]]
 SELECT j, list @> j, j <@ map, map @> j FROM docs, unnest(ARRAY['5', '5.0', '1.5', '"5"', '"k"', 'null', '[]', '{}', '[5, 3001]', '[2, 2, 1.500]', '[[8]]', '[[[8]]]', '[{"a": [2]}]', '{"a": [2]}', '{"10": [10]}', '{"10": 10}', '{"9": ["x"], "100": []}']::jsonb[]) j;
 SELECT list @> list, map @> map, list ? 'k', list ? '5', map - ARRAY['1', NULL, '2'] ?| ARRAY['1', '2'] FROM docs;
 SELECT '{"bb": 1, "a": {"c": [1.0]}}'::jsonb @> '{"a": {"c": [1]}, "bb": 1.00}', '[10, [1]]'::jsonb @> '[1]', '["1.0"]'::jsonb @> '["1"]', '[100]'::jsonb @> '[1]';
+SELECT count(*), count(c.id) FROM p a LEFT JOIN p b JOIN p c ON c.id = b.id + 80 ON b.id = a.id;
+SELECT count(*), count(d.id) FROM p a JOIN p b LEFT JOIN p c JOIN p d USING (id) ON c.id = b.k ON b.id IN (a.id, 1) JOIN p e ON e.id = a.id;
+SELECT count(*) FROM p a LEFT JOIN p b CROSS JOIN (SELECT 1 AS one FROM p x JOIN p y ON x.id = y.id + 88) c ON b.id = a.k;

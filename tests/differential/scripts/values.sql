@@ -34,3 +34,7 @@ SET search_path = other, public;
 SELECT * FROM moods;
 RESET search_path;
 DROP SCHEMA other CASCADE;
+SELECT trim(LEADING FROM ' a '), trim(FROM ' a '), trim(BOTH 'x' FROM 'xax');
+CREATE TEMP SEQUENCE counter;
+SELECT nextval('counter');
+DROP SEQUENCE counter;

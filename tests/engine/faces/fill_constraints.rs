@@ -337,3 +337,11 @@ fn a_row_refers_to_another_of_its_table_only_within_its_tenant() {
         counts(schema, "--rows 200,posts=10", &[replies, &format!("{replies} AND p.post_id = c.post_id")]);
     assert_eq!(found, ["190", "190"]);
 }
+
+#[test]
+fn keys_on_expressions_and_the_precision_of_elements_hold() {
+    let schema = "CREATE TABLE visits (id int PRIMARY KEY, at timestamp NOT NULL, shares numeric(3,1)[], odds numeric(2,2)[]);
+        CREATE UNIQUE INDEX ON visits ((at::date));
+        CREATE TABLE config (id int PRIMARY KEY); CREATE UNIQUE INDEX ON config ((true))";
+    assert_eq!(counts(schema, "--rows 60", &["visits", "config"]), ["60", "1"]);
+}

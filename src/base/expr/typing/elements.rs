@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug)]
 pub struct ElementLimit {
-    ty: DataType,
+    pub ty: DataType,
     second_decimals: Option<i64>,
 }
 

@@ -123,7 +123,7 @@ impl<'a> TableInsert<'a> {
         }
         self.put_repeats_outside(&unnumbered, &trial, &usual).await?;
         // Different values may be one key to an expression, and a repeat may have no way out of a condition.
-        let is_computed = |key: &UniqueKey| key.equal_columns().len() < key.indexed_columns().len();
+        let is_computed = |key: &UniqueKey| key.formula.as_ref().is_some_and(|it| it.has_expression());
         let keys = &self.table.computed_keys;
         self.may_conflict |= !keys.is_empty() && !unnumbered.is_empty() || keys.iter().any(is_computed);
         let sql = [checked.remarks.as_str(), &self.statement(&checked), &self.advanced_sequences()].concat();
