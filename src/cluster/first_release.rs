@@ -11,7 +11,14 @@ use sqlparser::tokenizer::TokenWithSpan;
 
 const SKIPPED: &[&str] =
     &["set constraints", "create group", "create tablegroup", "alter tablegroup", "drop tablegroup"];
-const REFUSED: &[&str] = &["merge", "commit and chain", "rollback and chain", "alter cluster rebalance by"];
+const REFUSED: &[&str] = &[
+    "merge",
+    "commit and chain",
+    "rollback and chain",
+    "alter cluster rebalance by",
+    "create temp sequence",
+    "create temporary sequence",
+];
 /// Of these it knew only the forms that it skipped.
 const UNALTERABLE: &[&str] =
     &["alter type", "alter domain", "alter index", "alter view", "alter materialized view"];

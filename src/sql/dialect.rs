@@ -22,6 +22,8 @@ pub struct Lexing {
     pub mysql_meaning: bool,
     /// Teradata's own syntax is read, `#` may stand in a name, and a line that starts with a dot is BTEQ's.
     pub teradata_meaning: bool,
+    /// What the first release could not read stays a syntax error.
+    pub replays_first_release: bool,
 }
 
 impl Lexing {
@@ -30,6 +32,7 @@ impl Lexing {
         mysql_comments: false,
         mysql_meaning: false,
         teradata_meaning: false,
+        replays_first_release: false,
     };
     pub const MYSQL: Self = Self { backslash_escapes: true, mysql_comments: true, ..Self::STANDARD };
 

@@ -54,17 +54,6 @@ pub(super) fn spell_out(tokens: &mut Vec<TokenWithSpan>) {
         complete_default_values(tokens);
         enclose_joined_sources(tokens);
     }
-    enclose_nested_joins(tokens);
-    for at in (start + 3..tokens.len()).rev() {
-        // sqlparser lacks the FROM of `trim(LEADING FROM s)`, which has no characters before it.
-        if is(tokens, at, &["from"])
-            && let open = at - 1 - usize::from(is(tokens, at - 1, &["leading", "trailing", "both"]))
-            && *token(tokens, open) == Token::LParen
-            && is(tokens, open - 1, &["trim"])
-        {
-            tokens.remove(at);
-        }
-    }
     for at in start + 1..tokens.len() {
         if is(tokens, at, &["sel"]) && starts_subquery(tokens, at, start) {
             tokens[at].token = Token::make_keyword("SELECT");
@@ -87,6 +76,21 @@ pub(super) fn spell_out(tokens: &mut Vec<TokenWithSpan>) {
             && !counts
         {
             word.keyword = Keyword::NoKeyword;
+        }
+    }
+}
+
+/// Forms of PostgreSQL's that the first release could not read.
+pub(super) fn spell_out_later_forms(tokens: &mut Vec<TokenWithSpan>) {
+    enclose_nested_joins(tokens);
+    for at in (3..tokens.len()).rev() {
+        // sqlparser lacks the FROM of `trim(LEADING FROM s)`, which has no characters before it.
+        if is(tokens, at, &["from"])
+            && let open = at - 1 - usize::from(is(tokens, at - 1, &["leading", "trailing", "both"]))
+            && *token(tokens, open) == Token::LParen
+            && is(tokens, open - 1, &["trim"])
+        {
+            tokens.remove(at);
         }
     }
 }

@@ -49,7 +49,10 @@ impl Source {
             teradata::drop_modifiers(&mut tokens)?;
         }
         spell_out(&mut tokens);
-        super::conflict_target::pack(&mut tokens);
+        if !self.lexing.replays_first_release {
+            super::shorthand::spell_out_later_forms(&mut tokens);
+            super::conflict_target::pack(&mut tokens);
+        }
         if self.lexing.teradata_meaning {
             teradata::respell(&mut tokens)?;
         }

@@ -92,6 +92,7 @@ impl Binder<'_> {
             ast::Expr::Identifier(name) if self.names_a_row(&name_of(name)) => {
                 self.wildcard(Some(&Name::bare(&name_of(name))), name.span)?
             }
+            _ if self.database.settings.replays_first_release => return Ok(None),
             ast::Expr::QualifiedWildcard(table, _) => self.wildcard(Some(&table.into()), span_of(table))?,
             ast::Expr::Function(row)
                 if is_row(expr)

@@ -144,11 +144,12 @@ impl Settings {
         let mysql_meaning = self.profile.lexing.mysql_meaning && !self.keeps_first_release();
         let teradata_meaning = self.profile.lexing.teradata_meaning && !self.keeps_first_release();
         let usual = Lexing { mysql_meaning, teradata_meaning, ..self.profile.lexing };
-        match self.standard_conforming_strings {
+        let lexing = match self.standard_conforming_strings {
             Some(true) => Lexing { teradata_meaning, ..Lexing::STANDARD },
             Some(false) => Lexing { backslash_escapes: true, ..usual },
             None => usual,
-        }
+        };
+        Lexing { replays_first_release: self.replays_first_release, ..lexing }
     }
 }
 

@@ -82,3 +82,13 @@ fn a_transactions_placeholders_keep_to_one_tenant_and_its_variables_need_not() {
     assert_eq!(sale("$1"), 1.0);
     assert!(sale(":any") < 0.8);
 }
+
+#[test]
+fn an_upsert_on_an_expression_names_the_widened_key() {
+    let setup = format!("{SHOPS} CREATE UNIQUE INDEX ON goods (abs(good)) WHERE stock > 0;");
+    let workload = "INSERT INTO goods VALUES ($1, $2, 1) ON CONFLICT (abs(good)) WHERE stock > 0 DO NOTHING;
+        SELECT * FROM goods WHERE tenant_id = $1";
+    let advice = advice_with("--profile citus --pin goods=tenant_id --pin sales=tenant_id", &setup, workload);
+    let queries = advice["designs"][0]["queries"].to_string();
+    assert!(queries.contains("ON CONFLICT (tenant_id, abs(good)) WHERE stock > 0"), "{queries}");
+}

@@ -49,7 +49,11 @@ impl StatementEditor<'_> {
     fn edit_conflict_target(&mut self, table: usize, name: &str) -> Option<()> {
         let (case, sql) = (self.rewriter.case, &self.scopes.sql);
         let target = sql.inside(sql.find(sql.all(), "on conflict (")? + 2)?;
-        let listed = self.positions(table, target.clone())?;
+        // A key lists only the items that are plain columns.
+        let mut items = sql.split(target.clone(), ",");
+        items.retain(|item| !item.clone().any(|at| sql.sees(at, "(")));
+        let listed =
+            items.into_iter().map(|item| self.positions(table, item)).collect::<Option<Vec<_>>>()?.concat();
         uniquenesses(case.schema.table(table)).into_iter().find(|key| {
             key.columns.len() == listed.len()
                 && key.columns.iter().all(|part| listed.contains(part))
