@@ -35,11 +35,19 @@ function sentence(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".");
 }
 
+function reload(): Promise<void> {
+  location.reload();
+  return Promise.resolve();
+}
+
 /** Lets an action run unattended, and tells the visitor if it fails. */
 export function attempt(action: Promise<unknown>): void {
   action.catch((error: unknown) => {
     if (wasCancelled(error)) return;
-    const reload = { label: "Reload", run: () => Promise.resolve(location.reload()) };
-    say("bad", describe(error), error instanceof MissingModule ? reload : undefined);
+    say(
+      "bad",
+      describe(error),
+      error instanceof MissingModule ? { label: "Reload", run: reload } : undefined,
+    );
   });
 }
