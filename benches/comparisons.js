@@ -27,6 +27,9 @@ const SHAPES = {
     sum(CASE WHEN kind = 'refund' THEN -amount ELSE amount END) FROM events GROUP BY 1, 2 ORDER BY 1, 2`,
   "Text functions": `SELECT upper(substring(path, 7, 2)), max(length(city)), count(*)
     FROM events GROUP BY 1 ORDER BY 1`,
+  "A sum of decimal quotients": "SELECT sum(amount / (account + 1)) FROM events",
+  "A standard deviation of floats": "SELECT stddev(CAST(amount AS double precision)) FROM events",
+  "A filter with a regular expression": "SELECT count(*) FROM events WHERE path ~ '^/shop/[0-9]*7/item/.*1$'",
   "A window": `SELECT count(*), sum(total) FROM (SELECT row_number() OVER w AS place, sum(amount) OVER w AS total
     FROM events WINDOW w AS (PARTITION BY account ORDER BY day, id)) AS ranked WHERE place <= 3`,
   "A sort": "SELECT id FROM events ORDER BY amount, id LIMIT 5 OFFSET 999990",
