@@ -38,3 +38,5 @@ SELECT trim(LEADING FROM ' a '), trim(FROM ' a '), trim(BOTH 'x' FROM 'xax');
 CREATE TEMP SEQUENCE counter;
 SELECT nextval('counter');
 DROP SEQUENCE counter;
+SELECT DATE 'infinity' - DATE '2020-01-01';
+SELECT DATE '2020-01-01' - DATE '-infinity';

@@ -172,6 +172,10 @@ fn apply(
         (Value::Date(date), Value::Int(days)) => {
             calendar::finite_date(integers(operator, date.into(), days.into())? as i64).map(Value::Date)
         }
+        (Value::Date(i32::MIN | i32::MAX), Value::Date(_))
+        | (Value::Date(_), Value::Date(i32::MIN | i32::MAX)) => {
+            return Err(Error::datetime_field_overflow("cannot subtract infinite dates"));
+        }
         (Value::Date(end), Value::Date(start)) => end.checked_sub(start).map(|days| Value::Int(days.into())),
         (Value::Timestamp(time), Value::Interval(span)) if ty == DataType::Time => {
             signed(span).map(|span| Value::Timestamp(calendar::time_of(time + span.micros % calendar::DAY)))
