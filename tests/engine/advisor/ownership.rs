@@ -108,3 +108,13 @@ fn a_table_stays_with_its_tenant_when_a_shared_one_that_it_joins_is_written() {
     assert_says(&best["ddl"].to_string(), "ALTER TABLE answers ADD COLUMN academy_id");
     assert_eq!(["answers", "users"].map(|table| placement(best, table)), ["by academy_id", "replicated"]);
 }
+
+#[test]
+fn a_column_that_most_tables_have_is_the_tenant_though_no_statement_names_it() {
+    let schema = "CREATE TABLE parishes (id int PRIMARY KEY);
+        CREATE TABLE choirs (id int PRIMARY KEY, parish_id int NOT NULL REFERENCES parishes);
+        CREATE TABLE singers (id int PRIMARY KEY, parish_id int NOT NULL REFERENCES parishes, choir_id int NOT NULL REFERENCES choirs);";
+    let workload = "SELECT * FROM singers s JOIN choirs c ON c.id = s.choir_id WHERE s.id = $1";
+    let advice = advice_with("--profile citus --shards 8", &filled(schema, "--rows parishes=40"), workload);
+    assert_eq!(advice["designs"][0]["tenant"], "parish_id");
+}

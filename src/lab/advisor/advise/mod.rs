@@ -284,7 +284,7 @@ fn worth_showing(case: &Casework, finalists: Vec<Finalist>) -> Vec<Finalist> {
         let room = DESIGNS_SHOWN - usize::from(expected.is_some_and(|at| at > rank));
         let name = if finalist.ddl.is_empty() {
             "Current".into()
-        } else if expected == Some(rank) || options < room && is_alternative(&finalist, &shown, case.goal) {
+        } else if expected == Some(rank) || options < room && is_alternative(case, &finalist, &shown) {
             options += 1;
             format!("Option {options}")
         } else {
@@ -299,8 +299,8 @@ fn worth_showing(case: &Casework, finalists: Vec<Finalist>) -> Vec<Finalist> {
 
 /// Whether someone might choose it over those that are `better`: it is as sound as the best and not far behind, and
 /// does not just add changes to one of them.
-fn is_alternative(finalist: &Finalist, better: &[Finalist], goal: DesignGoal) -> bool {
-    let Some(best) = better.first() else { return true };
+fn is_alternative(case: &Casework, finalist: &Finalist, better: &[Finalist]) -> bool {
+    let (Some(best), goal) = (better.first(), case.goal) else { return true };
     // Whoever is told to keep a faulty design wants to see what stands in the way of a sound one.
     if better.len() == 1
         && best.ddl.is_empty()
@@ -318,6 +318,7 @@ fn is_alternative(finalist: &Finalist, better: &[Finalist], goal: DesignGoal) ->
         let [own, others] = [&finalist.blueprint, &other.blueprint].map(|it| (&it.choices, it.shards));
         let only_adds = other.ddl.iter().all(|statement| finalist.ddl.contains(statement));
         own == others
+            || !other.ddl.is_empty() && case.title_beside(finalist, best) == case.title_beside(other, best)
             || only_adds
                 && match goal {
                     DesignGoal::Latency => time(finalist) >= (1.0 - verdict::SAME_TIME) * time(other),

@@ -43,8 +43,9 @@ pub struct TenantSigns<'a> {
     named: f64,
     /// The share of the tables that have it. One that only descends from such a table counts half.
     reach: f64,
-    /// Whether most of the tables that refer to any other belong to it.
+    /// Whether most of the tables that refer to any other belong to it, and whether most of them have its column.
     owns_most: bool,
+    is_in_most: bool,
 }
 
 /// One use of a table by a statement.
@@ -114,8 +115,11 @@ impl<'a> TenantSigns<'a> {
         let tables = own_columns.iter().flatten().count() + is_owned.iter().filter(|owned| **owned).count();
         let leads_a_key = |&&(table, column): &&SchemaColumn| matches!(schema.table(table).primary_key[..], [first, _, ..] if first == column);
         let children = || (0..is_owned.len()).filter(|&table| !schema.tables[table].parents.is_empty());
+        let holds_of_most =
+            |holds: &dyn Fn(&usize) -> bool| 2 * children().filter(holds).count() > children().count();
         Self {
-            owns_most: 2 * children().filter(|&table| is_owned[table]).count() > children().count(),
+            owns_most: holds_of_most(&|&table| is_owned[table]),
+            is_in_most: holds_of_most(&|&table| own_columns[table].is_some()),
             noun: key_noun(&column, root.map(|(table, _)| schema.table(table).short_name())),
             leads_keys: family.iter().filter(leads_a_key).count() > 1,
             reach: tables as f64 / (2 * schema.tables.len()) as f64,
@@ -134,7 +138,7 @@ impl<'a> TenantSigns<'a> {
             KeyNoun::Tenant => true,
             _ if self.is_partial(schema) => false,
             KeyNoun::Shared => self.is_mostly_named(),
-            KeyNoun::Other => self.is_mostly_named() || self.named > 0.0 && self.owns_most,
+            KeyNoun::Other => self.is_mostly_named() || self.is_in_most || self.named > 0.0 && self.owns_most,
         };
         is_known && self.within >= LEAST_WITHIN
     }

@@ -43,7 +43,9 @@ impl DesignContest<'_, '_> {
             // A tenant is judged with the tables that it can be carried down to.
             let carried = case.schema.subjects().filter_map(|table| {
                 let member = case.tenancies[at].members[table].as_ref().filter(|it| it.position.is_none())?;
-                Some((table, Site::by(&member.name)))
+                // No rewrite takes the tenant from a key of several columns.
+                let has_plain_source = case.schema.links[member.source?].from.len() == 1;
+                has_plain_source.then(|| (table, Site::by(&member.name)))
             });
             asked
                 .extend(carried.filter(|(table, site)| {
@@ -115,7 +117,12 @@ impl DesignContest<'_, '_> {
             let refused: Vec<_> =
                 run.failures().into_iter().filter(|at| !advised.failures().contains(at)).collect();
             if let Some(error) = refused.first().and_then(|&at| run.statements[at].error.as_ref()) {
-                sentences.push(format!("It fails on {}: {}.", words::statements(&refused), error.message));
+                let which = if refused.len() > 1 { ", the first of them with" } else { "" };
+                sentences.push(format!(
+                    "It fails on {}{which}: {}.",
+                    words::statements(&refused),
+                    error.message
+                ));
             }
             sentences.push(match (case.goal, [run, advised].map(|it| &it.throughput)) {
                 (DesignGoal::Throughput, [own, best]) => format!(
