@@ -118,3 +118,58 @@ fn a_column_that_most_tables_have_is_the_tenant_though_no_statement_names_it() {
     let advice = advice_with("--profile citus --shards 8", &filled(schema, "--rows parishes=40"), workload);
     assert_eq!(advice["designs"][0]["tenant"], "parish_id");
 }
+
+const VOTING: &str = "
+    CREATE TABLE estates (id int PRIMARY KEY);
+    CREATE TABLE lots (id int PRIMARY KEY, estate_id int NOT NULL REFERENCES estates);
+    CREATE TABLE motions (id int PRIMARY KEY, estate_id int NOT NULL REFERENCES estates);
+    CREATE TABLE levies (id int PRIMARY KEY, lot_id int NOT NULL REFERENCES lots);
+    CREATE TABLE ballots (motion_id int REFERENCES motions, lot_id int REFERENCES lots, PRIMARY KEY (motion_id, lot_id));
+    CREATE INDEX ON lots (estate_id); CREATE INDEX ON levies (lot_id);
+    INSERT INTO estates SELECT generate_series(1, 60);
+    INSERT INTO lots SELECT n, 1 + n % 60 FROM generate_series(1, 120) n;
+    INSERT INTO motions SELECT * FROM lots; INSERT INTO levies SELECT id, id FROM lots;
+    INSERT INTO ballots SELECT id, id FROM lots;";
+
+const VOTES: [(u32, &str); 4] = [
+    (
+        50,
+        "SELECT id, (SELECT count(*) FROM levies v WHERE v.lot_id = l.id) FROM lots l WHERE l.estate_id = $1",
+    ),
+    (50, "SELECT * FROM levies WHERE lot_id = $1"),
+    (10, "SELECT count(*) FROM ballots WHERE motion_id = $1"),
+    (10, "INSERT INTO ballots (motion_id, lot_id) VALUES ($1, $2)"),
+];
+
+#[test]
+fn a_tenant_wins_though_its_few_rows_make_drawn_keys_clash() {
+    let best =
+        &advice_with("--profile citus --shards 8 --goal throughput", VOTING, &weighted(&VOTES))["designs"][0];
+    assert_eq!(placement(best, "ballots"), "by estate_id");
+    assert_says(&best["queries"].to_string(), "AND v.estate_id = l.estate_id AND v.estate_id = $1)");
+    assert_eq!(best["rewritten"]["single_node_share"], 1.0);
+}
+
+#[test]
+fn a_reference_beside_the_tenant_in_a_key_does_not_tell_the_tenant() {
+    let options = "--shards 8 --goal throughput --pin ballots=lot_id --pin levies=lot_id --pin lots=id";
+    let best = &advice_with(options, VOTING, &weighted(&VOTES))["designs"][0];
+    let tally = best["queries"].as_array().unwrap().iter().find(|query| query["statement"] == 2).unwrap();
+    assert_eq!((&best["tenant"], &tally["rewrite"]), (&"lot_id".into(), &Value::Null));
+}
+
+#[test]
+fn a_look_up_across_tenants_gets_an_index_and_a_second_reference_to_them_stays() {
+    let schema = "CREATE TABLE parts (part int PRIMARY KEY); CREATE TABLE yards (yard int PRIMARY KEY);
+        CREATE TABLE racks (yard int REFERENCES yards, part int REFERENCES parts, PRIMARY KEY (yard, part));
+        CREATE TABLE moves (yard int REFERENCES yards, n int, to_yard int NOT NULL REFERENCES yards, PRIMARY KEY (yard, n));";
+    let workload = weighted(&[
+        (100, "SELECT * FROM racks JOIN moves USING (yard) WHERE yard = $1 AND part = $2 AND n = $3"),
+        (1, "SELECT yard FROM racks WHERE part = $1"),
+    ]);
+    let setup = filled(schema, "--rows yards=40") + "ALTER TABLE racks SET SAMPLE OF 12000000;";
+    let best = &advice_with("--profile citus --shards 8 --goal throughput", &setup, &workload)["designs"][0];
+    assert_eq!(["racks", "yards"].map(|table| placement(best, table)), ["by yard", "replicated"]);
+    assert_says(&best["ddl"].to_string(), "CREATE INDEX ON racks (part)");
+    assert!(!best["changes"].to_string().contains("dropped_foreign_key"));
+}

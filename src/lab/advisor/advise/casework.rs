@@ -2,6 +2,7 @@
 
 use super::blueprint::{Blueprint, Site};
 use super::families::SchemaColumn;
+use super::keys::SMALL_ROWS;
 use super::schema::{SchemaMap, TableLink};
 use super::space::Space;
 use super::tenancy::{TenantColumn, TenantScope};
@@ -10,7 +11,8 @@ use super::wire::{AdviceOptions, DesignGoal, DesignMove};
 use crate::base::error::Error;
 use crate::base::words::counted;
 use crate::cluster::{Cluster, Invocation};
-use crate::lab::advisor::change::largest_hashed;
+use crate::lab::advisor::change::{DesignChange, largest_hashed};
+use crate::lab::advisor::ordering::distinct;
 use crate::lab::monitor::Monitor;
 use crate::sql::constraint::ReferentialAction::{Cascade, SetDefault, SetNull};
 use crate::store::catalog::{ForeignKey, PartKind, Placement, Table};
@@ -285,6 +287,26 @@ impl Casework<'_> {
             self.site(design, at).describe(),
             defeated.name
         ))
+    }
+
+    /// The columns that get an index within each shard: those of look-ups which the design sends to every shard of a
+    /// tenant's table, and which no index serves. Their scans would otherwise outweigh all that the tenant gains.
+    pub fn local_indexes(&self, design: &Blueprint, at: usize) -> Vec<usize> {
+        let mapped = &self.schema.tables[at];
+        let is_wanted = self.goal == DesignGoal::Throughput
+            && design.moves(at)
+            && self.tenant_key(design, at).is_some()
+            && mapped.rows >= SMALL_ROWS
+            && !self.database().settings.profile.lexing.teradata_meaning;
+        let Some(tenancy) = self.tenancy(design).filter(|_| is_wanted) else { return Vec::new() };
+        let has_global = |column: usize| {
+            let mut changes = self.index_changes(design, at).into_iter();
+            changes
+                .any(|change| matches!(change, DesignChange::AddIndex { column: own, .. } if *own == column))
+        };
+        let searches =
+            tenancy.searches_across(&self.schema, at).into_iter().filter(|search| search.joined.is_empty());
+        distinct(searches.filter_map(|search| mapped.unindexed(search)).filter(|&column| !has_global(column)))
     }
 
     /// The primary keys that it widens, which a GROUP BY then has to name in full.

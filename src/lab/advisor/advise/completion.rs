@@ -3,6 +3,7 @@
 use super::blueprint::{Blueprint, Site};
 use super::casework::{Casework, Fate};
 use super::keys::HUGE_ROWS;
+use super::schema::TableLink;
 use super::tenancy::TenantScope;
 use super::wire::DesignMove;
 
@@ -104,6 +105,7 @@ impl Casework<'_> {
         let free: Vec<_> = (0..pins.len()).filter(is_free).collect();
         self.follow_tenant(&mut design, &free);
         if self.rules().local_foreign_keys {
+            self.bring_parents(&mut design, &free);
             self.share_root(&mut design, &free);
             self.bring_parents(&mut design, &free);
             if !self.may(DesignMove::DropForeignKeys) {
@@ -129,19 +131,17 @@ impl Casework<'_> {
         }
     }
 
-    /// A replicated table can keep its foreign key to the table of tenants only if that is replicated too.
+    /// A foreign key to the table of tenants from a replicated table, or to a second tenant, needs that replicated.
     fn share_root(&self, design: &mut Blueprint, free: &[usize]) {
         let Some(root) =
             self.tenancy(design).and_then(|tenancy| tenancy.root).filter(|root| free.contains(root))
         else {
             return;
         };
-        let mut children = self
-            .schema
-            .foreign_keys()
-            .filter(|(_, link, _)| link.parent == root)
-            .map(|(_, link, _)| link.child);
-        if children.any(|child| *self.site(design, child) == Site::Replicated) && self.can_replicate(root) {
+        let is_lost = |(at, link, _): (usize, &TableLink, _)| {
+            link.parent == root && self.fate(design, at) == Fate::Dropped
+        };
+        if self.schema.foreign_keys().any(is_lost) && self.can_replicate(root) {
             design.put(root, self.unless_there(root, Site::Replicated));
         }
     }

@@ -133,8 +133,11 @@ impl<'a, 'b> DesignContest<'a, 'b> {
             && let Some((best, others)) = self.finalists.split_first()
             && let Some(note) = others.iter().find_map(|other| case.needless_compromise(best, other))
         {
-            self.notes.retain(|known| *known != note);
-            self.notes.push(note);
+            // The best of several designs with one compromise speaks for them all.
+            let compromise = |note: &str| note.split(" carries ").next().map(String::from);
+            if self.notes.iter().all(|known| compromise(known) != compromise(&note)) {
+                self.notes.push(note);
+            }
             self.finalists = ranked(self.finalists.split_off(1), case.goal);
         }
         self.rebuild_best().await
@@ -225,8 +228,7 @@ impl<'a, 'b> DesignContest<'a, 'b> {
             {
                 self.search.model(&finalist.blueprint).record(&finalist.blueprint, finalist.judged());
             }
-            let trials = finalist.judged().statements.iter().zip(&self.examiner.failing_today).enumerate();
-            for (at, _) in trials.filter(|(_, (trial, today))| trial.error.is_some() && **today < 1.0) {
+            for &at in &finalist.broken {
                 self.search.model(&finalist.blueprint).record_failure(&finalist.blueprint, at);
             }
             if !finalist.blueprint.is_balanced {

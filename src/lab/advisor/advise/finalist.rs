@@ -10,10 +10,10 @@ use super::script::DesignScript;
 use super::wire::{DesignMove, PlacementGroup, SchemaChange};
 use crate::base::error::Result;
 use crate::cluster::Cluster;
-use crate::lab::advisor::Design;
 use crate::lab::advisor::change::apply;
 use crate::lab::advisor::footprint::{Footprint, node_bytes, stored_bytes};
 use crate::lab::advisor::trial::FixedWorkload;
+use crate::lab::advisor::{Design, StatementTrial};
 use crate::lab::load::BottleneckKind;
 use crate::store::catalog::{Placement, Table};
 
@@ -23,6 +23,8 @@ const MAX_ATTEMPTS: usize = 8;
 const UNEVEN: f64 = 1.1;
 /// A statement has failed if this much more of its draws fail than today.
 const FAILED_DRAWS: f64 = 0.25;
+
+const DUPLICATE_KEY: &str = "23505";
 
 pub struct BuiltDesign {
     pub blueprint: Blueprint,
@@ -39,6 +41,8 @@ pub struct Finalist {
     pub rewrites: Vec<Rewrite>,
     pub with_rewrites: Option<Design>,
     pub score: Score,
+    /// The statements that run today, and fail on it for all or many of their values.
+    pub broken: Vec<usize>,
     pub groups: Vec<PlacementGroup>,
     /// For each worker, and then the coordinator.
     pub node_bytes: Vec<f64>,
@@ -151,8 +155,13 @@ pub struct Examiner<'a, 'b> {
     pub runs: usize,
 }
 
+/// A duplicate key does not count. No design makes a key stricter, so it comes from drawing among a tenant's few rows.
 pub fn failing_shares(run: &Design) -> Vec<f64> {
-    run.statements.iter().map(|trial| trial.failed_draws as f64 / trial.digests.len().max(1) as f64).collect()
+    let share = |trial: &StatementTrial| {
+        let failures = trial.failures.iter().filter(|(_, error)| error.code() != DUPLICATE_KEY);
+        failures.count() as f64 / trial.digests.len().max(1) as f64
+    };
+    run.statements.iter().map(share).collect()
 }
 
 impl Examiner<'_, '_> {
@@ -204,12 +213,14 @@ impl Examiner<'_, '_> {
             with_rewrites = Some(self.run_rewritten(name, &cluster, &mut rewrites).await?);
         }
         let judged = with_rewrites.as_ref().unwrap_or(&as_written);
-        let (mut ms, mut failed_weight, losses) = (0.0, 0.0, self.losses());
+        let (mut ms, mut failed_weight, mut broken, losses) = (0.0, 0.0, Vec::new(), self.losses());
         for (at, (trial, failing)) in judged.statements.iter().zip(failing_shares(judged)).enumerate() {
             let (own, copies) =
                 (trial.figures.effort().modelled_ms, trial.figures.write_amplification.unwrap_or(1.0));
             ms += self.bench.workload.queries[at].weight * statement_ms(own, copies);
-            let has_failed = trial.error.is_some() || failing > self.failing_today[at] + FAILED_DRAWS;
+            let is_broken = failing > self.failing_today[at] + FAILED_DRAWS;
+            broken.extend(is_broken.then_some(at));
+            let has_failed = is_broken || trial.error.is_some() && failing > 0.0;
             failed_weight += if has_failed { losses[at] } else { 0.0 };
         }
         let subjects = case
@@ -223,6 +234,7 @@ impl Examiner<'_, '_> {
         }
         Ok(Finalist {
             bytes_in_use,
+            broken,
             score: case.score(&blueprint, pins, failed_weight, (ms, Footprint::declared(database, subjects))),
             groups: placement_groups(case, &blueprint, database),
             node_bytes: node_bytes(database),

@@ -5,14 +5,15 @@ use super::casework::{Casework, Fate};
 use super::completion::Pins;
 use super::finalist::Finalist;
 use super::rewrite::{Rewrite, alternating_parts};
-use super::schema::TableLink;
+use super::schema::{Belonging, TableLink};
 use super::tenancy::TenantScope;
 use super::wire::{
     DesignGoal, DesignMove, LeftTable, QueryFinding, QueryTrouble, RewrittenFigures, SchemaChangeKind,
 };
 use crate::base::words::{brief, counted, listed, percent};
+use crate::lab::advisor::change::DesignChange;
 use crate::lab::advisor::footprint::is_unique_in;
-use crate::lab::advisor::ordering::sorted_by;
+use crate::lab::advisor::ordering::{distinct, sorted_by};
 use crate::lab::advisor::{Agreement, Design, StatementTrial, words};
 use crate::lab::load::{BottleneckKind, rate};
 use crate::lab::workload::{BoundWorkload, Intent, ScriptStatement};
@@ -23,6 +24,9 @@ const SCATTERED: f64 = 1.5;
 const FEW_TENANTS_PER_NODE: f64 = 8.0;
 /// A worker is hot with this many times the average one's work.
 const HOT_WORKER: f64 = 1.5;
+
+/// Scanning so many rows costs more than any look-up.
+const COSTLY_SCAN_ROWS: f64 = 10_000.0;
 
 pub fn figures_of(run: &Design) -> RewrittenFigures {
     RewrittenFigures {
@@ -83,11 +87,38 @@ impl Casework<'_> {
             }
             _ => {}
         }
+        warnings.extend(self.missing_indexes(design));
         let added = finalist.changes.iter().filter(|change| change.kind == SchemaChangeKind::AddedColumn);
         if let Some(column) = added.map(|change| &change.name).next() {
             warnings.push(format!("Every INSERT into a table that gains {column} has to give it a value, and SELECT * returns it."));
         }
         warnings
+    }
+
+    /// Look-ups that scan a large table, and for which the design adds no index.
+    fn missing_indexes(&self, design: &Blueprint) -> Option<String> {
+        let mut missing = Vec::new();
+        for at in self.schema.subjects().filter(|&at| self.schema.tables[at].rows >= COSTLY_SCAN_ROWS) {
+            let (mapped, added) = (&self.schema.tables[at], self.local_indexes(design, at));
+            let is_added = |column: usize| {
+                let mut global = self.index_changes(design, at).into_iter();
+                added.contains(&column)
+                    || global
+                        .any(|it| matches!(it, DesignChange::AddIndex { column: own, .. } if *own == column))
+            };
+            let columns = distinct(mapped.searches.iter().filter_map(|search| mapped.unindexed(search)));
+            let columns = columns.into_iter().filter(|&column| !is_added(column));
+            missing.extend(
+                columns.map(|column| format!("{} ({})", mapped.name(), mapped.table.columns[column].name)),
+            );
+        }
+        (self.goal == DesignGoal::Throughput && !missing.is_empty()).then(|| {
+            format!(
+                "The set-up has no index for the look-ups in {}. Their scans can outweigh the choice of a key, so add \
+                 the indexes and ask again.",
+                listed(&missing)
+            )
+        })
     }
 
     /// Tables on one machine count as a fault, so the advice may shard what is better left alone for now.
@@ -144,7 +175,9 @@ impl Casework<'_> {
                 .as_ref()
                 .and_then(|own| self.obstacle(at, own))
                 .or_else(|| tenancy?.exclusions[at].clone());
-            if *site != Site::Local && hindrance.is_none() {
+            let is_stray =
+                tenancy.is_some_and(|tenancy| self.strays(design, tenancy).any(|stray| stray == at));
+            if *site != Site::Local && hindrance.is_none() && !is_stray {
                 return None;
             }
             let of_offers = || self.space.offers[at].sites.iter().find_map(|site| self.obstacle(at, site));
@@ -152,6 +185,13 @@ impl Casework<'_> {
                 (Some(_), _) => "It is pinned there.".into(),
                 (None, Some(hindrance)) => hindrance,
                 _ if let Some(cause) = self.spared_key(design, at).or_else(of_offers) => cause,
+                _ if *site != Site::Local && mapped.belonging == Belonging::Directory => {
+                    "Requests look a row up here before they know their tenant, which would ask every shard."
+                        .into()
+                }
+                _ if *site != Site::Local => {
+                    "With the tenant's key the design has a fault, fails or does worse.".into()
+                }
                 _ if self.schema.is_subject(at) => {
                     "Every other placement of it has a fault, or makes a statement fail.".into()
                 }

@@ -43,7 +43,11 @@ pub fn estimate_need(case: &Casework, finalist: &Finalist, model: &LoadModel) ->
         need.most_useful = ceiling
             .map(|limit| ((limit.max_tps / per_worker).ceil() as usize).max(need.nodes.unwrap_or(1)))
             .filter(|&most| most <= MAX_NODES);
-        sentences.push(format!("Each worker can carry about {} transactions a second.", rate(per_worker)));
+        sentences.push(format!(
+            "With {}, each can carry about {} transactions a second.",
+            counted(run.nodes as u64, "worker"),
+            rate(per_worker)
+        ));
         sentences.extend(ceiling.zip(need.most_useful).map(|(limit, most)| {
             let remedy = if limit.kind == BottleneckKind::Coordinator {
                 " Further coordinators would lift that."

@@ -2,7 +2,7 @@
 
 use super::finalist::Finalist;
 use super::wire::{DesignGoal, SchemaChangeKind};
-use crate::base::words::percent;
+use crate::lab::advisor::words::{percent, statements};
 
 /// Something by which one design is better than another.
 struct Criterion {
@@ -14,17 +14,15 @@ struct Criterion {
     verdict: fn(f64, f64) -> String,
 }
 
+const RUNS_LESS: &str = "It runs less of the workload";
+
 const SOUNDNESS: [Criterion; 4] = [
     Criterion {
         measure: |it| it.score.breaches as f64,
         tolerance: 0.0,
         verdict: |_, _| "It is not what was asked for".into(),
     },
-    Criterion {
-        measure: |it| it.score.failed_weight,
-        tolerance: 0.0,
-        verdict: |_, _| "It runs less of the workload".into(),
-    },
+    Criterion { measure: |it| it.score.failed_weight, tolerance: 0.0, verdict: |_, _| RUNS_LESS.into() },
     Criterion {
         measure: |it| it.score.faults as f64,
         tolerance: 0.0,
@@ -33,7 +31,7 @@ const SOUNDNESS: [Criterion; 4] = [
     Criterion {
         measure: |it| it.score.rarely_failed_weight,
         tolerance: 0.0,
-        verdict: |_, _| "It runs less of the workload".into(),
+        verdict: |_, _| RUNS_LESS.into(),
     },
 ];
 
@@ -115,7 +113,13 @@ pub fn shortfall(design: &Finalist, best: &Finalist, goal: DesignGoal) -> Option
     for Criterion { measure, tolerance, verdict } in criteria(goal) {
         let (own, others) = (measure(design), measure(best));
         if own > others * (1.0 + tolerance) {
-            return Some(verdict(own, others));
+            let broken: Vec<_> =
+                design.broken.iter().copied().filter(|at| !best.broken.contains(at)).collect();
+            let verdict = verdict(own, others);
+            return Some(match verdict == RUNS_LESS && !broken.is_empty() {
+                true => format!("{verdict}: it fails on {}, for some values or for all", statements(&broken)),
+                false => verdict,
+            });
         } else if others > own * (1.0 + tolerance) {
             return None;
         }

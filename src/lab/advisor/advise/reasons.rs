@@ -152,6 +152,15 @@ impl Casework<'_> {
                 self.index_changes(design, at).into_iter().filter_map(|change| self.for_index(at, change)),
             );
         }
+        for (at, table) in self.schema.subjects().map(|at| (at, self.schema.table(at))) {
+            reasons.extend(table.column_names(&self.local_indexes(design, at)).iter().map(|column| {
+                format!(
+                    "Index {} ({column}), since a look-up by it visits every shard. The current design lacks that index \
+                     too, so part of the gain is the index's.",
+                    table.name
+                )
+            }));
+        }
         let is_bystander = |at: usize| !self.schema.is_subject(at) && !is_by_tenant(at);
         let copied = names(&|at| is_bystander(at) && *self.site(design, at) == Site::Replicated);
         let keyed = names(&|at| is_bystander(at) && !self.site(design, at).key().is_empty());

@@ -2,7 +2,7 @@
 
 use crate::base::types::DataType;
 use crate::lab::advisor::footprint::{declared_rows, stored_bytes};
-use crate::lab::generate::{Evidence, Relationship, parents_first, references};
+use crate::lab::generate::{Evidence, Relationship, is_category, parents_first, references};
 use crate::lab::workload::{BoundWorkload, Intent};
 use crate::store::catalog::{ForeignKey, Table, TableId};
 use crate::store::database::Database;
@@ -29,6 +29,8 @@ pub struct MappedTable {
     pub searches: Vec<TableSearch>,
     /// The places among the links of those that lead from it.
     pub parents: Vec<usize>,
+    /// The columns that refer to another table by themselves.
+    references: Vec<usize>,
 }
 
 /// How a table stands to the application's tenant. That says how it grows, which a sample's size does not.
@@ -97,11 +99,29 @@ impl MappedTable {
             || column.ty.is_integer() && !is_public_number
     }
 
-    /// Whether the column is the primary key apart from the tenant's `own` column, and only a tenant would know it.
+    /// Whether the column is the primary key apart from the tenant's `own` column, and only one tenant would know it.
+    /// A reference beside the tenant, as in a table of members or of stock, has the same value for many tenants.
     pub fn is_identifier(&self, column: usize, own: Option<usize>) -> bool {
         let key = &self.table.primary_key;
         key.iter().filter(|&&part| Some(part) != own).eq([&column])
-            && (key.len() > 1 || self.is_surrogate(column))
+            && self.is_surrogate(column)
+            && (key.len() == 1 || !self.references.contains(&column))
+    }
+
+    /// The first column of a look-up that no index serves, so that it reads the whole table.
+    pub fn unindexed(&self, search: &TableSearch) -> Option<usize> {
+        let table = &self.table;
+        let keys = table.unique_keys.iter().map(|key| &key.columns);
+        let local = keys.chain(table.indexes.iter().map(|index| &index.columns));
+        let mut firsts =
+            local.chain(table.global_indexes.iter().map(|index| &index.columns)).filter_map(|it| it.first());
+        let is_served = firsts.any(|first| {
+            [&search.pinned, &search.joined, &search.ranged].iter().any(|it| it.contains(first))
+        });
+        let is_telling = |column: &&usize| {
+            !is_category(&table.columns[**column]) && table.columns[**column].ty != DataType::Boolean
+        };
+        search.pinned.iter().find(is_telling).copied().filter(|_| !is_served)
     }
 
     /// The two columns by which a row names its owner in any of several tables, as `record_type` and `record_id` do.
@@ -130,6 +150,7 @@ impl SchemaMap {
             inserts: 0.0,
             searches: Vec::new(),
             parents: Vec::new(),
+            references: Vec::new(),
         };
         let mut schema = Self { tables: stored.map(mapped).collect(), links: Vec::new(), weight: 0.0 };
         schema.add_links(database, &found);
@@ -206,6 +227,9 @@ impl SchemaMap {
         links.extend(found.iter().filter(|link| link.evidence != Evidence::Declared).filter_map(guessed));
         for (at, link) in links.iter().enumerate() {
             self.tables[link.child].parents.push(at);
+            if let [column] = link.from[..] {
+                self.tables[link.child].references.push(column);
+            }
         }
         self.links = links;
     }

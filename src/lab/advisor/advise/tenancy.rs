@@ -79,7 +79,7 @@ impl TenantScope {
         let is_referred_to =
             || schema.links.iter().any(|link| link.parent == table && self.members[link.child].is_some());
         match &self.members[table] {
-            Some(member) if self.is_directory(schema, table, member) => Belonging::Directory,
+            Some(_) if self.is_directory(schema, table) => Belonging::Directory,
             _ if self.root == Some(table) => Belonging::Unknown,
             Some(_) => Belonging::Owned,
             None if is_referred_to() => Belonging::Shared,
@@ -88,20 +88,26 @@ impl TenantScope {
         }
     }
 
-    /// Whether a statement finds one of its rows by a natural key, and by nothing that tells the tenant.
-    fn is_directory(&self, schema: &SchemaMap, table: usize, member: &TenantColumn) -> bool {
-        let mapped = &schema.tables[table];
+    /// The look-ups in one of its tables that have nothing which tells the tenant, and so ask every shard.
+    pub fn searches_across<'a>(&self, schema: &'a SchemaMap, table: usize) -> Vec<&'a TableSearch> {
+        let (mapped, own) =
+            (&schema.tables[table], self.members[table].as_ref().and_then(|member| member.position));
         let tells_tenant = |&column: &usize| {
-            member.position == Some(column)
-                || mapped.is_identifier(column, member.position)
+            own == Some(column)
+                || mapped.is_identifier(column, own)
                 || schema
                     .links_from(table)
                     .any(|link| link.from == [column] && self.members[link.parent].is_some())
         };
-        let keys = uniquenesses(&mapped.table);
-        mapped.searches.iter().any(|TableSearch { pinned, .. }| {
-            let is_given = |key: &[usize]| !key.is_empty() && key.iter().all(|part| pinned.contains(part));
-            keys.iter().any(|key| is_given(&key.columns)) && !pinned.iter().any(tells_tenant)
+        mapped.searches.iter().filter(|search| !search.pinned.iter().any(tells_tenant)).collect()
+    }
+
+    /// Whether one of those finds a row by a natural key.
+    fn is_directory(&self, schema: &SchemaMap, table: usize) -> bool {
+        let keys = uniquenesses(schema.table(table));
+        self.searches_across(schema, table).iter().any(|search| {
+            keys.iter()
+                .any(|key| !key.columns.is_empty() && key.columns.iter().all(|it| search.pinned.contains(it)))
         })
     }
 }
@@ -155,7 +161,7 @@ impl TenantFinder<'_> {
         tenancy.tenants >= least_values(self.database)
             || match signs.noun {
                 KeyNoun::Tenant => true,
-                KeyNoun::Shared => signs.leads_keys && is_undeclared,
+                KeyNoun::Person | KeyNoun::List => signs.leads_keys && is_undeclared,
                 KeyNoun::Other => signs.leads_keys || is_undeclared,
             }
     }

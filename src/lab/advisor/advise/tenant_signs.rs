@@ -9,7 +9,7 @@ use super::keys::is_dated;
 use super::schema::{SchemaMap, noun_of, statement_weights};
 use crate::lab::advisor::footprint::is_unique_in;
 use crate::lab::advisor::ordering::sorted_by;
-use crate::lab::fill::{SHARED_NOUNS, TENANT_NOUNS};
+use crate::lab::fill::{LIST_NOUNS, PERSON_NOUNS, TENANT_NOUNS};
 use crate::lab::workload::{BoundWorkload, Intent};
 
 /// The share of the statements that have to stay within one tenant.
@@ -21,8 +21,9 @@ const LONGEST_INITIALS: usize = 3;
 #[derive(Clone, Copy, PartialEq)]
 pub enum KeyNoun {
     Tenant,
-    /// A person or a list. Others read such a key's rows too, so a request need not know whose row it asks for.
-    Shared,
+    /// Others may read a person's rows too, so a request need not know whose row it asks for.
+    Person,
+    List,
     Other,
 }
 
@@ -41,6 +42,8 @@ pub struct TenantSigns<'a> {
     pub within: f64,
     /// The share that find rows by its value, in another table than its own.
     named: f64,
+    /// The share that have its value at all, as an INSERT or a look-up in its own table does.
+    given: f64,
     /// The share of the tables that have it. One that only descends from such a table counts half.
     reach: f64,
     /// Whether most of the tables that refer to any other belong to it, and whether most of them have its column.
@@ -111,7 +114,7 @@ impl<'a> TenantSigns<'a> {
         let share = |counts: &dyn Fn(&PinnedUse) -> bool| -> f64 {
             statements.iter().filter(|(_, visits)| visits.iter().any(counts)).map(|(share, _)| share).sum()
         };
-        let (within, named) = (share(&implies_it), share(&searches_by_it));
+        let (within, named, given) = (share(&implies_it), share(&searches_by_it), share(&names_it));
         let tables = own_columns.iter().flatten().count() + is_owned.iter().filter(|owned| **owned).count();
         let leads_a_key = |&&(table, column): &&SchemaColumn| matches!(schema.table(table).primary_key[..], [first, _, ..] if first == column);
         let children = || (0..is_owned.len()).filter(|&table| !schema.tables[table].parents.is_empty());
@@ -129,6 +132,7 @@ impl<'a> TenantSigns<'a> {
             own_columns,
             within,
             named,
+            given,
         }
     }
 
@@ -137,7 +141,8 @@ impl<'a> TenantSigns<'a> {
         let is_known = match self.noun {
             KeyNoun::Tenant => true,
             _ if self.is_partial(schema) => false,
-            KeyNoun::Shared => self.is_mostly_named(),
+            KeyNoun::Person => 2.0 * self.given >= self.within,
+            KeyNoun::List => self.is_mostly_named(),
             KeyNoun::Other => self.is_mostly_named() || self.is_in_most || self.named > 0.0 && self.owns_most,
         };
         is_known && self.within >= LEAST_WITHIN
@@ -174,8 +179,10 @@ fn key_noun(column: &str, table: Option<&str>) -> KeyNoun {
     };
     if TENANT_NOUNS.into_iter().any(is_called) {
         KeyNoun::Tenant
-    } else if SHARED_NOUNS.split_whitespace().any(is_called) {
-        KeyNoun::Shared
+    } else if PERSON_NOUNS.split_whitespace().any(is_called) {
+        KeyNoun::Person
+    } else if LIST_NOUNS.split_whitespace().any(is_called) {
+        KeyNoun::List
     } else {
         KeyNoun::Other
     }

@@ -10,7 +10,7 @@ use super::tenancy::TenantScope;
 use super::wire::{DesignGoal, KeyAnswer};
 use crate::base::error::Result;
 use crate::base::words::percent;
-use crate::lab::advisor::words::{self, duration};
+use crate::lab::advisor::words::duration;
 use crate::lab::load::rate;
 
 impl DesignContest<'_, '_> {
@@ -117,12 +117,7 @@ impl DesignContest<'_, '_> {
             let refused: Vec<_> =
                 run.failures().into_iter().filter(|at| !advised.failures().contains(at)).collect();
             if let Some(error) = refused.first().and_then(|&at| run.statements[at].error.as_ref()) {
-                let which = if refused.len() > 1 { ", the first of them with" } else { "" };
-                sentences.push(format!(
-                    "It fails on {}{which}: {}.",
-                    words::statements(&refused),
-                    error.message
-                ));
+                sentences.push(format!("The error in statement {} is: {}.", refused[0] + 1, error.message));
             }
             sentences.push(match (case.goal, [run, advised].map(|it| &it.throughput)) {
                 (DesignGoal::Throughput, [own, best]) => format!(

@@ -30,9 +30,11 @@ pub const TENANT_NOUNS: [&str; 14] = [
     "warehouse",
 ];
 /// Many tables may refer to one of these, and two rows that belong together still differ in it.
-pub const SHARED_NOUNS: &str = "user member author person employee staff actor player profile seller supplier vendor \
-    country nation region state province city address location airport currency language locale unit date calendar \
-    category type kind status role tag label brand plan product item";
+pub const PERSON_NOUNS: &str =
+    "user member author person employee staff actor player profile seller supplier vendor";
+/// The same holds of these.
+pub const LIST_NOUNS: &str = "country nation region state province city address location airport currency language \
+    locale unit date calendar category type kind status role tag label brand plan product item";
 /// What [`Tenancy::rows_with_tenant`] calls the tenant's key.
 pub const TENANT_KEY: &str = "tenant_key";
 
@@ -55,7 +57,8 @@ fn reference_to_tenant<'a>(plan: &'a FillPlan, database: &Database) -> Option<&'
         |noun: &&str| named.table_of(noun).and_then(|table| direct().find(|it| it.parent == table.name));
     let by_name = TENANT_NOUNS.iter().rev().filter_map(called).max_by_key(children);
 
-    let shared: Vec<_> = SHARED_NOUNS.split_whitespace().filter_map(|noun| named.table_of(noun)).collect();
+    let nouns = PERSON_NOUNS.split_whitespace().chain(LIST_NOUNS.split_whitespace());
+    let shared: Vec<_> = nouns.filter_map(|noun| named.table_of(noun)).collect();
     let is_owner = |link: &&Relationship| {
         let is_alike = |other: &Relationship| {
             (&other.parent, &other.child_columns) == (&link.parent, &link.child_columns)

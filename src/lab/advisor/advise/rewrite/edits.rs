@@ -187,10 +187,11 @@ impl<'a> StatementEditor<'a> {
         // The sources that have one tenant are merged. The last set is of those whose tenant is given.
         let (terms, mut merged) = (self.terms(), Merged::new(self.given() + 1));
         self.read_tenants(&terms, &mut merged);
-        self.edit_joins(&terms, &mut merged);
+        let joins = self.edit_joins(&terms, &mut merged);
         self.edit_usings(&mut merged);
         self.edit_lookups(&terms, &mut merged);
         self.edit_subqueries(&terms, &mut merged);
+        self.edit_selected_subqueries(&joins, &merged);
     }
 
     /// Stands among the sources for the tenant of the request.
@@ -222,14 +223,35 @@ impl<'a> StatementEditor<'a> {
         }
     }
 
-    fn edit_joins(&mut self, terms: &[ReadTerm], merged: &mut Merged) {
-        for ReadTerm { left, right, last } in terms {
+    /// Returns the terms that have gained the tenant.
+    fn edit_joins<'t>(&mut self, terms: &'t [ReadTerm], merged: &mut Merged) -> Vec<&'t ReadTerm> {
+        let mut edited = Vec::new();
+        for term @ ReadTerm { left, right, last } in terms {
             if let TermSide::Column(other) = right
                 && self.is_link(left, other)
                 && let Some((own, others)) = self.tenant_of(left).zip(self.tenant_of(other))
                 && merged.merge(left.source, other.source)
             {
                 self.additions[*last][1] += &format!(" AND {own} = {others}");
+                edited.push(term);
+            }
+        }
+        edited
+    }
+
+    /// A planner does not carry a value into a subquery among the selected columns, so that gets the value as well.
+    fn edit_selected_subqueries(&mut self, joins: &[&ReadTerm], merged: &Merged) {
+        let Some(value) = self.tenant_value() else { return };
+        for ReadTerm { left, right, last } in joins {
+            let TermSide::Column(other) = right else { continue };
+            let block = |side: &ColumnMention| self.scopes.sources[side.source].block;
+            let (outer, inner) = if block(left) < block(other) { (left, other) } else { (other, left) };
+            let is_selected = self.scopes.clause(block(outer), "from").is_some_and(|from| *last < from.start);
+            if let Some(own) = self.tenant_of(inner)
+                && is_selected
+                && merged.leader(outer.source) == merged.leader(self.given())
+            {
+                self.additions[*last][1] += &format!(" AND {own} = {value}");
             }
         }
     }

@@ -166,6 +166,7 @@ impl DesignWriter<'_> {
                     self.widen(at, unique, &key.concat());
                 } else if !case.database().settings.profile.writes.cluster_wide_keys
                     && !self.is_indexed(at, unique)
+                    && case.parents_within(design, at, unique).next().is_none()
                 {
                     let (form, kind) = (self.form_of(at, unique), SchemaChangeKind::WeakenedKey);
                     let loss = format!("It lacks {}, and so holds only within each shard.", words::key(key));

@@ -44,6 +44,7 @@ impl DesignScript {
         writer.bring_home();
         writer.make_columns();
         writer.widen_keys();
+        writer.add_local_indexes();
         writer.place_tables();
         writer.add_foreign_keys();
         writer.restore_views(views);
@@ -111,6 +112,20 @@ impl DesignWriter<'_> {
     ) {
         let ([before, after], table) = (forms, self.case.schema.tables[table].name().to_owned());
         self.script.changes.push(SchemaChange { kind, table, name: name.into(), before, after, loss });
+    }
+
+    fn add_local_indexes(&mut self) {
+        let case = self.case;
+        for at in self.tables() {
+            for column in case.local_indexes(self.design, at) {
+                let column = self.name(&case.schema.table(at).columns[column].name);
+                if case.database().settings.profile.lexing.mysql_meaning {
+                    self.alter(at, &format!("ADD INDEX ({column})"));
+                } else {
+                    self.add(at, format!("CREATE INDEX ON {} ({column})", self.table_name(at)));
+                }
+            }
+        }
     }
 
     fn drop_triggers(&mut self) {
