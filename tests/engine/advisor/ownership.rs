@@ -33,7 +33,11 @@ const TEACHING: [(u32, &str); 8] = [
 fn advice_for_academies(profile: &str, sizes: &str) -> Value {
     let setup =
         filled(ACADEMIES, "--rows tiers=40 --rows academies=48 --rows courses=96 --rows lessons=96") + sizes;
-    advice_with(&format!("--profile {profile} --shards 8"), &setup, &weighted(&TEACHING))
+    advice_with(
+        &format!("--profile {profile} --shards 8 --forbid global-indexes"),
+        &setup,
+        &weighted(&TEACHING),
+    )
 }
 
 #[test]
@@ -155,7 +159,7 @@ fn a_reference_beside_the_tenant_in_a_key_does_not_tell_the_tenant() {
     let options = "--shards 8 --goal throughput --pin ballots=lot_id --pin levies=lot_id --pin lots=id";
     let best = &advice_with(options, VOTING, &weighted(&VOTES))["designs"][0];
     let tally = best["queries"].as_array().unwrap().iter().find(|query| query["statement"] == 2).unwrap();
-    assert_eq!((&best["tenant"], &tally["rewrite"]), (&"lot_id".into(), &Value::Null));
+    assert_eq!((&tally["trouble"], &tally["rewrite"]), (&"scatters".into(), &Value::Null));
 }
 
 #[test]
@@ -172,4 +176,19 @@ fn a_look_up_across_tenants_gets_an_index_and_a_second_reference_to_them_stays()
     assert_eq!(["racks", "yards"].map(|table| placement(best, table)), ["by yard", "replicated"]);
     assert_says(&best["ddl"].to_string(), "CREATE INDEX ON racks (part)");
     assert!(!best["changes"].to_string().contains("dropped_foreign_key"));
+}
+
+#[test]
+fn a_few_declared_stores_are_no_key_for_a_star() {
+    let setup = "SET shardlab.profile = teradata;
+        CREATE TABLE stores (store_id int NOT NULL) UNIQUE PRIMARY INDEX (store_id);
+        CREATE TABLE sales (ticket int, store_id int) PRIMARY INDEX (ticket);
+        CREATE TABLE counts (item int, store_id int) PRIMARY INDEX (item);
+        INSERT INTO stores SELECT generate_series(1, 12); ALTER TABLE stores SET SAMPLE OF 12;
+        INSERT INTO sales SELECT n, 1 + n % 12 FROM generate_series(1, 1200) n; INSERT INTO counts SELECT * FROM sales;";
+    let workload =
+        "SELECT count(*) FROM sales WHERE store_id = $1; SELECT count(*) FROM counts WHERE store_id = $1;";
+    let advice = advice_with("--goal latency", setup, workload);
+    assert_eq!(placement(&advice["designs"][0], "sales"), "by ticket");
+    assert_says(&advice["ruled_out"].to_string(), "store_id looks like a tenant, but has only 12 values");
 }

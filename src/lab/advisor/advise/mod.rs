@@ -84,7 +84,7 @@ pub async fn advise(
     let usage = Usage::study(&bench, cluster, &mut schema).await?;
     monitor.set_label("Looking for the tenant");
     let families = families::key_families(&schema, &bench.workload);
-    let finder = TenantFinder { schema: &schema, database, options, monitor };
+    let finder = TenantFinder { schema: &schema, database, options, goal, monitor };
     let signs = tenant_signs::tenant_signs(&schema, &families, &bench.workload);
     let (tenancies, unfit_tenants) = finder.find(&signs, &request).await?;
     request.check_carried_keys(&schema, &tenancies)?;

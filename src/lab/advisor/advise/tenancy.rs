@@ -7,7 +7,7 @@ use super::keys::least_values;
 use super::request::AdviceRequest;
 use super::schema::{Belonging, SchemaMap, TableSearch};
 use super::tenant_signs::{KeyNoun, TenantSigns};
-use super::wire::{AdviceOptions, DesignMove};
+use super::wire::{AdviceOptions, DesignGoal, DesignMove};
 use crate::base::column::hash_rows;
 use crate::base::error::Result;
 use crate::base::types::DataType;
@@ -63,6 +63,7 @@ pub struct TenantFinder<'a> {
     pub schema: &'a SchemaMap,
     pub database: &'a Database,
     pub options: &'a AdviceOptions,
+    pub goal: DesignGoal,
     pub monitor: &'a Monitor,
 }
 
@@ -158,9 +159,13 @@ impl TenantFinder<'_> {
     /// as well be that of a list.
     fn has_enough_values(&self, signs: &TenantSigns, tenancy: &TenantScope) -> bool {
         let is_undeclared = tenancy.root.is_some_and(|root| self.schema.table(root).sample_of.is_none());
+        // A tenant's tables refer to each other. The facts of a star do not, and their few stores are a dimension.
+        let is_owned = |table: usize| tenancy.members[table].is_some() && tenancy.root != Some(table);
+        let is_star = self.goal == DesignGoal::Latency
+            && !self.schema.links.iter().any(|link| is_owned(link.child) && is_owned(link.parent));
         tenancy.tenants >= least_values(self.database)
             || match signs.noun {
-                KeyNoun::Tenant => true,
+                KeyNoun::Tenant => !is_star || signs.leads_keys || is_undeclared,
                 KeyNoun::Person | KeyNoun::List => signs.leads_keys && is_undeclared,
                 KeyNoun::Other => signs.leads_keys || is_undeclared,
             }
