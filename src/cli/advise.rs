@@ -72,8 +72,8 @@ impl Advise {
             OutputFormat::Table if self.markdown => print(advice.report().markdown.trim_end())?,
             OutputFormat::Table if self.ddl => best
                 .iter()
-                .flat_map(|best| &best.ddl)
-                .try_for_each(|statement| print(&format!("{statement};")))?,
+                .filter(|best| !best.ddl.is_empty())
+                .try_for_each(|best| print(best.script().trim_end()))?,
             OutputFormat::Table => print(&advice_text(&advice))?,
         }
         for path in &self.report {

@@ -8,6 +8,11 @@ pub fn duration(ms: f64) -> String {
     if ms >= HOUR { format!("{} h", brief(ms / HOUR)) } else { crate::base::words::duration(ms) }
 }
 
+/// A share that is known to be above zero.
+pub fn share(share: f64) -> String {
+    if share < 0.005 { "under 1%".into() } else { percent(share) }
+}
+
 /// "statement 2" or "statements 2 and 5", for positions that count from 0.
 pub fn statements(positions: &[usize]) -> String {
     const SHOWN: usize = 4;

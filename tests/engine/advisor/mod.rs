@@ -9,6 +9,7 @@ mod report;
 mod requests;
 mod rewrites;
 mod samples;
+mod side_effects;
 mod tenants;
 mod textbook;
 

@@ -246,6 +246,7 @@ fn a_foreign_key_and_a_trigger_in_the_way_are_dropped_and_named() {
     );
     assert_says(&change(best, "picked_from")["loss"].to_string(), "a row with another depot");
     assert_eq!(change(best, "audit")["kind"], "dropped_trigger");
+    assert_says(&change(best, "audit")["loss"].to_string(), "citus.enable_unsafe_triggers");
 }
 
 #[test]

@@ -6,6 +6,7 @@ use super::finalist::Finalist;
 use super::rank::NEAR_TIE;
 use super::reasons::named_or_counted;
 use crate::base::words::percent;
+use crate::lab::advisor::footprint::is_unique_in;
 
 /// How much more a design has to carry than one that leaves more room.
 pub const CLEAR_GAIN: f64 = 0.25;
@@ -20,6 +21,21 @@ impl Casework<'_> {
         let compromise = is_open.then(|| self.compromise(design, plainer))??;
         let gain = if gain >= 0.01 { format!("only {} more", percent(gain)) } else { "no more".into() };
         Some(format!("A design that {compromise} carries {gain}, and has less room to grow."))
+    }
+
+    /// The tables outside the tenant that the design shards by a unique key, though others refer to their primary key.
+    pub fn parents_by_natural_keys(&self, design: &Blueprint) -> Vec<usize> {
+        let is_one = |&at: &usize| {
+            let (mapped, key) = (&self.schema.tables[at], design.choices[at].site.key());
+            let key: Vec<_> = key.iter().filter_map(|name| mapped.table.find_column(name)).collect();
+            let references = || self.schema.links.iter().filter(|link| link.parent == at);
+            is_unique_in(&mapped.table, &key)
+                && !key.iter().any(|&column| mapped.is_surrogate(column))
+                && references().any(|link| link.to == mapped.table.primary_key)
+                && !references().any(|link| link.to.iter().any(|to| key.contains(to)))
+                && self.tenancy(design).is_none_or(|tenancy| tenancy.members[at].is_none())
+        };
+        self.schema.subjects().filter(is_one).collect()
     }
 
     fn compromise(&self, design: &Finalist, plainer: &Finalist) -> Option<String> {
@@ -40,7 +56,20 @@ impl Casework<'_> {
         if let Some(tenancy) = self.tenancy(others).filter(|tenancy| tenancy.is_evident)
             && let Some(names) = further(&|design| apart(design, tenancy))
         {
-            return Some(format!("does not shard {names} by {}", tenancy.column));
+            let rival =
+                self.tenancy(own).filter(|it| !it.is_evident).map(|it| format!("goes by {} and ", it.column));
+            return Some(format!(
+                "{}does not shard {names} by {}",
+                rival.unwrap_or_default(),
+                tenancy.column
+            ));
+        }
+        if let Some(names) =
+            further(&|design| self.parents_by_natural_keys(design)).filter(|_| own.tenancy == others.tenancy)
+        {
+            return Some(format!(
+                "shards {names} by a natural key, which may change and which no reference has,"
+            ));
         }
         let growing_copies = |design: &Blueprint| {
             let is_one = |&at: &usize| {

@@ -10,7 +10,7 @@ use super::search::DesignSearch;
 use super::wire::{DesignGoal, DesignMove};
 use crate::base::error::Result;
 use crate::lab::advisor::Design;
-use crate::lab::advisor::change::apply;
+use crate::lab::advisor::change::{DesignChange, apply};
 use crate::store::router::Scheme;
 
 /// Building and running stop at this many rows handled, with so many for each statement of DDL and of the workload.
@@ -36,6 +36,8 @@ pub struct DesignContest<'a, 'b> {
     pub notes: Vec<String>,
     /// Why the last design that could not be built could not.
     pub refusal: Option<String>,
+    /// How many designs ran and were then ruled out.
+    pub set_aside: usize,
     tried: Vec<Blueprint>,
     spent: u64,
 }
@@ -48,6 +50,7 @@ impl<'a, 'b> DesignContest<'a, 'b> {
             finalists: Vec::new(),
             notes: Vec::new(),
             refusal: None,
+            set_aside: 0,
             tried: Vec::new(),
             spent: 0,
         }
@@ -104,6 +107,7 @@ impl<'a, 'b> DesignContest<'a, 'b> {
         }
         self.try_without_exceptions().await?;
         self.demand_clear_gains().await?;
+        self.try_primary_keys().await?;
         self.reconsider_shards().await?;
         self.demand_clear_gains().await
     }
@@ -126,6 +130,26 @@ impl<'a, 'b> DesignContest<'a, 'b> {
         Ok(())
     }
 
+    /// Runs the best design with its parents on their primary keys, to see what their natural keys gain.
+    async fn try_primary_keys(&mut self) -> Result<()> {
+        let (case, Some(best)) = (self.case(), self.finalists.first()) else { return Ok(()) };
+        let mut draft = Blueprint { is_balanced: false, ..best.blueprint.clone() };
+        let mut parents = case.parents_by_natural_keys(&draft);
+        parents.retain(|&at| self.search.pins[at].is_none());
+        if parents.is_empty() || case.goal != DesignGoal::Throughput {
+            return Ok(());
+        }
+        for at in parents {
+            let (table, natural) = (case.schema.table(at), case.site(&best.blueprint, at).key());
+            let serves_look_ups = |change: &DesignChange| matches!(change, DesignChange::AddIndex { column, .. } if table.column_names(&[*column]) == natural);
+            let index = case.space.offers[at].indexes.iter().position(serves_look_ups);
+            draft.put(at, case.unless_there(at, Site::Key(table.column_names(&table.primary_key).into())));
+            draft.choices[at].indexes = best.blueprint.choices[at].indexes | index.map_or(0, |bit| 1 << bit);
+        }
+        self.try_out(&draft).await?;
+        self.demand_clear_gains().await
+    }
+
     /// Rules out the best design for as long as another carries nearly as much with more room to grow.
     async fn demand_clear_gains(&mut self) -> Result<()> {
         let case = self.case();
@@ -139,6 +163,7 @@ impl<'a, 'b> DesignContest<'a, 'b> {
                 self.notes.push(note);
             }
             self.finalists = ranked(self.finalists.split_off(1), case.goal);
+            self.set_aside += 1;
         }
         self.rebuild_best().await
     }

@@ -322,8 +322,17 @@ impl Casework<'_> {
                     format!(
                         "It finds a row of {name} by {by}, before the application can know the tenant. A cache would spare the shards."
                     )
+                } else if let Some([kind, id]) = self.schema.tables[at].polymorphic_owner()
+                    && used.pin(id).is_some()
+                {
+                    format!(
+                        "It names an owner by {kind} and {id}, which is not rewritten. Add {key} by hand, if the request knows it."
+                    )
                 } else {
-                    format!("It names no tenant of {}, nor a row that has one.", table.name)
+                    format!(
+                        "It does not give {key}, the key of {}, and nothing shows that it stays within one tenant.",
+                        table.name
+                    )
                 }
             }
             _ if trouble == QueryTrouble::Scatters && uses().any(|(_, used)| used.intent != Intent::Read) => {

@@ -4,7 +4,7 @@ use super::blueprint::{Blueprint, Site};
 use super::casework::Casework;
 use super::families::Merged;
 use super::wire::{GroupedTable, PlacementGroup, PlacementGroupKind};
-use crate::lab::advisor::ordering::sorted_by;
+use crate::lab::advisor::ordering::{distinct, sorted_by};
 use crate::lab::advisor::words;
 use crate::store::catalog::{Placement, Table};
 use crate::store::database::Database;
@@ -67,12 +67,16 @@ pub fn placement_groups(case: &Casework, design: &Blueprint, database: &Database
         });
     }
     let mut groups = sorted_by(groups, |group| (group.kind, std::cmp::Reverse(group.tables.len())));
-    if let Some(shards) = loners.iter().map(|&at| built[at].placement.shard_count()).max() {
-        let tables = loners.iter().map(|&at| grouped(case, design, built[at], at, &[])).collect();
-        let (kind, title) = (PlacementGroupKind::Sharded, "Each sharded by itself".into());
+    let form = |at: usize| match Site::of(built[at]) {
+        Site::OneNode => (PlacementGroupKind::Single, "Each whole on one node", 1),
+        _ => (PlacementGroupKind::Sharded, "Each sharded by itself", built[at].placement.shard_count()),
+    };
+    for (kind, title, shards) in distinct(loners.iter().map(|&at| form(at))) {
+        let alike = loners.iter().filter(|&&at| form(at) == (kind, title, shards));
+        let tables = alike.map(|&at| grouped(case, design, built[at], at, &[])).collect();
         groups.insert(
-            groups.partition_point(|group| group.kind == kind),
-            PlacementGroup { kind, title, is_colocated: false, shards, tables },
+            groups.partition_point(|group| group.kind <= kind),
+            PlacementGroup { kind, title: title.into(), is_colocated: false, shards, tables },
         );
     }
     groups

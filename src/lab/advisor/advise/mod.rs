@@ -27,6 +27,7 @@ mod rewrite;
 mod schema;
 mod script;
 mod search;
+mod side_effects;
 mod space;
 mod summary;
 mod tenancy;
@@ -161,9 +162,9 @@ async fn conclude(
     why_not: Vec<KeyAnswer>,
     hardware: &LoadModel,
 ) -> Result<Advice> {
-    let DesignContest { search, mut examiner, finalists, notes, .. } = contest;
+    let DesignContest { search, mut examiner, finalists, notes, set_aside, .. } = contest;
     let case = examiner.case;
-    let method = case.method(search.estimated.len(), finalists.len());
+    let method = case.method(search.estimated.len(), finalists.len() + set_aside);
     let mut finalists = worth_showing(case, finalists);
     let mut needs: Vec<_> =
         finalists.iter().map(|finalist| nodes::estimate_need(case, finalist, hardware)).collect();
@@ -197,6 +198,7 @@ async fn conclude(
             standing: if is_best { "Advised".into() } else { shortfall() },
             tenant: case.tenancy(blueprint).map(|tenancy| tenancy.column.clone()),
             ddl: finalist.ddl.clone(),
+            ddl_note: case.ddl_note(blueprint),
             charged_ms: finalist.score.charged_ms,
             reasons: case.reasons(finalist).into_iter().chain(gain).collect(),
             faults: case.faults(blueprint),
@@ -205,6 +207,7 @@ async fn conclude(
                 .filter(|_| is_best)
                 .into_iter()
                 .chain(case.warnings(finalist))
+                .chain(case.side_effects(finalist, workload))
                 .collect(),
             rewritten: finalist.with_rewrites.as_ref().map(findings::figures_of),
             queries: case.query_findings(finalist, &current, workload),

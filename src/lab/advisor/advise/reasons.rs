@@ -12,7 +12,7 @@ use crate::lab::advisor::words::{self, duration, listed};
 use crate::lab::advisor::{Design, WeightedStatement};
 
 /// More tables than this are counted, not named.
-const NAMED: usize = 3;
+pub const NAMED: usize = 3;
 const OTHER_KEYS: &str = "by other keys";
 
 /// Such as "a and b", or "12 tables".
@@ -165,15 +165,16 @@ impl Casework<'_> {
         let copied = names(&|at| is_bystander(at) && *self.site(design, at) == Site::Replicated);
         let keyed = names(&|at| is_bystander(at) && !self.site(design, at).key().is_empty());
         reasons.extend((!copied.is_empty()).then(|| {
-            format!(
-                "Replicate {}, so that the foreign keys which lead there can stay.",
-                named_or_counted(&copied)
-            )
+            let gain = match self.rules().local_foreign_keys {
+                true => "the foreign keys which lead there can stay",
+                false => "every node has the rows that other tables refer to",
+            };
+            format!("Replicate {}, so that {gain}.", named_or_counted(&copied))
         }));
         reasons.extend((!keyed.is_empty()).then(|| {
             format!("Shard {} as well, which the workload does not use.", named_or_counted(&keyed))
         }));
-        reasons.extend(design.shards.map(|shards| format!("Cut the tables into {shards} shards, so that every node has as many, and a statement that goes to all of them takes {shards} tasks.")));
+        reasons.extend(design.shards.map(|shards| format!("Cut the tables into {shards} shards, so that every node has as many, and a statement that goes to all of them takes {shards} tasks. No more than {shards} workers can then share a table, until it is cut again.")));
         reasons.extend(self.tenancy(design).filter(|_| design.is_balanced).map(|tenancy| {
             let tenants: Vec<_> = tenancy.huge.iter().map(|(tenant, _)| tenant.clone()).collect();
             match tenants[..] {
@@ -207,7 +208,7 @@ impl Casework<'_> {
             ),
             Site::Spread => format!("Deal the rows of {name} out in turn, since no key would spread them."),
             Site::Replicated => {
-                let is_joined = self.usage.joins.uses().flatten().any(|key| key.table == id);
+                let is_joined = self.usage.joined_keys().any(|key| key.table == id);
                 let tenancy = self.tenancy(&finalist.blueprint);
                 let gain = match tenancy.filter(|it| it.members[at].is_some()) {
                     Some(_) if !is_joined || !mapped.searches.iter().all(|it| it.pinned.is_empty()) => {
@@ -263,7 +264,7 @@ impl Casework<'_> {
         let uses = [
             (!partners.is_empty(), format!("it is co-located with {}", named_or_counted(&partners))),
             (
-                partners.is_empty() && self.usage.joins.uses().flatten().any(|used| used == key),
+                partners.is_empty() && self.usage.joined_keys().any(|used| used == key),
                 "its own rows stay put in joins on that key".into(),
             ),
             (self.usage.filters.uses().any(|used| used == key), "a filter on the key reads one shard".into()),
@@ -313,7 +314,10 @@ fn for_changes(changes: &[SchemaChange]) -> Vec<String> {
         (!dropped.is_empty())
             .then(|| format!("Drop {}, which would lead to another node.", named(&dropped, "foreign key"))),
         (!triggers.is_empty()).then(|| {
-            format!("Drop {}, since a distributed table can have none.", named(&triggers, "trigger"))
+            format!(
+                "Drop {}, since a distributed table can have none without citus.enable_unsafe_triggers.",
+                named(&triggers, "trigger")
+            )
         }),
         (!weakened.is_empty()).then(|| {
             format!(

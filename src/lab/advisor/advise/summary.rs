@@ -191,8 +191,8 @@ fn keeping(current: &AdvisedDesign, runner_up: Option<&AdvisedDesign>) -> String
 
 fn price(best: &AdvisedDesign) -> String {
     use SchemaChangeKind::{
-        AddedColumn, ChangedColumn, ChangedForeignKey, DroppedForeignKey, DroppedTrigger, WeakenedKey,
-        WidenedIdentifier, WidenedKey,
+        AddedColumn, ChangedColumn, ChangedForeignKey, DroppedForeignKey, DroppedTrigger, WidenedIdentifier,
+        WidenedKey,
     };
     let count = |kinds: &[SchemaChangeKind]| {
         best.changes.iter().filter(|change| kinds.contains(&change.kind)).count()
@@ -202,7 +202,6 @@ fn price(best: &AdvisedDesign) -> String {
         (count(&[AddedColumn]), "added column"),
         (count(&[ChangedColumn]), "changed column"),
         (count(&[WidenedKey, WidenedIdentifier, ChangedForeignKey]), "widened key"),
-        (count(&[WeakenedKey]), "weakened key"),
         (count(&[DroppedForeignKey]), "dropped foreign key"),
         (count(&[DroppedTrigger]), "dropped trigger"),
     ];
@@ -212,9 +211,19 @@ fn price(best: &AdvisedDesign) -> String {
         .map(|(count, noun)| counted(count as u64, noun))
         .collect();
     let takes = if items.is_empty() { "no change to keys or queries".into() } else { listed(&items) };
+    let weakened = best.changes.iter().filter(|change| change.weakens_uniqueness()).count() as u64;
+    let lessened =
+        best.changes.iter().filter(|it| it.kind == ChangedForeignKey && it.loss.is_some()).count() as u64;
     let failures = best.judged().failures();
-    match failures.is_empty() {
+    let effects = [
+        best.ddl_note.as_ref().map(|_| "means copying each table that gets a new primary index".into()),
+        (weakened > 0).then(|| format!("weakens the uniqueness of {}", counted(weakened, "key"))),
+        (lessened > 0).then(|| format!("loses an action or a check in {}", counted(lessened, "foreign key"))),
+        (!failures.is_empty()).then(|| format!("leaves {} failing", words::statements(&failures))),
+    ];
+    let effects: Vec<_> = effects.into_iter().flatten().collect();
+    match effects.is_empty() {
         true => format!("It takes {takes}."),
-        false => format!("It takes {takes}, and it leaves {} failing.", words::statements(&failures)),
+        false => format!("It takes {takes}, and it {}.", listed(&effects)),
     }
 }

@@ -134,8 +134,10 @@ impl TenantFinder<'_> {
                     percent(signs.within)
                 ));
             }
-            let takes_part =
-                is_likely && (found.is_empty() || signs.is_rival() && found.len() < MAX_TENANCIES);
+            let takes_part = found.first().map_or(is_likely, |first| {
+                found.len() < MAX_TENANCIES
+                    && (is_likely && signs.is_rival() || self.lies_above(signs, first))
+            });
             if !(takes_part || is_in(&pinned) || is_in(&asked)) {
                 continue;
             }
@@ -153,6 +155,17 @@ impl TenantFinder<'_> {
         }
         found.append(&mut of_request);
         Ok((found, ruled_out))
+    }
+
+    /// Whether the key owns the tenants and further tables of the workload, as a customer has meters and bills.
+    fn lies_above(&self, signs: &TenantSigns, tenancy: &TenantScope) -> bool {
+        let has_key = |table: usize| {
+            signs.own_columns[table].is_some() && signs.root.is_some_and(|(root, _)| root != table)
+        };
+        signs.noun != KeyNoun::List
+            && signs.is_named()
+            && tenancy.root.is_some_and(has_key)
+            && self.schema.subjects().any(|table| has_key(table) && tenancy.members[table].is_none())
     }
 
     /// Tenants come as the business grows. So a count of them is believed only if it is declared, or if the key may

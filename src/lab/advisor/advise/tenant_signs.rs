@@ -143,7 +143,7 @@ impl<'a> TenantSigns<'a> {
             _ if self.is_partial(schema) => false,
             KeyNoun::Person => 2.0 * self.given >= self.within,
             KeyNoun::List => self.is_mostly_named(),
-            KeyNoun::Other => self.is_mostly_named() || self.is_in_most || self.named > 0.0 && self.owns_most,
+            KeyNoun::Other => self.is_mostly_named() || self.is_in_most || self.is_named() && self.owns_most,
         };
         is_known && self.within >= LEAST_WITHIN
     }
@@ -151,6 +151,11 @@ impl<'a> TenantSigns<'a> {
     /// Whether it deserves a design though another key is likelier.
     pub fn is_rival(&self) -> bool {
         self.noun == KeyNoun::Tenant || self.is_mostly_named()
+    }
+
+    /// Whether any statement finds another table's rows by it.
+    pub fn is_named(&self) -> bool {
+        self.named > 0.0
     }
 
     fn is_mostly_named(&self) -> bool {

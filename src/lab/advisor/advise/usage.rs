@@ -185,6 +185,11 @@ impl Usage {
         }
     }
 
+    /// The keys on which statements join. A foreign key alone has no weight.
+    pub fn joined_keys(&self) -> impl Iterator<Item = &Columns> {
+        self.joins.0.iter().filter(|(_, weight)| *weight > 0.0).flat_map(|(pair, _)| pair)
+    }
+
     /// The sets of keys that joins make equal, directly or through others.
     pub fn join_classes(&self) -> Vec<Vec<Columns>> {
         let mut classes: Vec<Vec<Columns>> = Vec::new();

@@ -93,6 +93,8 @@ pub struct AdvisedDesign {
     pub tenant: Option<String>,
     /// The statements that turn the set-up into this design.
     pub ddl: Vec<String>,
+    /// What the real system needs instead, where it would refuse them.
+    pub ddl_note: Option<String>,
     /// Modelled time with the charges.
     pub charged_ms: f64,
     pub reasons: Vec<String>,
@@ -120,6 +122,13 @@ impl AdvisedDesign {
     /// The figures that it is ranked by.
     pub fn judged(&self) -> &Design {
         self.with_rewrites.as_ref().unwrap_or(&self.design)
+    }
+
+    /// The DDL, after its note as a comment.
+    pub fn script(&self) -> String {
+        let sentences = self.ddl_note.iter().flat_map(|note| note.split_inclusive(". "));
+        let comments = sentences.map(|sentence| format!("-- {}\n", sentence.trim_end()));
+        comments.chain(self.ddl.iter().map(|statement| format!("{statement};\n"))).collect()
     }
 }
 
@@ -175,6 +184,14 @@ pub struct SchemaChange {
     pub loss: Option<String>,
 }
 
+impl SchemaChange {
+    /// Whether rows may now agree that could not before. A generated identifier stays unique by its default.
+    pub fn weakens_uniqueness(&self) -> bool {
+        matches!(self.kind, SchemaChangeKind::WidenedKey | SchemaChangeKind::WeakenedKey)
+            && self.loss.is_some()
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
 #[serde(rename_all = "snake_case")]
 pub enum SchemaChangeKind {
@@ -206,7 +223,7 @@ pub struct PlacementGroup {
     pub kind: PlacementGroupKind,
     /// Such as "Together by tenant_id".
     pub title: String,
-    /// False for the tables that are each sharded by a key which no other shares.
+    /// False for the tables that are each sharded by a key which no other shares, or each whole on a worker.
     pub is_colocated: bool,
     pub shards: usize,
     /// Parents first.
@@ -218,6 +235,8 @@ pub struct PlacementGroup {
 pub enum PlacementGroupKind {
     Sharded,
     Replicated,
+    /// Whole, on one worker.
+    Single,
     Local,
 }
 

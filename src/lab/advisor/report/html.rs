@@ -95,7 +95,7 @@ fn diagram(groups: &[PlacementGroup], nodes: usize) -> String {
         let kind = match group.kind {
             PlacementGroupKind::Sharded => "sharded",
             PlacementGroupKind::Replicated => "replicated",
-            PlacementGroupKind::Local => "local",
+            PlacementGroupKind::Single | PlacementGroupKind::Local => "local",
         };
         format!(
             "<section class=\"group {kind}{}\"><header><h4>{}</h4>{}</header><p>{}</p>{}</section>\n",
@@ -117,9 +117,10 @@ fn diagram(groups: &[PlacementGroup], nodes: usize) -> String {
     )
 }
 
-/// Nodes as boxes: each with some shards, or with a whole copy, or only the coordinator.
+/// Nodes as boxes: each with some shards, or with a whole copy, or only the one machine that has the tables.
 fn glyph(kind: PlacementGroupKind, nodes: usize) -> String {
-    let nodes = if kind == PlacementGroupKind::Local { 1 } else { nodes };
+    let nodes =
+        if matches!(kind, PlacementGroupKind::Single | PlacementGroupKind::Local) { 1 } else { nodes };
     let node = |at: usize| {
         let (x, frame) = (26 * at, "width=\"21\" height=\"25\" rx=\"4\" class=\"node\"");
         let part = |y: usize, height: usize| {

@@ -9,7 +9,7 @@ mod outline;
 use super::{
     Advice, AdviceReport, GroupedTable, PlacementGroup, PlacementGroupKind, QueryFinding, QueryTrouble,
 };
-use crate::base::words::{brief, counted, percent};
+use crate::base::words::{brief, counted};
 use crate::lab::advisor::Agreement;
 
 struct ReportOutline<'a> {
@@ -60,7 +60,7 @@ impl Advice {
 
 impl QueryFinding {
     fn heading(&self) -> String {
-        let share = if self.share < 0.005 { "under 1%".into() } else { percent(self.share) };
+        let share = super::words::share(self.share);
         format!("Statement {} · weight {}, {share} of the workload", self.statement + 1, brief(self.weight))
     }
 

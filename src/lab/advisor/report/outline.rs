@@ -34,7 +34,7 @@ pub fn outline(advice: &Advice) -> ReportOutline<'_> {
         blocks.extend(sections.into_iter().flatten().chain(alternatives(advice)));
         blocks.extend([Heading("What was assumed or invented"), List(advice.assumptions.clone())]);
         if !best.ddl.is_empty() {
-            let script = Code(best.ddl.iter().map(|statement| format!("{statement};\n")).collect());
+            let script = Code(best.script());
             let title = format!("All {}", counted(best.ddl.len() as u64, "statement"));
             blocks.push(Heading("The DDL"));
             blocks.push(Paragraph("These statements turn the set-up into the design. Its figures were taken after running exactly these.".into()));

@@ -135,7 +135,9 @@ impl DesignWriter<'_> {
         {
             for trigger in case.schema.table(at).triggers() {
                 self.add(at, format!("DROP TRIGGER {} ON {}", self.name(&trigger.name), self.table_name(at)));
-                let loss = "A distributed table can have no trigger, so the application has to do its work.";
+                let loss = "A distributed table can have no trigger, so the application has to do its work. \
+                    With citus.enable_unsafe_triggers it can be created again, and fires on each shard. \
+                    That suits one which only checks or changes its own row.";
                 let forms = [trigger.sql.clone(), String::new()];
                 self.note(SchemaChangeKind::DroppedTrigger, at, &trigger.name, forms, Some(loss.into()));
             }
