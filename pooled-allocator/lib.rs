@@ -13,6 +13,8 @@ use std::ptr::{copy_nonoverlapping, null_mut};
 /// Every block's size and address is a multiple of this.
 const STEP: usize = 16;
 const LARGEST_BLOCK: usize = 512;
+/// Growing wasm's memory is slow, and the general allocator does it 64 KB at a time. So it is made to grow by this much.
+const GROWTH: Layout = Layout::new::<[u8; 64 << 20]>();
 
 /// `POOL_BYTES` are taken from `general` at the first small allocation. Pages that stay untouched cost nothing.
 pub struct Pooled<General, const POOL_BYTES: usize> {
@@ -23,6 +25,8 @@ pub struct Pooled<General, const POOL_BYTES: usize> {
     /// For each size, the block that was freed last. A free block starts with the address of the next.
     free: [Cell<*mut u8>; LARGEST_BLOCK / STEP + 1],
     allocated: Cell<usize>,
+    /// The count at which the heap grows next.
+    grows_at: Cell<usize>,
 }
 
 // SAFETY: this target has one thread.
@@ -46,6 +50,7 @@ impl<General: GlobalAlloc, const POOL_BYTES: usize> Pooled<General, POOL_BYTES> 
             cut: Cell::new(0),
             free: [const { Cell::new(null_mut()) }; _],
             allocated: Cell::new(0),
+            grows_at: Cell::new(0),
         }
     }
 
@@ -68,6 +73,20 @@ impl<General: GlobalAlloc, const POOL_BYTES: usize> Pooled<General, POOL_BYTES> 
         Some(block)
     }
 
+    fn grow_ahead(&self) {
+        if self.allocated.get() < self.grows_at.get() {
+            return;
+        }
+        self.grows_at.set(self.allocated.get().saturating_add(GROWTH.size() / 2));
+        // SAFETY: the size is not zero, and the block goes straight back.
+        unsafe {
+            let room = self.general.alloc(GROWTH);
+            if !room.is_null() {
+                self.general.dealloc(room, GROWTH);
+            }
+        }
+    }
+
     fn cut_from_pool(&self, layout: Layout) -> Option<*mut u8> {
         let (start, size) = (self.cut.get(), steps(layout.size()) * STEP);
         if size > LARGEST_BLOCK || layout.align() > STEP || start + size > POOL_BYTES {
@@ -87,8 +106,11 @@ unsafe impl<General: GlobalAlloc, const POOL_BYTES: usize> GlobalAlloc for Poole
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         let pooled = self.reuse(layout).or_else(|| self.cut_from_pool(layout));
-        // SAFETY: the caller vouches for the layout.
-        let block = pooled.unwrap_or_else(|| unsafe { self.general.alloc(layout) });
+        let block = pooled.unwrap_or_else(|| {
+            self.grow_ahead();
+            // SAFETY: the caller vouches for the layout.
+            unsafe { self.general.alloc(layout) }
+        });
         if !block.is_null() {
             self.allocated.update(|bytes| bytes + layout.size());
         }
