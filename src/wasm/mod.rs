@@ -1,5 +1,7 @@
 //! The engine as JavaScript sees it. This converts values and holds no logic.
 
+#[cfg(any(target_arch = "wasm32", test))]
+mod allocator;
 mod cluster;
 mod designs;
 mod export;
@@ -16,8 +18,8 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 #[cfg(target_arch = "wasm32")]
 #[global_allocator]
-static ALLOCATOR: pooled_allocator::Pooled<talc::wasm::WasmDynamicTalc, { 16 << 20 }> =
-    pooled_allocator::Pooled::new(talc::wasm::new_wasm_dynamic_allocator());
+static ALLOCATOR: allocator::Pooled<talc::wasm::WasmDynamicTalc, { 16 << 20 }> =
+    allocator::Pooled::new(talc::wasm::new_wasm_dynamic_allocator());
 
 #[wasm_bindgen(start)]
 fn start() {

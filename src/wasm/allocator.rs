@@ -3,8 +3,8 @@
 //! A one-row statement makes some hundreds of small allocations, and a general allocator merges each freed block with its
 //! neighbours. Here a freed block just joins the list for its size. The pool is one region of a fixed length, so it never
 //! splinters the rest of the heap, and once it is used up the general allocator takes over.
-//!
-//! This is a crate of its own so that the engine can forbid `unsafe`.
+
+#![allow(unsafe_code, reason = "an allocator cannot do without it")]
 
 use std::alloc::{GlobalAlloc, Layout};
 use std::cell::Cell;
@@ -38,9 +38,10 @@ fn steps(size: usize) -> usize {
 }
 
 impl<General: GlobalAlloc, const POOL_BYTES: usize> Pooled<General, POOL_BYTES> {
-    const POOL: Layout = match Layout::from_size_align(POOL_BYTES, STEP) {
-        Ok(layout) if POOL_BYTES > 0 => layout,
-        _ => panic!("the pool is empty or too large"),
+    const POOL: Layout = {
+        assert!(POOL_BYTES > 0 && POOL_BYTES < 1 << 30);
+        // SAFETY: the size is small enough, and the step is a power of two.
+        unsafe { Layout::from_size_align_unchecked(POOL_BYTES, STEP) }
     };
 
     pub const fn new(general: General) -> Self {
