@@ -13,7 +13,7 @@ use crate::base::types::{
 pub fn arithmetic(operator: Arithmetic, left: &Column, right: &Column, ty: DataType) -> Result<Column> {
     let rows = left.len().max(right.len());
     let nulls = merged_nulls([left, right], rows);
-    let checked = || typed_loop(operator, &left.data, &right.data, ty, nulls.as_deref());
+    let checked = || typed_loop(operator, left, right, ty, nulls.as_deref());
     let wide = || wide_decimals(operator, left, right, nulls.as_deref());
     if let Some(data) = in_bulk(operator, left, right, ty).or_else(checked).or_else(wide) {
         return Ok(Column { ty, data, nulls });
@@ -49,12 +49,16 @@ fn zip<A: Copy, B: Copy, T: Default>(
 
 fn typed_loop(
     operator: Arithmetic,
-    left: &Data,
-    right: &Data,
+    left: &Column,
+    right: &Column,
     ty: DataType,
     nulls: Option<&[bool]>,
 ) -> Option<Data> {
-    Some(match (left, right, ty) {
+    Some(match (&left.data, &right.data, ty) {
+        (Data::I32(ends), Data::I32(starts), DataType::Int) if left.ty == DataType::Date => {
+            let finite = |date: i32| calendar::finite_date(date.into());
+            Data::I32(zip((ends, starts, nulls), |end, start| finite(end)?.checked_sub(finite(start)?))?)
+        }
         (Data::I32(left), Data::I32(right), DataType::Int) => {
             let operands = (&left[..], &right[..], nulls);
             Data::I32(match operator {
