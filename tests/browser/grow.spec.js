@@ -61,6 +61,6 @@ test("an export's notes leave its DDL and Copy in sight", async ({ lab }) => {
   await lab.start(columns.join("\n"));
   await lab.choose("Workspace", "Export the design as DDL");
   await lab.dialog.getByLabel("System").selectOption("Teradata");
-  await expect(lab.dialog).toContainText(/Read the \d\d notes below/);
+  await expect(lab.dialog).toContainText(/Before you run it, read the \d\d notes below/);
   await expect(lab.button("Copy")).toBeInViewport();
 });
