@@ -197,7 +197,7 @@ mod tests {
                 pooled += usize::from(allocator.holds(block));
                 live.push((block, layout, mark));
             }
-            assert_eq!(allocator.allocated(), live.iter().map(|(_, layout, _)| layout.size()).sum());
+            assert_eq!(allocator.allocated(), live.iter().map(|(_, layout, _)| layout.size()).sum::<usize>());
         }
         assert!(pooled > 1000 && allocator.cut.get() > 20_000 - LARGEST_BLOCK);
     }
