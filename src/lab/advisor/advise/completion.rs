@@ -1,7 +1,8 @@
 //! Places the tables that the search does not. They follow the tenant, and what foreign keys ask of them.
 
 use super::blueprint::{Blueprint, Site};
-use super::casework::{Casework, Fate};
+use super::casework::Casework;
+use super::foreign_keys::Fate;
 use super::keys::HUGE_ROWS;
 use super::schema::TableLink;
 use super::tenancy::TenantScope;
@@ -216,11 +217,6 @@ impl Casework<'_> {
         backfilled[table]
             || self.needs_retyping(design, table)
             || sources.any(|link| self.schema.links[link].parent == table)
-    }
-
-    pub fn dropped_foreign_keys(&self, design: &Blueprint) -> usize {
-        let keys = self.schema.foreign_keys().filter(|_| self.rules().local_foreign_keys);
-        keys.filter(|(at, ..)| self.fate(design, *at) == Fate::Dropped).count()
     }
 
     /// The pins that it breaks, and the foreign keys that it drops though it may not.

@@ -11,16 +11,49 @@ use crate::lab::advisor::footprint::is_unique_in;
 /// How much more a design has to carry than one that leaves more room.
 pub const CLEAR_GAIN: f64 = 0.25;
 
+/// Tables go by their names, or by their number if they are many.
+#[derive(PartialEq)]
+pub enum Compromise {
+    /// `rival` is the other key that it is built round, if there is one.
+    LeavesTenant {
+        tables: String,
+        tenant: String,
+        rival: Option<String>,
+    },
+    NaturalKeys(String),
+    GrowingCopies(String),
+    FewShards(usize),
+    HugeTenant,
+}
+
+impl Compromise {
+    /// Why a design with it is ruled out, though it carries the share `gain` more.
+    pub fn note(&self, gain: f64) -> String {
+        let what = match self {
+            Self::LeavesTenant { tables, tenant, rival } => {
+                let rival = rival.as_ref().map(|key| format!("goes by {key} and ")).unwrap_or_default();
+                format!("{rival}does not shard {tables} by {tenant}")
+            }
+            Self::NaturalKeys(tables) => {
+                format!("shards {tables} by a natural key, which may change and which no reference has,")
+            }
+            Self::GrowingCopies(tables) => format!("replicates {tables}, into which rows are inserted,"),
+            Self::FewShards(count) => format!("has {count} shards"),
+            Self::HugeTenant => "leaves a huge tenant among the others".into(),
+        };
+        let gain = if gain >= 0.01 { format!("only {} more", percent(gain)) } else { "no more".into() };
+        format!("A design that {what} carries {gain}, and has less room to grow.")
+    }
+}
+
 impl Casework<'_> {
-    /// Why `design` has to make way for the `plainer` one, if it has to.
-    pub fn needless_compromise(&self, design: &Finalist, plainer: &Finalist) -> Option<String> {
+    /// Why `design` has to make way for the `plainer` one, if it has to, and the share that it carries more.
+    pub fn needless_compromise(&self, design: &Finalist, plainer: &Finalist) -> Option<(Compromise, f64)> {
         let gain = design.judged().throughput.max_tps / plainer.judged().throughput.max_tps - 1.0;
         let is_open = gain < CLEAR_GAIN
             && !design.ddl.is_empty()
             && design.score.soundness() == plainer.score.soundness();
-        let compromise = is_open.then(|| self.compromise(design, plainer))??;
-        let gain = if gain >= 0.01 { format!("only {} more", percent(gain)) } else { "no more".into() };
-        Some(format!("A design that {compromise} carries {gain}, and has less room to grow."))
+        Some((is_open.then(|| self.compromise(design, plainer))??, gain))
     }
 
     /// The tables outside the tenant that the design shards by a unique key, though others refer to their primary key.
@@ -38,7 +71,7 @@ impl Casework<'_> {
         self.schema.subjects().filter(is_one).collect()
     }
 
-    fn compromise(&self, design: &Finalist, plainer: &Finalist) -> Option<String> {
+    fn compromise(&self, design: &Finalist, plainer: &Finalist) -> Option<Compromise> {
         let (own, others) = (&design.blueprint, &plainer.blueprint);
         // The names of the tables that only `own` has among those which are `picked`, if it has more of them.
         let further = |picked: &dyn Fn(&Blueprint) -> Vec<usize>| {
@@ -56,20 +89,13 @@ impl Casework<'_> {
         if let Some(tenancy) = self.tenancy(others).filter(|tenancy| tenancy.is_evident)
             && let Some(names) = further(&|design| apart(design, tenancy))
         {
-            let rival =
-                self.tenancy(own).filter(|it| !it.is_evident).map(|it| format!("goes by {} and ", it.column));
-            return Some(format!(
-                "{}does not shard {names} by {}",
-                rival.unwrap_or_default(),
-                tenancy.column
-            ));
+            let rival = self.tenancy(own).filter(|it| !it.is_evident).map(|it| it.column.clone());
+            return Some(Compromise::LeavesTenant { tables: names, tenant: tenancy.column.clone(), rival });
         }
         if let Some(names) =
             further(&|design| self.parents_by_natural_keys(design)).filter(|_| own.tenancy == others.tenancy)
         {
-            return Some(format!(
-                "shards {names} by a natural key, which may change and which no reference has,"
-            ));
+            return Some(Compromise::NaturalKeys(names));
         }
         let growing_copies = |design: &Blueprint| {
             let is_one = |&at: &usize| {
@@ -78,17 +104,17 @@ impl Casework<'_> {
             self.schema.subjects().filter(is_one).collect()
         };
         if let Some(names) = further(&growing_copies).filter(|_| own.tenancy == others.tenancy) {
-            return Some(format!("replicates {names}, into which rows are inserted,"));
+            return Some(Compromise::GrowingCopies(names));
         }
         let shards = |it: &Finalist| it.groups.iter().map(|group| group.shards).max();
         if let Some(count) =
             own.shards.filter(|_| others.shards.is_none() && shards(design) < shards(plainer))
         {
-            return Some(format!("has {count} shards"));
+            return Some(Compromise::FewShards(count));
         }
         let isolates = *others == Blueprint { is_balanced: true, ..own.clone() }
             && self.tenancy(own).is_some_and(|tenancy| !tenancy.huge.is_empty())
             && plainer.fullest_node() < (1.0 - NEAR_TIE) * design.fullest_node();
-        isolates.then(|| "leaves a huge tenant among the others".into())
+        isolates.then_some(Compromise::HugeTenant)
     }
 }

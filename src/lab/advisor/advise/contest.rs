@@ -3,7 +3,7 @@
 use super::blueprint::{Blueprint, Site, is_ranged};
 use super::casework::Casework;
 use super::charge::Score;
-use super::compromise::CLEAR_GAIN;
+use super::compromise::{CLEAR_GAIN, Compromise};
 use super::finalist::{BuiltDesign, Examiner, Finalist};
 use super::rank::ranked;
 use super::search::DesignSearch;
@@ -38,6 +38,8 @@ pub struct DesignContest<'a, 'b> {
     pub refusal: Option<String>,
     /// How many designs ran and were then ruled out.
     pub set_aside: usize,
+    /// Those that `notes` tell of.
+    compromises: Vec<Compromise>,
     tried: Vec<Blueprint>,
     spent: u64,
 }
@@ -51,6 +53,7 @@ impl<'a, 'b> DesignContest<'a, 'b> {
             notes: Vec::new(),
             refusal: None,
             set_aside: 0,
+            compromises: Vec::new(),
             tried: Vec::new(),
             spent: 0,
         }
@@ -155,12 +158,13 @@ impl<'a, 'b> DesignContest<'a, 'b> {
         let case = self.case();
         while case.goal == DesignGoal::Throughput
             && let Some((best, others)) = self.finalists.split_first()
-            && let Some(note) = others.iter().find_map(|other| case.needless_compromise(best, other))
+            && let Some((compromise, gain)) =
+                others.iter().find_map(|other| case.needless_compromise(best, other))
         {
             // The best of several designs with one compromise speaks for them all.
-            let compromise = |note: &str| note.split(" carries ").next().map(String::from);
-            if self.notes.iter().all(|known| compromise(known) != compromise(&note)) {
-                self.notes.push(note);
+            if !self.compromises.contains(&compromise) {
+                self.notes.push(compromise.note(gain));
+                self.compromises.push(compromise);
             }
             self.finalists = ranked(self.finalists.split_off(1), case.goal);
             self.set_aside += 1;

@@ -1,9 +1,10 @@
 //! What a reviewer has to know of a design: its faults, what it does to each statement, and what it leaves behind.
 
 use super::blueprint::{Blueprint, Site};
-use super::casework::{Casework, Fate};
+use super::casework::Casework;
 use super::completion::Pins;
 use super::finalist::Finalist;
+use super::foreign_keys::Fate;
 use super::rewrite::{Rewrite, alternating_parts};
 use super::schema::{Belonging, TableLink};
 use super::tenancy::TenantScope;
@@ -11,9 +12,8 @@ use super::wire::{
     DesignGoal, DesignMove, LeftTable, QueryFinding, QueryTrouble, RewrittenFigures, SchemaChangeKind,
 };
 use crate::base::words::{brief, counted, listed, percent};
-use crate::lab::advisor::change::DesignChange;
 use crate::lab::advisor::footprint::is_unique_in;
-use crate::lab::advisor::ordering::{distinct, sorted_by};
+use crate::lab::advisor::ordering::sorted_by;
 use crate::lab::advisor::{Agreement, Design, StatementTrial, words};
 use crate::lab::load::{BottleneckKind, rate};
 use crate::lab::workload::{BoundWorkload, Intent, ScriptStatement};
@@ -24,9 +24,6 @@ const SCATTERED: f64 = 1.5;
 const FEW_TENANTS_PER_NODE: f64 = 8.0;
 /// A worker is hot with this many times the average one's work.
 const HOT_WORKER: f64 = 1.5;
-
-/// Scanning so many rows costs more than any look-up.
-const COSTLY_SCAN_ROWS: f64 = 10_000.0;
 
 pub fn figures_of(run: &Design) -> RewrittenFigures {
     RewrittenFigures {
@@ -93,32 +90,6 @@ impl Casework<'_> {
             warnings.push(format!("Every INSERT into a table that gains {column} has to give it a value, and SELECT * returns it."));
         }
         warnings
-    }
-
-    /// Look-ups that scan a large table, and for which the design adds no index.
-    fn missing_indexes(&self, design: &Blueprint) -> Option<String> {
-        let mut missing = Vec::new();
-        for at in self.schema.subjects().filter(|&at| self.schema.tables[at].rows >= COSTLY_SCAN_ROWS) {
-            let (mapped, added) = (&self.schema.tables[at], self.local_indexes(design, at));
-            let is_added = |column: usize| {
-                let mut global = self.index_changes(design, at).into_iter();
-                added.contains(&column)
-                    || global
-                        .any(|it| matches!(it, DesignChange::AddIndex { column: own, .. } if *own == column))
-            };
-            let columns = distinct(mapped.searches.iter().filter_map(|search| mapped.unindexed(search)));
-            let columns = columns.into_iter().filter(|&column| !is_added(column));
-            missing.extend(
-                columns.map(|column| format!("{} ({})", mapped.name(), mapped.table.columns[column].name)),
-            );
-        }
-        (self.goal == DesignGoal::Throughput && !missing.is_empty()).then(|| {
-            format!(
-                "The set-up has no index for the look-ups in {}. Their scans can outweigh the choice of a key, so add \
-                 the indexes and ask again.",
-                listed(&missing)
-            )
-        })
     }
 
     /// Tables on one machine count as a fault, so the advice may shard what is better left alone for now.

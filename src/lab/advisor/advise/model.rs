@@ -6,7 +6,7 @@
 //! a tenant has a model of its own, with the tenant's columns in place and the statements rewritten.
 
 use super::blueprint::{Blueprint, Site, TableChoice};
-use super::casework::{Casework, uniquenesses};
+use super::casework::Casework;
 use super::charge::{DROPPED_KEY, RARE, Score, charged_ms, statement_ms};
 use super::completion::Pins;
 use super::estimate::{estimate_time, estimate_work};
@@ -14,6 +14,7 @@ use super::journeys::{TransactionJourney, journeys};
 use super::rewrite::{exchange, rewrites};
 use super::schema::Belonging;
 use super::script::{DesignScript, clause_ddl};
+use super::uniqueness::uniquenesses;
 use super::wire::DesignGoal;
 use crate::base::error::Result;
 use crate::cluster::Cluster;

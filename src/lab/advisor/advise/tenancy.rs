@@ -1,12 +1,13 @@
 //! Which tables belong to a tenant: those that have its column, and those that can get it from their parents.
 
 use super::blueprint::Site;
-use super::casework::{has_inheritance, uniquenesses};
 use super::families::SchemaColumn;
 use super::keys::least_values;
+use super::obstacles::has_inheritance;
 use super::request::AdviceRequest;
 use super::schema::{Belonging, SchemaMap, TableSearch};
 use super::tenant_signs::{KeyNoun, TenantSigns};
+use super::uniqueness::uniquenesses;
 use super::wire::{AdviceOptions, DesignGoal, DesignMove};
 use crate::base::column::hash_rows;
 use crate::base::error::Result;

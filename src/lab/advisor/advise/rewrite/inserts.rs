@@ -2,7 +2,7 @@
 
 use super::edits::{KeyMention, StatementEditor};
 use super::scopes::unquoted;
-use crate::lab::advisor::advise::casework::uniquenesses;
+use crate::lab::advisor::advise::uniqueness::uniquenesses;
 use crate::lab::workload::TENANT_MARK;
 use std::ops::Range;
 

@@ -2,8 +2,9 @@
 
 use super::{DesignWriter, ScriptStep};
 use crate::lab::advisor::advise::blueprint::Site;
-use crate::lab::advisor::advise::casework::{Fate, Uniqueness, changes_its_columns, uniquenesses};
+use crate::lab::advisor::advise::foreign_keys::{Fate, changes_its_columns};
 use crate::lab::advisor::advise::schema::TableLink;
+use crate::lab::advisor::advise::uniqueness::{Uniqueness, uniquenesses};
 use crate::lab::advisor::advise::wire::SchemaChangeKind;
 use crate::lab::advisor::change::DesignChange;
 use crate::lab::advisor::words;
