@@ -3,7 +3,8 @@
 use super::{ColumnStatistics, FillPlan, TableFill};
 use crate::base::types::DataType;
 use crate::lab::generate::{
-    capacity, cast, fits, is_category, max_length, nth, plausible, position, text_array, typed, value_count,
+    capacity, cast, fits, is_category, max_length, nth, plausible, polymorphic_owner, position, text_array,
+    typed, value_count,
 };
 use crate::store::catalog::{Table, TableColumn};
 
@@ -22,7 +23,12 @@ pub fn usual_value(plan: &FillPlan, fill: &TableFill, table: &Table, column: &Ta
     let mut literals = fill.literals_of(&column.name);
     literals.retain(|literal| fits(literal, column.ty));
     let Some(statistics) = fill.statistics_of(&column.name) else {
-        let value = with_literals(plausible(table, column), &literals, column);
+        // An owner has one tenant, and a drawn id would give it several.
+        let names_owner = polymorphic_owner(table)
+            .is_some_and(|[_, id]| table.columns[id].name == column.name)
+            && value_count(table, column) >= fill.rows;
+        let usual = if names_owner { nth(table, column, "i") } else { plausible(table, column) };
+        let value = with_literals(usual, &literals, column);
         return if marks_removal(column) { sometimes_null(LIVE_SHARE, value) } else { value };
     };
     let null_share = if column.not_null { 0.0 } else { fill.null_share(&column.name) };

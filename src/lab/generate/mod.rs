@@ -23,7 +23,8 @@ pub use relationships::{are_comparable, references, relationships};
 pub use source::{JoinType, RowSource, row_count, zipf};
 pub use stated::bare;
 pub use values::{
-    capacity, fills_itself, is_category, max_length, nth, numbered, plausible, shortened, value_count,
+    capacity, fills_itself, has_few_values, is_category, max_length, nth, numbered, plausible,
+    polymorphic_owner, shortened, value_count,
 };
 pub use wire::*;
 

@@ -158,7 +158,42 @@ fn of_type(column: &TableColumn, ty: DataType, n: &str) -> String {
 pub fn is_category(column: &TableColumn) -> bool {
     let name = column.name.to_lowercase();
     column.ty.is_text()
-        && ["status", "state", "type", "kind", "category"].iter().any(|word| name.ends_with(word))
+        && ["status", "state", "type", "kind", "category", "queue"].iter().any(|word| name.ends_with(word))
+}
+
+/// The numbers that a column's name suggests, where they are far fewer than usual.
+fn small_range(column: &TableColumn) -> Option<(u32, u32)> {
+    let name = column.name.to_lowercase();
+    let words = name.trim_end_matches("_no").trim_end_matches("_num").trim_end_matches("_of_year");
+    let range = match words.rsplit('_').next()? {
+        _ if words.ends_with("of_week") => (1, 7),
+        _ if words.ends_with("of_month") => (1, 28),
+        _ if words.contains("per_") => return None,
+        "year" => (2016, 2025),
+        "quarter" | "qtr" => (1, 4),
+        "month" | "moy" => (1, 12),
+        "week" => (1, 52),
+        "weekday" | "dow" => (1, 7),
+        "hour" => (0, 23),
+        "status" | "state" | "type" | "kind" | "category" | "segment" | "tier" | "priority" | "rating" => {
+            (1, 5)
+        }
+        _ => return None,
+    };
+    Some(range)
+        .filter(|&(_, most)| column.ty.integer_range().is_some() && capacity(column.ty) >= u64::from(most))
+}
+
+/// Whether its name suggests a kind, a state or a part of a date.
+pub fn has_few_values(column: &TableColumn) -> bool {
+    is_category(column) || small_range(column).is_some()
+}
+
+/// The two columns by which a row names its owner in any of several tables, as `record_type` and `record_id` do.
+pub fn polymorphic_owner(table: &Table) -> Option<[usize; 2]> {
+    table.columns.iter().enumerate().find_map(|(at, kind)| {
+        Some([at, table.find_column(&format!("{}_id", kind.name.strip_suffix("_type")?))?])
+    })
 }
 
 /// Random values that look right for the column's type and name. Dates are in the year up to now.
@@ -170,6 +205,7 @@ pub fn plausible(table: &Table, column: &TableColumn) -> String {
     match ty {
         DataType::Boolean => "random() < 0.5".into(),
         _ if capacity(ty) == 0 && ty.is_number() => numbered(column, "random(0, 9)"),
+        _ if let Some((least, most)) = small_range(column) => format!("random({least}, {most})"),
         _ if ty.integer_range().is_some() || capacity(ty) < 1000 && ty.is_number() => {
             format!("random(1, {})", capacity(ty).min(1000))
         }

@@ -345,3 +345,38 @@ fn keys_on_expressions_and_the_precision_of_elements_hold() {
         CREATE TABLE config (id int PRIMARY KEY); CREATE UNIQUE INDEX ON config ((true))";
     assert_eq!(counts(schema, "--rows 60", &["visits", "config"]), ["60", "1"]);
 }
+
+#[test]
+fn an_optional_owner_passes_its_tenant_on() {
+    let schema = "CREATE TABLE accounts (id int PRIMARY KEY);
+        CREATE TABLE fields (id int PRIMARY KEY, account_id int REFERENCES accounts);
+        CREATE TABLE trees (id int PRIMARY KEY, field_id int REFERENCES fields);
+        CREATE TABLE wallets (id int PRIMARY KEY, account_id int REFERENCES accounts, tree_id int NOT NULL REFERENCES trees)";
+    let within = "wallets w, trees t, fields f WHERE t.id = tree_id AND f.id = field_id AND f.account_id = w.account_id";
+    assert_eq!(counts(schema, "--rows 300 --rows accounts=20", &["wallets", within]), ["300", "300"]);
+}
+
+#[test]
+fn a_tenant_that_requires_an_owner_gets_one_of_its_own_users() {
+    let tables = [
+        "CREATE TABLE users (id serial PRIMARY KEY, account_id int NOT NULL);",
+        "CREATE TABLE accounts (id serial PRIMARY KEY, owner_id int NOT NULL);",
+    ];
+    let keys = "ALTER TABLE users ADD FOREIGN KEY (account_id) REFERENCES accounts;
+        ALTER TABLE accounts ADD FOREIGN KEY (owner_id) REFERENCES users";
+    for [first, second] in [tables, [tables[1], tables[0]]] {
+        let own = "accounts a JOIN users u ON u.id = owner_id AND account_id = a.id";
+        assert_eq!(counts(&format!("{first}{second}{keys}"), "--rows accounts=20,users=200", &[own]), ["20"]);
+    }
+}
+
+#[test]
+fn a_number_that_is_a_month_or_a_kind_has_few_values() {
+    let schema = "CREATE TABLE t (cal_month int, cal_year smallint, status int, price_per_month int)";
+    let queries = [
+        "(SELECT DISTINCT cal_month FROM t) months",
+        "t WHERE cal_year BETWEEN 2000 AND 2030 AND status <= 5",
+        "(SELECT 1 FROM t HAVING max(price_per_month) > 12) prices",
+    ];
+    assert_eq!(counts(schema, "--rows 400", &queries), ["12", "400", "1"]);
+}

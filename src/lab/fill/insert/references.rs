@@ -27,6 +27,7 @@ impl TableInsert<'_> {
     pub(super) fn refer_to_parents(&mut self) -> Result<()> {
         let turn_key = TurnKey::of(self.table, self.progression.plan);
         let links = self.ordered_links(turn_key.as_ref())?;
+        let is_own_tenant = self.settle_own_tenant(&links)?;
         for (at, link) in links.iter().enumerate() {
             let (decided, open) = self.pairs(link)?;
             if !self.progression.is_filled(&link.parent) || link.parent == link.child {
@@ -35,7 +36,8 @@ impl TableInsert<'_> {
                 let agreed: Vec<_> =
                     decided.iter().map(|&(column, key)| (key, self.sql_of(column).to_owned())).collect();
                 let is_bound = self.can_trace(link)
-                    && links[..at].iter().any(|other| self.progression.tenancy.binds(link, other));
+                    && (is_own_tenant && self.progression.tenancy.is_indirect(link)
+                        || links[..at].iter().any(|other| self.progression.tenancy.binds(link, other)));
                 let alias = match self.tenant.clone().filter(|_| is_bound) {
                     _ if !agreed.is_empty() => self.join_agreeing(link, &agreed, &open, turn_key.as_ref())?,
                     Some(tenant) => {
@@ -63,6 +65,19 @@ impl TableInsert<'_> {
             self.take_turns(&key);
         }
         Ok(())
+    }
+
+    /// In a cycle the tenants can come after the rows that they own. An account's owner is then one of its own users.
+    fn settle_own_tenant(&mut self, links: &[Relationship]) -> Result<bool> {
+        let (progression, name) = (self.progression, &self.table.name);
+        let is_to_own_row =
+            |link: &Relationship| progression.tenancy.is_indirect(link) && self.can_trace(link);
+        let key = progression.tenancy.key_of_root(name).filter(|_| !progression.is_filled(name));
+        let Some(key) = key.filter(|_| links.iter().any(is_to_own_row)) else { return Ok(false) };
+        let value = key_value(progression, name, key, "i")?;
+        self.set(self.table.column(key)?, value.clone(), ValueRole::Key);
+        self.tenant = Some(value);
+        Ok(true)
     }
 
     /// The first decides the columns that it shares with others, so required and wide references come first.

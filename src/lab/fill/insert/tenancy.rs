@@ -43,7 +43,7 @@ pub struct Tenancy<'a> {
     tenant: &'a str,
     /// The column in which a table has the tenant's key.
     columns: HashMap<&'a str, &'a str>,
-    /// For a table without one, the required reference that leads to the tenant soonest.
+    /// For a table without one, the reference that leads to the tenant soonest, and a required one if any does.
     steps: HashMap<&'a str, &'a Relationship>,
 }
 
@@ -76,6 +76,20 @@ fn reference_to_tenant<'a>(plan: &'a FillPlan, database: &Database) -> Option<&'
     owners.max_by_key(|link| (descendants(plan, &link.parent).len(), children(link))).or(by_name)
 }
 
+/// Whether an optional reference names an owner, and every new row will have one. Rails leaves most references
+/// optional. One with a role in its name, such as `last_project_id`, names none.
+fn is_always_given(plan: &FillPlan, link: &Relationship, database: &Database) -> bool {
+    let place = |table: &str| plan.tables.iter().position(|fill| fill.name == table);
+    let is_new =
+        database.catalog.table(&link.child).is_ok_and(|child| database.storage.table_rows(child) == 0);
+    let column = link.own_column().to_lowercase();
+    let noun = column.strip_suffix("id").unwrap_or(&column).trim_end_matches(['_', 'y']);
+    is_new
+        && place(&link.parent) < place(&link.child)
+        && plan.fill_of(&link.child).is_some_and(|fill| fill.null_share(link.own_column()) == 0.0)
+        && (link.child_columns == link.parent_columns || link.parent.to_lowercase().contains(noun))
+}
+
 /// With `table` itself.
 fn descendants<'a>(plan: &'a FillPlan, table: &'a str) -> Vec<&'a str> {
     let (mut found, mut done) = (vec![table], 0);
@@ -104,7 +118,10 @@ impl<'a> Tenancy<'a> {
         };
         loop {
             let is_next = |link: &&Relationship| tenancy.owns(&link.parent) && !tenancy.owns(&link.child);
-            let next: Vec<&Relationship> = links().filter(is_next).filter(is_required).collect();
+            let mut next: Vec<&Relationship> = links().filter(is_next).filter(is_required).collect();
+            if next.is_empty() {
+                next = links().filter(is_next).filter(|link| is_always_given(plan, link, database)).collect();
+            }
             if next.is_empty() {
                 return tenancy;
             }
@@ -121,6 +138,11 @@ impl<'a> Tenancy<'a> {
 
     pub fn column_of(&self, table: &str) -> Option<&'a str> {
         self.columns.get(table).copied()
+    }
+
+    /// The key of the table of tenants, if `table` is that.
+    pub fn key_of_root(&self, table: &str) -> Option<&'a str> {
+        self.column_of(table).filter(|_| table == self.tenant)
     }
 
     /// Whether each of the table's rows belongs to a tenant.
@@ -145,9 +167,10 @@ impl<'a> Tenancy<'a> {
     }
 
     pub fn has_indirect_references(&self, plan: &FillPlan) -> bool {
-        plan.relationships
-            .iter()
-            .any(|link| plan.links_from(&link.child).any(|other| self.binds(link, other)))
+        plan.relationships.iter().any(|link| {
+            link.child == self.tenant && self.is_indirect(link)
+                || plan.links_from(&link.child).any(|other| self.binds(link, other))
+        })
     }
 
     /// The columns in which two rows of the table agree only if they have the same tenant. Where the tenant is that of
