@@ -24,6 +24,8 @@ pub enum GivenValue {
     /// A filling that is an array of keys.
     Array(usize),
     Literal(ScriptValue),
+    /// A key with a value for each of its columns.
+    Parts(Vec<GivenValue>),
 }
 
 #[derive(Clone)]
@@ -37,7 +39,7 @@ pub struct GivenKey {
 #[derive(Clone)]
 pub struct TenantSource(pub Vec<GivenKey>);
 
-/// Which tenant has which values of one column. All go by their fingerprints.
+/// Which tenant has which values of a key. All go by their fingerprints.
 #[derive(Default)]
 pub struct KeyOwners {
     tenant_of: HashMap<u64, ScriptValue>,
@@ -49,14 +51,15 @@ pub struct KeyOwners {
 }
 
 impl KeyOwners {
-    pub fn read(database: &Database, table: &Table, columns: [usize; 2]) -> Result<Self> {
-        let mut owners = Self::default();
+    pub fn read(database: &Database, table: &Table, key: &[usize], tenant: usize) -> Result<Self> {
+        let (mut owners, columns) = (Self::default(), [key, &[tenant]].concat());
         for shard in 0..table.placement.shard_count() {
             for batch in read_shard(database, table, shard, &columns)? {
                 for row in 0..batch.rows {
-                    let [key, tenant] = [0, 1].map(|at| {
+                    let value = |at: usize| {
                         ScriptValue::of_stored(&batch.columns[at].value(row), table.columns[columns[at]].ty)
-                    });
+                    };
+                    let (key, tenant) = (as_one((0..key.len()).map(value).collect()), value(key.len()));
                     owners.any_tenant.get_or_insert_with(|| tenant.clone());
                     owners.keys_of.entry(tenant.fingerprint(0)).or_default().push(key.clone());
                     owners.pairs.insert(key.fingerprint(tenant.fingerprint(0)));
@@ -81,6 +84,16 @@ impl KeyOwners {
     }
 }
 
+/// The values of a key's columns.
+fn as_one(parts: Vec<ScriptValue>) -> ScriptValue {
+    match <[_; 1]>::try_from(parts) {
+        Ok([only]) => only,
+        Err(parts) => {
+            ScriptValue::Text(parts.iter().map(ScriptValue::text).collect::<Vec<_>>().join("\0").into())
+        }
+    }
+}
+
 impl GivenValue {
     /// Of an array, its first element.
     fn read(&self, values: &[ScriptValue]) -> Option<ScriptValue> {
@@ -92,6 +105,9 @@ impl GivenValue {
                 Some(ScriptValue::Text(first.trim_matches(['\'', '"']).into()))
             }
             Self::Literal(value) => Some(value.clone()),
+            Self::Parts(parts) => {
+                parts.iter().map(|part| part.read(values)).collect::<Option<_>>().map(as_one)
+            }
         }
     }
 }

@@ -22,7 +22,7 @@ pub use crate::store::profile::placement::ShardNaming;
 pub use foreign_key::{ForeignKey, Link};
 pub use journal::JournalEntry;
 pub use key_formula::KeyFormula;
-pub use naming::NamedTables;
+pub use naming::{NamedTables, is_plural_of};
 pub use sequence::Sequence;
 pub use table::{
     Check, ColumnDefault, ColumnDomain, ColumnRef, GlobalIndex, Index, Placement, Table, TableColumn,

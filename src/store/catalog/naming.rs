@@ -138,7 +138,7 @@ fn endings(name: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Some schemas name their tables in the singular, which counts too.
-fn is_plural_of(table: &str, noun: &str) -> bool {
+pub fn is_plural_of(table: &str, noun: &str) -> bool {
     let is_irregular = |(one, many): &(&str, &str)| {
         noun.strip_suffix(one).is_some_and(|start| table.strip_prefix(start) == Some(many))
     };

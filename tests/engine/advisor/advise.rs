@@ -41,7 +41,7 @@ fn tables_leave_the_coordinator_even_where_it_answers_sooner() {
     let designs = advice["designs"].as_array().unwrap();
     assert!(number(&designs.last().unwrap()["modelled_ms"]) < number(&designs[0]["modelled_ms"]));
     assert_eq!(best_ddl(&advice), "ALTER TABLE orders SET DISTRIBUTED BY (id)");
-    assert_says(advice["summary"].as_str().unwrap(), "but orders is on the coordinator");
+    assert_says(advice["summary"].as_str().unwrap(), "but only while one machine holds it all");
 }
 
 #[test]
@@ -180,7 +180,8 @@ fn under_citus_tables_with_foreign_keys_are_distributed_together_and_parents_fir
         INSERT INTO stores SELECT 1 + n % 200, n FROM generate_series(1, 6000) n;
         INSERT INTO sales SELECT 1 + n % 200, n, 1 FROM generate_series(1, 6000) n;";
     let advice = advice(setup, "SELECT sum(total) FROM sales WHERE tenant = 5");
-    let ddl = ddl(&advice["designs"][0]);
+    let mut ddl = ddl(&advice["designs"][0]);
+    assert_eq!(ddl.remove(0), "CREATE INDEX ON sales (tenant)");
     let tables: Vec<_> = ddl.iter().map(|statement| statement.split('\'').nth(1).unwrap()).collect();
     assert_eq!(tables, ["tenants", "stores", "sales"]);
     assert_eq!(ddl[2], "SELECT create_distributed_table('sales', 'tenant', colocate_with => 'tenants')");

@@ -7,6 +7,7 @@ mod keys;
 mod ownership;
 mod report;
 mod requests;
+mod review;
 mod rewrites;
 mod samples;
 mod side_effects;

@@ -39,6 +39,11 @@ fn a_key_that_is_asked_about_is_built_and_held_against_the_advice() {
     let advice = advice_with("--why-not cards.colour_id --why-not team_id", TEAMS, TEAMWORK);
     let [colour, team] = [0, 1].map(|at| &advice["why_not"][at]);
     assert_says(colour["answer"].as_str().unwrap(), "cards by colour_id has only 5 distinct keys");
+    assert_says(
+        colour["answer"].as_str().unwrap(),
+        "differs from the advised one in having cards by colour_id",
+    );
+    assert_says(&colour["title"].to_string(), "cards by colour_id");
     assert_says(&colour["ddl"].to_string(), "cards SET DISTRIBUTED BY (colour_id)");
     assert!(number(&colour["figures"]["max_tps"]) < number(&advice["designs"][0]["rewritten"]["max_tps"]));
     assert_eq!(team["answer"], "It is in the advised design.");

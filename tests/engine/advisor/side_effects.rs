@@ -108,16 +108,3 @@ fn the_key_above_the_tenant_is_tried_and_a_rare_look_up_does_not_decide_a_parent
         advice["ruled_out"]
     );
 }
-
-#[test]
-fn a_look_up_by_an_owners_type_and_id_is_told_to_add_the_tenant() {
-    let setup = format!(
-        "{TEAMS} CREATE TABLE notes (id int PRIMARY KEY, team_id bigint NOT NULL REFERENCES teams, about_type text, about_id int);
-        INSERT INTO notes SELECT n, 1 + n % 40, 'card', n FROM generate_series(1, 80) n;"
-    );
-    let workload = format!("{TEAMWORK}\nSELECT * FROM notes WHERE about_type = $1 AND about_id = $2;");
-    assert_says(
-        &advice_with("--profile citus", &setup, &workload)["designs"][0]["queries"].to_string(),
-        "It names an owner by about_type and about_id, which is not rewritten. Add team_id by hand",
-    );
-}

@@ -130,6 +130,11 @@ impl Casework<'_> {
         backfilled
     }
 
+    /// Whether none of the workload's tables is sharded or replicated yet.
+    pub fn is_on_one_machine(&self) -> bool {
+        self.schema.subjects().all(|at| matches!(self.present[at].0, Site::Local | Site::OneNode))
+    }
+
     pub fn is_local(&self, table: usize) -> bool {
         self.schema.table(table).placement == Placement::Local
     }

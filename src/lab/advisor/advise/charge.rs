@@ -1,5 +1,6 @@
 //! Charges on a design's cost, for what the time or the work of one run does not show.
 
+use super::rank::TIME_TIE;
 use crate::lab::advisor::footprint::Footprint;
 use crate::lab::advisor::words::brief;
 
@@ -11,7 +12,7 @@ const SKEW: f64 = 0.1;
 const COPY: f64 = 0.25;
 /// For each change, so that none is advised for nothing.
 const CHANGE: f64 = 0.0025;
-/// So many changes count for a foreign key that is dropped.
+/// So many changes count for a foreign key that is dropped, or a unique key that no longer checks anything.
 pub const DROPPED_KEY: usize = 4;
 
 /// Failures are very few up to this share of the workload. Those that run today count double.
@@ -51,10 +52,11 @@ pub fn statement_ms(modelled_ms: f64, write_amplification: f64) -> f64 {
 }
 
 pub fn statement() -> String {
-    let [storage, skew, copy, change] = [STORAGE, SKEW, COPY, CHANGE].map(|share| brief(100.0 * share));
+    let [storage, skew, copy, change, tie] =
+        [STORAGE, SKEW, COPY, CHANGE, TIME_TIE].map(|share| brief(100.0 * share));
     format!(
         "by modelled time, plus {storage}% for each further copy of the data, {skew}% for each even share that the \
          fullest node holds beyond its own, {copy}% on a write for each further copy of its rows, and {change}% for \
-         each change"
+         each change. Among those within {tie}%, one that moves clearly fewer rows comes first"
     )
 }

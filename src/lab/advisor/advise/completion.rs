@@ -17,12 +17,18 @@ impl Casework<'_> {
         let mut design = Blueprint { tenancy: Some(tenancy), ..Blueprint::present(self.schema.tables.len()) };
         for table in self.schema.subjects() {
             let site = match &self.tenancies[tenancy].members[table] {
+                Some(_) if self.is_copied_root(&self.tenancies[tenancy], table) => Site::Replicated,
                 Some(member) => Site::by(&member.name),
                 None => self.plain_site(table, self.schema.tables[table].writes == 0.0),
             };
             design.put(table, self.unless_there(table, site));
         }
         design
+    }
+
+    /// Whether it is the table of tenants, and has a key that only a copy keeps.
+    pub fn is_copied_root(&self, tenancy: &TenantScope, table: usize) -> bool {
+        tenancy.root == Some(table) && self.root_worth_copying(tenancy).is_some()
     }
 
     /// The tenant that a design shards most of the workload's keyed tables by, though it was not drafted round one.
@@ -45,8 +51,12 @@ impl Casework<'_> {
 
     /// The workload's tables that have the tenant or can get it, and that the design does not shard by it.
     pub fn exceptions(&self, design: &Blueprint, tenancy: &TenantScope) -> impl Iterator<Item = usize> {
-        let is_apart =
-            move |&at: &usize| tenancy.members[at].is_some() && !tenancy.is_key_of(at, self.site(design, at));
+        let is_apart = move |&at: &usize| {
+            let site = self.site(design, at);
+            tenancy.members[at].is_some()
+                && !tenancy.is_key_of(at, site)
+                && !(*site == Site::Replicated && self.is_copied_root(tenancy, at))
+        };
         self.schema.subjects().filter(is_apart)
     }
 
@@ -80,7 +90,7 @@ impl Casework<'_> {
         self.unless_there(table, sites.find(|site| self.obstacle(table, site).is_none()).unwrap_or_default())
     }
 
-    fn can_replicate(&self, table: usize) -> bool {
+    pub fn can_replicate(&self, table: usize) -> bool {
         let may_be_copied = !self.space.is_large[table] && !self.schema.tables[table].grows_with_tenants();
         may_be_copied && self.obstacle(table, &Site::Replicated).is_none()
     }
@@ -133,6 +143,7 @@ impl Casework<'_> {
     }
 
     /// A foreign key to the table of tenants from a replicated table, or to a second tenant, needs that replicated.
+    /// So does a unique key of its own.
     fn share_root(&self, design: &mut Blueprint, free: &[usize]) {
         let Some(root) =
             self.tenancy(design).and_then(|tenancy| tenancy.root).filter(|root| free.contains(root))
@@ -142,7 +153,9 @@ impl Casework<'_> {
         let is_lost = |(at, link, _): (usize, &TableLink, _)| {
             link.parent == root && self.fate(design, at) == Fate::Dropped
         };
-        if self.schema.foreign_keys().any(is_lost) && self.can_replicate(root) {
+        if self.voided_key(design).is_some()
+            || self.schema.foreign_keys().any(is_lost) && self.can_replicate(root)
+        {
             design.put(root, self.unless_there(root, Site::Replicated));
         }
     }

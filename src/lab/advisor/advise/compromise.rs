@@ -1,4 +1,4 @@
-//! What a design gives up that its figures do not show: room to grow. It is advised only for a clear gain.
+//! What a design gives up that its figures do not show: room to grow, or a key. It is advised only for a clear gain.
 
 use super::blueprint::{Blueprint, Site};
 use super::casework::Casework;
@@ -24,6 +24,10 @@ pub enum Compromise {
     GrowingCopies(String),
     FewShards(usize),
     HugeTenant,
+    VoidedKey {
+        table: String,
+        key: String,
+    },
 }
 
 impl Compromise {
@@ -40,9 +44,14 @@ impl Compromise {
             Self::GrowingCopies(tables) => format!("replicates {tables}, into which rows are inserted,"),
             Self::FewShards(count) => format!("has {count} shards"),
             Self::HugeTenant => "leaves a huge tenant among the others".into(),
+            Self::VoidedKey { table, .. } => format!("shards {table}"),
+        };
+        let cost = match self {
+            Self::VoidedKey { key, .. } => format!("its unique key {key} would check nothing"),
+            _ => "has less room to grow".into(),
         };
         let gain = if gain >= 0.01 { format!("only {} more", percent(gain)) } else { "no more".into() };
-        format!("A design that {what} carries {gain}, and has less room to grow.")
+        format!("A design that {what} carries {gain}, and {cost}.")
     }
 }
 
@@ -97,9 +106,19 @@ impl Casework<'_> {
         {
             return Some(Compromise::NaturalKeys(names));
         }
+        if let Some((root, key)) = self.voided_key(own).filter(|_| own.tenancy == others.tenancy)
+            && *self.site(others, root) == Site::Replicated
+        {
+            return Some(Compromise::VoidedKey {
+                table: self.schema.tables[root].name().into(),
+                key: key.into(),
+            });
+        }
         let growing_copies = |design: &Blueprint| {
             let is_one = |&at: &usize| {
-                self.schema.tables[at].inserts > 0.0 && *self.site(design, at) == Site::Replicated
+                self.schema.tables[at].inserts > 0.0
+                    && *self.site(design, at) == Site::Replicated
+                    && !self.tenancy(design).is_some_and(|tenancy| self.is_copied_root(tenancy, at))
             };
             self.schema.subjects().filter(is_one).collect()
         };

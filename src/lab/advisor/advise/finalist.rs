@@ -43,6 +43,8 @@ pub struct Finalist {
     pub score: Score,
     /// The statements that run today, and fail on it for all or many of their values.
     pub broken: Vec<usize>,
+    /// The share of the rows in use that an average statement moves.
+    pub moved_share: f64,
     pub groups: Vec<PlacementGroup>,
     /// For each worker, and then the coordinator.
     pub node_bytes: Vec<f64>,
@@ -177,6 +179,17 @@ impl Examiner<'_, '_> {
         self.bench.run(name, cluster, (self.runs, self.runs + 4)).await
     }
 
+    /// What the current design would carry with the indexes that the others add, so that their gain is not taken for
+    /// that of sharding.
+    pub async fn capacity_with_indexes(&mut self) -> Result<Option<f64>> {
+        let (ddl, mut cluster) =
+            (DesignScript::of_lacking_indexes(self.case).ddl(), self.case.cluster.clone());
+        if ddl.is_empty() || apply(&mut cluster, &ddl.join(";"), self.case.monitor).await?.is_err() {
+            return Ok(None);
+        }
+        Ok(Some(self.run("Current design with indexes", &cluster).await?.throughput.max_tps))
+    }
+
     pub async fn run_rewritten(
         &mut self,
         name: &str,
@@ -232,7 +245,10 @@ impl Examiner<'_, '_> {
             bytes_in_use[usize::from(part.placement == Placement::Replicated)] +=
                 stored_bytes(database, part) * database.growth_of(part);
         }
+        let rows: f64 = case.schema.subjects().map(|at| case.schema.tables[at].rows).sum();
         Ok(Finalist {
+            moved_share: judged.total.effort().rows_moved
+                / (rows * case.schema.weight).max(f64::MIN_POSITIVE),
             bytes_in_use,
             broken,
             score: case.score(&blueprint, pins, failed_weight, (ms, Footprint::declared(database, subjects))),

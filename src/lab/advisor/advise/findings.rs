@@ -5,6 +5,7 @@ use super::casework::Casework;
 use super::completion::Pins;
 use super::finalist::Finalist;
 use super::foreign_keys::Fate;
+use super::rank::TRIVIAL_MOVE;
 use super::rewrite::{Rewrite, alternating_parts};
 use super::schema::{Belonging, TableLink};
 use super::tenancy::TenantScope;
@@ -93,10 +94,11 @@ impl Casework<'_> {
     }
 
     /// Tables on one machine count as a fault, so the advice may shard what is better left alone for now.
-    pub fn premature(&self, best: &Finalist, current: &Design) -> Option<String> {
-        let is_whole = |at: usize| matches!(self.present[at].0, Site::Local | Site::OneNode);
+    pub fn premature(&self, best: &Finalist, current: &Design, indexed_tps: Option<f64>) -> Option<String> {
         let is_worse = match self.goal {
-            DesignGoal::Throughput => best.judged().throughput.max_tps < current.throughput.max_tps,
+            DesignGoal::Throughput => {
+                best.judged().throughput.max_tps < indexed_tps.unwrap_or(current.throughput.max_tps)
+            }
             DesignGoal::Latency => best.judged().modelled_ms() > current.modelled_ms(),
         };
         let run = &best.judged().throughput;
@@ -109,7 +111,7 @@ impl Casework<'_> {
             ),
             _ => String::new(),
         };
-        (is_worse && current.failed_statements == 0 && self.schema.subjects().all(is_whole)).then(|| {
+        (is_worse && current.failed_statements == 0 && self.is_on_one_machine()).then(|| {
             format!("At these sizes one machine does better{cause}. Shard when the tables or the traffic outgrow it.")
         })
     }
@@ -210,12 +212,13 @@ impl Casework<'_> {
                 finalist.rewrites.iter().filter(|it| it.is_edited && statements[it.position].template == at);
             let rewrite = sorted_by(own, |rewrite| !rewrite.is_sound()).first().copied();
             let sound = rewrite.filter(|rewrite| rewrite.is_sound());
+            let tables = self.usage.tables[at].iter().flatten();
+            let most_rows = tables.map(|&table| self.schema.tables[table].rows).fold(0.0, f64::max);
+            let moves_many = written.figures.effort().rows_moved >= (TRIVIAL_MOVE * most_rows).max(1.0);
             let trouble = match self.goal {
                 _ if written.error.is_some() => QueryTrouble::Refused,
                 DesignGoal::Throughput if written.reach > SCATTERED => QueryTrouble::Scatters,
-                _ if written.reach > SCATTERED && written.figures.counted.rows_moved >= 1.0 => {
-                    QueryTrouble::MovesRows
-                }
+                _ if written.reach > SCATTERED && moves_many => QueryTrouble::MovesRows,
                 _ => sound.map(|_| QueryTrouble::LacksTenant)?,
             };
             let first = statements.iter().find(|statement| statement.template == at)?;
@@ -285,7 +288,7 @@ impl Casework<'_> {
                     format!("It does not give {key}, the key of {}.", table.name)
                 } else if pinned.iter().any(|&column| self.schema.tables[at].is_identifier(column, None)) {
                     format!(
-                        "It names a row of {}, but in a way that is not rewritten, such as through a view. Add {key} by hand.",
+                        "It names a row of {}, but in a way that is not rewritten, such as through a view that does not show {key}. Add it by hand.",
                         table.name
                     )
                 } else if is_unique_in(table, &pinned) {
@@ -297,7 +300,7 @@ impl Casework<'_> {
                     && used.pin(id).is_some()
                 {
                     format!(
-                        "It names an owner by {kind} and {id}, which is not rewritten. Add {key} by hand, if the request knows it."
+                        "It names an owner by {kind} and {id}, who may have rows in several tenants. If that cannot be, add {key} by hand."
                     )
                 } else {
                     format!(

@@ -149,10 +149,16 @@ pub fn is_large(schema: &SchemaMap, at: usize) -> bool {
     let share = if records_events { LARGE_SHARE_OF_EVENTS } else { LARGE_SHARE };
     // A table that has a parent and no child is no list, however few rows it has been given.
     let is_detail = !mapped.parents.is_empty() && schema.links.iter().all(|link| link.parent != at);
-    let least = if is_detail { SMALL_ROWS } else { LARGE_ROWS };
+    // Nor is one that another table extends row by row, as balances do accounts.
+    let is_extended = schema.links.iter().any(|link| {
+        link.parent == at
+            && schema.is_subject(link.child)
+            && schema.table(link.child).primary_key == link.from
+    });
+    let least = if is_detail || is_extended { SMALL_ROWS } else { LARGE_ROWS };
     // The tenants' tables outgrow a shared one, however they compare in a sample.
     let is_among_the_largest =
-        mapped.belonging != Belonging::Shared && mapped.rows > least && mapped.rows >= share * most;
+        mapped.belonging != Belonging::Shared && mapped.rows >= least && mapped.rows >= share * most;
     mapped.rows > HUGE_ROWS || is_among_the_largest
 }
 

@@ -16,6 +16,7 @@ mod families;
 mod finalist;
 mod findings;
 mod foreign_keys;
+mod goal;
 mod groups;
 mod journeys;
 mod keys;
@@ -48,7 +49,7 @@ use crate::base::error::{Error, Result};
 use crate::cluster::Cluster;
 use crate::lab::load::{LoadModel, checked_rate};
 use crate::lab::monitor::Monitor;
-use casework::{Casework, lenient, present_sites};
+use casework::{Casework, present_sites};
 use contest::DesignContest;
 use finalist::{Examiner, Finalist, failing_shares};
 use keys::SiteJudge;
@@ -83,7 +84,7 @@ pub async fn advise(
     let current = bench.run("Current design", cluster, (0, 5)).await?;
     let goal = match options.goal {
         Some(goal) => goal,
-        None => goal_of(&current, &bench, cluster).await?,
+        None => goal::goal_of(&current, &bench, cluster, &schema).await?,
     };
 
     let usage = Usage::study(&bench, cluster, &mut schema).await?;
@@ -134,15 +135,6 @@ pub async fn advise(
     conclude(contest, answers, &hardware).await
 }
 
-/// A statement that the current design refuses still says what kind of work this is.
-async fn goal_of(current: &Design, bench: &FixedWorkload<'_>, cluster: &Cluster) -> Result<DesignGoal> {
-    let is_transactional = match current.failed_statements {
-        0 => current.throughput.is_transactional,
-        _ => bench.run("Current design", &lenient(cluster), (0, 5)).await?.throughput.is_transactional,
-    };
-    Ok(if is_transactional { DesignGoal::Throughput } else { DesignGoal::Latency })
-}
-
 /// Advice that broke a pin in silence would be worse than none.
 fn refuse_breaches(contest: &DesignContest) -> Result<()> {
     if contest.finalists.first().is_none_or(|best| best.score.breaches == 0) {
@@ -175,6 +167,7 @@ async fn conclude(
     if let Some((best, need)) = finalists.first_mut().zip(needs.first_mut()) {
         examiner.confirm_need(best, need).await?;
     }
+    let indexed_tps = examiner.capacity_with_indexes().await?;
     let (bench, workload) = (&*examiner.bench, &examiner.bench.workload);
     let current =
         finalists.iter().find(|finalist| finalist.ddl.is_empty()).map(|finalist| finalist.as_written.clone());
@@ -207,7 +200,7 @@ async fn conclude(
             reasons: case.reasons(finalist).into_iter().chain(gain).collect(),
             faults: case.faults(blueprint),
             warnings: case
-                .premature(finalist, &current)
+                .premature(finalist, &current, indexed_tps)
                 .filter(|_| is_best)
                 .into_iter()
                 .chain(case.warnings(finalist))
@@ -216,6 +209,7 @@ async fn conclude(
             rewritten: finalist.with_rewrites.as_ref().map(findings::figures_of),
             queries: case.query_findings(finalist, &current, workload),
             changes: finalist.changes.clone(),
+            local_indexes: case.local_indexes(blueprint).into_iter().map(|it| case.index_name(it)).collect(),
             left_behind: case.left_behind(blueprint, &search.pins),
             groups: finalist.groups.clone(),
             node_bytes: workers.to_vec(),
@@ -231,7 +225,7 @@ async fn conclude(
     );
     let recommendation = match designs.iter().find(|design| design.current) {
         Some(current) if case.schema.subjects().next().is_some() => {
-            case.recommendation(&finalists[0].blueprint, best, current, designs.get(1))
+            case.recommendation(&finalists[0].blueprint, best, (current, indexed_tps), designs.get(1))
         }
         _ if empty_tables.is_empty() => {
             let mut errors = current.statements.iter().zip(1..).filter_map(|(trial, number)| {

@@ -57,7 +57,7 @@ struct Variant {
 
 pub struct CostModel<'a> {
     case: &'a Casework<'a>,
-    /// The set-up, with the tenant's columns.
+    /// The set-up, with the tenant's columns and the indexes that it lacks.
     ground: Cluster,
     statements: Vec<Modelled>,
     journeys: Vec<(TransactionJourney, Known<f64>)>,
@@ -85,6 +85,10 @@ impl<'a> CostModel<'a> {
                 (ground, draft.tenancy) = (case.cluster.clone(), None);
                 break;
             }
+        }
+        for step in DesignScript::of_lacking_indexes(case).steps {
+            // Building a design tells of one that is refused.
+            _ = apply(&mut ground, &step.sql, case.monitor).await?;
         }
         ground.database_mut().settings.clone_from(&case.database().settings);
         for table in case.schema.tables.iter().filter(|mapped| mapped.is_used) {
@@ -295,7 +299,8 @@ impl Casework<'_> {
         failed_weight: f64,
         (ms, footprint): (f64, Footprint),
     ) -> Score {
-        let (mut faults, mut changes) = (0, DROPPED_KEY * self.dropped_foreign_keys(design));
+        let lost_keys = self.dropped_foreign_keys(design) + usize::from(self.voided_key(design).is_some());
+        let (mut faults, mut changes) = (0, DROPPED_KEY * lost_keys);
         for table in self.schema.subjects() {
             let TableChoice { site, indexes } = &design.choices[table];
             faults += usize::from(pins[table].is_none() && self.space.verdict(table, site).fault.is_some());

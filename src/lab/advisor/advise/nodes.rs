@@ -12,6 +12,8 @@ use crate::lab::load::{BottleneckKind, LoadModel, rate};
 
 /// A cluster is sized to be this busy at the rate that it has to carry.
 const TARGET_USE: f64 = 0.7;
+/// The tables may take this share of the memory. The rest is for sorts, connections and growth.
+const MEMORY_USE: f64 = 0.7;
 /// So many sizes are really tried, starting from the estimate.
 const SIZES_TRIED: usize = 4;
 
@@ -22,17 +24,17 @@ pub fn estimate_need(case: &Casework, finalist: &Finalist, model: &LoadModel) ->
         return NodeNeed { summary, ..NodeNeed::default() };
     }
     let (run, [sharded, copied]) = (finalist.judged(), finalist.bytes_in_use);
-    let memory = model.memory_gb * (1_u64 << 30) as f64;
+    let memory = MEMORY_USE * model.memory_gb * (1_u64 << 30) as f64;
     let for_memory = ((sharded / (memory - copied)).ceil() as usize).max(1);
     let fits = copied < memory && for_memory <= MAX_NODES;
-    let (used, each) = (size(sharded + copied), brief(model.memory_gb));
+    let (used, share, each) = (size(sharded + copied), percent(MEMORY_USE), brief(model.memory_gb));
     let mut sentences = vec![match fits {
         true => format!(
-            "The tables in use, {used}, fit in the memory of {} with {each} GB.",
+            "The tables in use, {used}, fit in {share} of the memory of {} with {each} GB.",
             counted(for_memory as u64, "worker")
         ),
         false => format!(
-            "The tables in use, {used}, do not fit in the memory of any number of workers with {each} GB."
+            "The tables in use, {used}, do not fit in {share} of the memory of any number of workers with {each} GB."
         ),
     }];
     let mut need = NodeNeed { nodes: fits.then_some(for_memory), ..NodeNeed::default() };

@@ -35,14 +35,31 @@ const SOUNDNESS: [Criterion; 4] = [
     },
 ];
 
-const BY_LATENCY: [Criterion; 1] = [Criterion {
-    measure: |it| it.score.charged_ms,
-    tolerance: 0.0,
-    verdict: |own, best| match own / best - 1.0 {
-        more if more < 0.01 => "It takes about as long, with the charges".into(),
-        more => format!("It takes {} longer, with the charges", percent(more)),
+/// Times this close tie, and then a design wins that moves this much less.
+pub const TIME_TIE: f64 = 0.01;
+const FEWER_ROWS: f64 = 0.25;
+
+const BY_LATENCY: [Criterion; 3] = [
+    Criterion {
+        measure: |it| it.score.charged_ms,
+        tolerance: TIME_TIE,
+        verdict: |own, best| format!("It takes {} longer, with the charges", percent(own / best - 1.0)),
     },
-}];
+    // The time model gives each statement the network to itself, and a real one is shared.
+    Criterion {
+        measure: |it| TRIVIAL_MOVE + it.moved_share,
+        tolerance: FEWER_ROWS,
+        verdict: |_, _| "It takes about as long, and moves more rows".into(),
+    },
+    Criterion {
+        measure: |it| it.score.charged_ms,
+        tolerance: 0.0,
+        verdict: |_, _| "It takes about as long, with the charges".into(),
+    },
+];
+
+/// Moving up to this share of the rows is not worth a word.
+pub const TRIVIAL_MOVE: f64 = 0.001;
 
 /// The load model is no more exact than this.
 pub const NEAR_TIE: f64 = 0.05;

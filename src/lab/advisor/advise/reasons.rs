@@ -24,6 +24,18 @@ impl Casework<'_> {
     /// The tables that `counts` picks, by their sites: the tenant's first, and the replicated ones last. Each site is
     /// in words that can follow the tables' names.
     pub fn placements(&self, design: &Blueprint, counts: &dyn Fn(usize) -> bool) -> Vec<(Vec<String>, Site)> {
+        let exact = self.grouped_placements(design, counts, NAMED);
+        let keys = exact.iter().filter(|(_, site)| !site.key().is_empty()).count();
+        if keys > NAMED { self.grouped_placements(design, counts, 1) } else { exact }
+    }
+
+    /// More than `most_names` tables that have one key go by one of their names for it.
+    fn grouped_placements(
+        &self,
+        design: &Blueprint,
+        counts: &dyn Fn(usize) -> bool,
+        most_names: usize,
+    ) -> Vec<(Vec<String>, Site)> {
         let (mut parts, tables) = (
             Vec::<(Vec<String>, Site)>::new(),
             Vec::from_iter((0..design.choices.len()).filter(|&at| counts(at))),
@@ -35,15 +47,16 @@ impl Casework<'_> {
         };
         let families: Vec<_> = tables.iter().map(|&at| family(at)).collect();
         for (&at, family) in tables.iter().zip(&families) {
-            // Many tables with one key under several names go by the first of those.
             let kin: Vec<_> = tables
                 .iter()
                 .zip(&families)
                 .filter(|(_, other)| family.is_some() && *other == family)
                 .collect();
-            let site = match (self.tenant_key(design, at).and(self.tenancy(design)), kin.first()) {
+            let telling =
+                kin.iter().map(|(other, _)| self.site(design, **other)).find(|site| site.key() != ["id"]);
+            let site = match (self.tenant_key(design, at).and(self.tenancy(design)), telling) {
                 (Some(tenancy), _) => Site::by(&tenancy.column),
-                (None, Some((first, _))) if kin.len() > NAMED => self.site(design, **first).clone(),
+                (None, Some(telling)) if kin.len() > most_names => telling.clone(),
                 _ => self.site(design, at).clone(),
             };
             let name = self.schema.tables[at].name().to_owned();
@@ -96,6 +109,25 @@ impl Casework<'_> {
             best.as_written.name,
             parts.chain(self.extras(own)).collect::<Vec<_>>().join(", ")
         )
+    }
+
+    /// Such as "differs from the advised one in having a and b by id".
+    pub fn difference(&self, finalist: &Finalist, best: &Finalist) -> String {
+        let (own, others) = (&finalist.blueprint, &best.blueprint);
+        let differs = |at: usize| self.schema.is_subject(at) && self.site(own, at) != self.site(others, at);
+        let parts = self.placements(own, &differs);
+        let mut parts: Vec<_> = parts
+            .iter()
+            .map(|(names, site)| format!("{} {}", named_or_counted(names), site.describe()))
+            .collect();
+        let advised_extras = self.extras(others);
+        parts.extend(self.extras(own).into_iter().filter(|extra| !advised_extras.contains(extra)));
+        let dropped = self.dropped_foreign_keys(own).saturating_sub(self.dropped_foreign_keys(others));
+        parts.extend((dropped > 0).then(|| format!("{} fewer", counted(dropped as u64, "foreign key"))));
+        match parts.is_empty() {
+            true => "places the workload's tables as the advised one does".into(),
+            false => format!("differs from the advised one in having {}", parts.join(", ")),
+        }
     }
 
     /// What a design has besides its tables' sites.
@@ -152,21 +184,19 @@ impl Casework<'_> {
                 self.index_changes(design, at).into_iter().filter_map(|change| self.for_index(at, change)),
             );
         }
-        for (at, table) in self.schema.subjects().map(|at| (at, self.schema.table(at))) {
-            reasons.extend(table.column_names(&self.local_indexes(design, at)).iter().map(|column| {
-                format!(
-                    "Index {} ({column}), since a look-up by it visits every shard. The current design lacks that index \
-                     too, so part of the gain is the index's.",
-                    table.name
-                )
-            }));
-        }
+        let indexes: Vec<_> = self.local_indexes(design).into_iter().map(|it| self.index_name(it)).collect();
+        reasons.extend((!indexes.is_empty()).then(|| {
+            format!(
+                "Index {}, since look-ups would otherwise scan. The current design has no such index either.",
+                listed(&indexes)
+            )
+        }));
         let is_bystander = |at: usize| !self.schema.is_subject(at) && !is_by_tenant(at);
         let copied = names(&|at| is_bystander(at) && *self.site(design, at) == Site::Replicated);
         let keyed = names(&|at| is_bystander(at) && !self.site(design, at).key().is_empty());
         reasons.extend((!copied.is_empty()).then(|| {
             let gain = match self.rules().local_foreign_keys {
-                true => "the foreign keys which lead there can stay",
+                true => "unique keys there, and the foreign keys which lead there, can stay",
                 false => "every node has the rows that other tables refer to",
             };
             format!("Replicate {}, so that {gain}.", named_or_counted(&copied))
@@ -207,6 +237,17 @@ impl Casework<'_> {
                 "Shard {name} by ranges of {column}, so that a query for a range of it reads few shards."
             ),
             Site::Spread => format!("Deal the rows of {name} out in turn, since no key would spread them."),
+            Site::Replicated
+                if let Some((_, key)) = self
+                    .tenancy(&finalist.blueprint)
+                    .and_then(|tenancy| self.root_worth_copying(tenancy))
+                    .filter(|(root, _)| *root == at) =>
+            {
+                format!(
+                    "Replicate {name}, which has {}, so that its unique key {key} still holds.",
+                    counted(mapped.rows.round() as u64, "row")
+                )
+            }
             Site::Replicated => {
                 let is_joined = self.usage.joined_keys().any(|key| key.table == id);
                 let tenancy = self.tenancy(&finalist.blueprint);
@@ -296,9 +337,12 @@ fn for_changes(changes: &[SchemaChange]) -> Vec<String> {
         (of(&[AddedColumn]), of(&[WidenedKey, WidenedIdentifier]), of(&[ChangedForeignKey]));
     let (dropped, triggers, weakened) = (of(&[DroppedForeignKey]), of(&[DroppedTrigger]), of(&[WeakenedKey]));
     let tables: Vec<_> = added.iter().map(|change| change.table.clone()).collect();
-    let widened = [(keys.len(), "unique key"), (references.len(), "foreign key")]
-        .into_iter()
-        .filter(|(count, _)| *count > 0);
+    let widened = [
+        (keys.iter().filter(|key| key.before != key.after).count(), "unique key"),
+        (references.len(), "foreign key"),
+    ]
+    .into_iter()
+    .filter(|(count, _)| *count > 0);
     let widened: Vec<_> = widened.map(|(count, noun)| counted(count as u64, noun)).collect();
     let sentences = [
         added.first().map(|first| {

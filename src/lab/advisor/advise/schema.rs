@@ -2,9 +2,9 @@
 
 use crate::base::types::DataType;
 use crate::lab::advisor::footprint::{declared_rows, stored_bytes};
-use crate::lab::generate::{Evidence, Relationship, is_category, parents_first, references};
-use crate::lab::workload::{BoundWorkload, Intent};
-use crate::store::catalog::{ForeignKey, Table, TableId};
+use crate::lab::generate::{Evidence, Relationship, parents_first, polymorphic_owner, references};
+use crate::lab::workload::{BoundWorkload, Intent, ScriptStatement};
+use crate::store::catalog::{ColumnRef, ForeignKey, Table, TableId};
 use crate::store::database::Database;
 use std::sync::Arc;
 
@@ -53,6 +53,8 @@ pub struct TableSearch {
     pub pinned: Vec<usize>,
     pub joined: Vec<usize>,
     pub ranged: Vec<usize>,
+    /// Those of the joined columns whose values come from a table that the statement has narrowed.
+    pub entered_by: Vec<usize>,
 }
 
 /// A foreign key, or a reference that a join or a name suggests.
@@ -108,28 +110,14 @@ impl MappedTable {
             && (key.len() == 1 || !self.references.contains(&column))
     }
 
-    /// The first column of a look-up that no index serves, so that it reads the whole table.
-    pub fn unindexed(&self, search: &TableSearch) -> Option<usize> {
-        let table = &self.table;
-        let keys = table.unique_keys.iter().map(|key| &key.columns);
-        let local = keys.chain(table.indexes.iter().map(|index| &index.columns));
-        let mut firsts =
-            local.chain(table.global_indexes.iter().map(|index| &index.columns)).filter_map(|it| it.first());
-        let is_served = firsts.any(|first| {
-            [&search.pinned, &search.joined, &search.ranged].iter().any(|it| it.contains(first))
-        });
-        let is_telling = |column: &&usize| {
-            !is_category(&table.columns[**column]) && table.columns[**column].ty != DataType::Boolean
-        };
-        search.pinned.iter().find(is_telling).copied().filter(|_| !is_served)
-    }
-
     /// The two columns by which a row names its owner in any of several tables, as `record_type` and `record_id` do.
     pub fn polymorphic_owner(&self) -> Option<[&str; 2]> {
-        self.table.columns.iter().find_map(|kind| {
-            let id = self.table.find_column(&format!("{}_id", kind.name.strip_suffix("_type")?))?;
-            Some([kind.name.as_str(), self.table.columns[id].name.as_str()])
-        })
+        polymorphic_owner(&self.table).map(|pair| pair.map(|at| self.table.columns[at].name.as_str()))
+    }
+
+    /// Whether the column refers to another table by itself.
+    pub fn is_reference(&self, column: usize) -> bool {
+        self.references.contains(&column)
     }
 }
 
@@ -237,6 +225,7 @@ impl SchemaMap {
     fn add_traffic(&mut self, workload: &BoundWorkload) {
         for (statement, weight) in workload.workload.statements.iter().zip(statement_weights(workload)) {
             self.weight += if statement.analysis.uses.is_empty() { 0.0 } else { weight };
+            let entries = entries(statement);
             for used in &statement.analysis.uses {
                 let Some(mapped) = self.find(&used.table).map(|at| &mut self.tables[at]) else { continue };
                 mapped.is_used = true;
@@ -247,7 +236,9 @@ impl SchemaMap {
                     continue;
                 }
                 let position = |name: &String| mapped.table.find_column(name);
+                let own = entries.iter().filter(|entry| entry.table.name == used.table);
                 let search = TableSearch {
+                    entered_by: own.map(|entry| entry.column).collect(),
                     weight,
                     pinned: used.pins.iter().filter_map(|(name, _)| position(name)).collect(),
                     joined: used.joined.iter().filter_map(position).collect(),
@@ -257,6 +248,26 @@ impl SchemaMap {
             }
         }
     }
+}
+
+/// The joined columns by which a statement gets to each table, going outward from those that it holds to values.
+fn entries(statement: &ScriptStatement) -> Vec<&ColumnRef> {
+    let narrowed = statement.analysis.uses.iter().filter(|used| !used.pins.is_empty());
+    let (mut reached, mut entries) = (Vec::from_iter(narrowed.map(|used| &used.table)), Vec::new());
+    let (starts, mut done) = (reached.len(), 0);
+    while let Some(&table) = reached.get(done) {
+        let sides = statement.analysis.joins.iter().flat_map(|[left, right]| [[left, right], [right, left]]);
+        for [_, far] in sides.filter(|[near, far]| near.table.name == *table && far.table.name != *table) {
+            let place = reached.iter().position(|name| **name == far.table.name);
+            // Of two tables that are both narrowed, either may come first.
+            if place.is_none_or(|place| place > done || done < starts) {
+                entries.push(far);
+            }
+            reached.extend(place.is_none().then_some(&far.table.name));
+        }
+        done += 1;
+    }
+    entries
 }
 
 /// Statements of one template share its weight.

@@ -2,6 +2,7 @@
 
 use super::blueprint::{Site, TableChoice};
 use super::keys::{SMALL_ROWS, SOUND, SiteJudge, SiteVerdict, is_large, least_values};
+use super::schema::TableSearch;
 use super::tenancy::TenantScope;
 use super::usage::{Columns, Usage, Weights};
 use super::wire::{AdviceOptions, DesignMove};
@@ -10,6 +11,7 @@ use crate::base::error::Result;
 use crate::base::types::DataType;
 use crate::base::words::listed;
 use crate::lab::advisor::change::DesignChange;
+use crate::lab::advisor::footprint::is_unique_in;
 use crate::lab::advisor::ordering::sorted_by;
 use crate::lab::generate::is_category;
 use crate::store::catalog::{Placement, TableColumn};
@@ -154,16 +156,12 @@ impl Survey<'_> {
         let sample = sample_of(self.judge.database, table)?;
         let distinct = |at: &usize| sample.summary(*at).map_or(0, |summary| summary.distinct as u64);
         let primary = &table.primary_key;
-        // An amount, a time or a remark may spread the rows too, but is the last thing to shard by.
-        let may_identify = |at: usize| {
-            let TableColumn { name, ty, .. } = &table.columns[at];
-            ty.is_integer()
-                || matches!(ty, DataType::Uuid | DataType::Decimal(Some((_, 0))))
-                || name.to_lowercase().ends_with("id")
-        };
         let columns = (0..table.columns.len()).rev().filter(|_| primary.is_empty());
         let merit = |at: &usize| {
-            (may_identify(*at) && distinct(at) as f64 >= least_values(self.judge.database), distinct(at))
+            (
+                may_identify(&table.columns[*at]) && distinct(at) as f64 >= least_values(self.judge.database),
+                distinct(at),
+            )
         };
         let most_varied = Vec::from_iter(columns.max_by_key(merit));
         let spare = [primary.get(..1).unwrap_or_default(), &primary[..], &most_varied[..]].into_iter();
@@ -177,7 +175,8 @@ impl Survey<'_> {
                     && !key[..part].contains(at)
                     && (profile.writes.null_key.is_none() || !has_nulls(*at))
             };
-            let is_fragment = matches!(key, [only] if self.is_fragment(at, *only));
+            let is_fragment =
+                matches!(key, [only] if self.is_fragment(at, *only) || self.is_qualifier(at, *only));
             (1..=longest).contains(&key.len()) && !is_fragment && key.iter().enumerate().all(is_usable)
         };
         let mut keys: Vec<Vec<usize>> = Vec::new();
@@ -211,6 +210,26 @@ impl Survey<'_> {
             .iter()
             .any(|it| it.members[at].as_ref().is_some_and(|own| own.position == Some(*first)));
         is_tenants && !is_used_alone && !references().any(|from| from == [column])
+    }
+
+    /// Whether a text only tells apart the rows that an id has found, as an attachment's name does among its owner's.
+    /// It has few values in production, however varied its generated ones are.
+    fn is_qualifier(&self, at: usize, column: usize) -> bool {
+        let mapped = &self.judge.schema.tables[at];
+        let columns = &mapped.table.columns;
+        let has_id = |search: &TableSearch| search.pinned.iter().any(|&other| may_identify(&columns[other]));
+        let mut searches = mapped
+            .searches
+            .iter()
+            .filter(|it| it.pinned.contains(&column) || it.joined.contains(&column))
+            .peekable();
+        columns[column].ty.is_text()
+            && !may_identify(&columns[column])
+            && !mapped.table.primary_key.starts_with(&[column])
+            && !is_unique_in(&mapped.table, &[column])
+            && !self.judge.schema.links_from(at).any(|link| link.from.contains(&column))
+            && searches.peek().is_some()
+            && searches.all(|search| !search.joined.contains(&column) && has_id(search))
     }
 
     /// Ranges of the column that the most queries hold to a range, with equal numbers of rows.
@@ -284,6 +303,13 @@ impl Survey<'_> {
         changes.truncate(MAX_INDEXES);
         Ok(changes)
     }
+}
+
+/// An amount, a time or a remark may spread the rows too, but is the last thing to shard by.
+fn may_identify(TableColumn { name, ty, .. }: &TableColumn) -> bool {
+    ty.is_integer()
+        || matches!(ty, DataType::Uuid | DataType::Decimal(Some((_, 0))))
+        || name.to_lowercase().ends_with("id")
 }
 
 /// Without the NULLs.

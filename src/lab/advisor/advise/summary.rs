@@ -6,19 +6,20 @@ use super::charge;
 use super::rank::NEAR_TIE;
 use super::reasons::named_or_counted;
 use super::rewrite::CHECKED_DRAWS;
-use super::wire::{AdvisedDesign, DesignGoal, SchemaChangeKind};
+use super::wire::{AdvisedDesign, DesignGoal, SchemaChange, SchemaChangeKind};
 use crate::base::words::{brief, counted, grouped, listed, percent};
 use crate::lab::advisor::words::{self, duration};
 use crate::lab::load::{LoadModel, rate};
 use crate::lab::workload::BoundWorkload;
 
 impl Casework<'_> {
-    /// What to do, what that gains, and what it takes.
+    /// What to do, what that gains, and what it takes. `current` comes with what it carries once it has the indexes that
+    /// it lacks.
     pub fn recommendation(
         &self,
         blueprint: &Blueprint,
         best: &AdvisedDesign,
-        current: &AdvisedDesign,
+        current: (&AdvisedDesign, Option<f64>),
         runner_up: Option<&AdvisedDesign>,
     ) -> Vec<String> {
         let instruction = if best.current { keeping(best, runner_up) } else { self.instruction(blueprint) };
@@ -47,7 +48,7 @@ impl Casework<'_> {
         if extras.is_empty() { text + "." } else { format!("{text}, with {}.", listed(&extras)) }
     }
 
-    fn gain(&self, best: &AdvisedDesign, current: &AdvisedDesign) -> String {
+    fn gain(&self, best: &AdvisedDesign, (current, indexed_tps): (&AdvisedDesign, Option<f64>)) -> String {
         let (after, before) = (best.judged(), &current.design);
         let nodes = counted(after.nodes as u64, "node");
         let (own, todays, is_worse) = match self.goal {
@@ -57,11 +58,18 @@ impl Casework<'_> {
                     "carries about {} transactions a second in the load model, {share} of them on one node",
                     rate(most)
                 );
-                (
-                    own,
-                    format!("carries {}", rate(before.throughput.max_tps)),
-                    most < before.throughput.max_tps,
-                )
+                let todays = before.throughput.max_tps;
+                match indexed_tps.filter(|&tps| !best.current && tps > (1.0 + NEAR_TIE) * todays) {
+                    Some(tps) => {
+                        let both = format!(
+                            "carries {}, or {} with the indexes that it lacks",
+                            rate(todays),
+                            rate(tps)
+                        );
+                        (own, both, most < tps)
+                    }
+                    None => (own, format!("carries {}", rate(todays)), most < todays),
+                }
             }
             DesignGoal::Latency => {
                 let time = if after.total.extrapolated.is_some() { "extrapolated" } else { "modelled" };
@@ -80,8 +88,11 @@ impl Casework<'_> {
             _ if !refused.is_empty() => {
                 format!(", and runs {}, which the current design cannot", words::statements(&refused))
             }
+            Some(_) if is_worse && self.is_on_one_machine() => {
+                format!("; the current design {todays}, but only while one machine holds it all")
+            }
             Some(fault) if is_worse => {
-                format!("; the current design {todays} at this size, but {}", fault.trim_end_matches('.'))
+                format!("; the current design {todays}, but {}", fault.trim_end_matches('.'))
             }
             _ if best.current => format!(", where without its rewrites it {todays}"),
             _ => format!(", where the current design {todays}"),
@@ -197,19 +208,28 @@ fn price(best: &AdvisedDesign) -> String {
     let count = |kinds: &[SchemaChangeKind]| {
         best.changes.iter().filter(|change| kinds.contains(&change.kind)).count()
     };
+    let is_widened = |change: &&SchemaChange| {
+        [WidenedKey, WidenedIdentifier, ChangedForeignKey].contains(&change.kind)
+            && change.before != change.after
+    };
     let items = [
         (best.queries.iter().filter(|query| query.rewrite.is_some()).count(), "rewritten statement"),
         (count(&[AddedColumn]), "added column"),
         (count(&[ChangedColumn]), "changed column"),
-        (count(&[WidenedKey, WidenedIdentifier, ChangedForeignKey]), "widened key"),
+        (best.changes.iter().filter(is_widened).count(), "widened key"),
         (count(&[DroppedForeignKey]), "dropped foreign key"),
         (count(&[DroppedTrigger]), "dropped trigger"),
     ];
-    let items: Vec<_> = items
+    let mut items: Vec<_> = items
         .into_iter()
         .filter(|(count, _)| *count > 0)
         .map(|(count, noun)| counted(count as u64, noun))
         .collect();
+    match best.local_indexes.len() {
+        0 => {}
+        1 => items.push("1 added index".into()),
+        count => items.push(format!("{count} added indexes")),
+    }
     let takes = if items.is_empty() { "no change to keys or queries".into() } else { listed(&items) };
     let weakened = best.changes.iter().filter(|change| change.weakens_uniqueness()).count() as u64;
     let lessened =

@@ -15,6 +15,7 @@ use crate::base::types::DataType;
 use crate::base::words::{counted, percent};
 use crate::lab::advisor::footprint::is_unique_in;
 use crate::lab::advisor::ordering::sorted_by;
+use crate::lab::generate::polymorphic_owner;
 use crate::lab::inspect::{read_shard, skew_report};
 use crate::lab::monitor::Monitor;
 use crate::lab::spreadsheet::cell_text;
@@ -40,8 +41,12 @@ pub struct TenantScope {
     pub exclusions: Vec<Option<String>>,
     /// For each link between members, how many stored rows refer to a row of another tenant.
     pub crossing_rows: Vec<usize>,
+    /// For each table, whether it names its rows' owners by a type and an id, and no id has rows of two tenants.
+    pub owners_have_one_tenant: Vec<bool>,
     /// Whether it is the application's tenant, and not just a key that a design could be built round.
     pub is_evident: bool,
+    /// Whether it has a name such as `org_id`.
+    pub is_called_tenant: bool,
     /// Whether only a "why not?" has brought it up, so that it has no part in the advice.
     pub is_only_asked: bool,
     /// At the declared sizes.
@@ -195,7 +200,9 @@ impl TenantFinder<'_> {
             members: vec![None; count],
             exclusions: vec![None; count],
             crossing_rows: vec![0; schema.links.len()],
+            owners_have_one_tenant: vec![false; count],
             is_evident: false,
+            is_called_tenant: signs.noun == KeyNoun::Tenant,
             is_only_asked: false,
             tenants: 0.0,
             huge: Vec::new(),
@@ -249,6 +256,15 @@ impl TenantFinder<'_> {
                 let pairs = inherited.iter().zip(&tenants_of_rows[link.child]);
                 tenancy.crossing_rows[at] =
                     pairs.filter(|(parents, own)| parents.is_some() && parents != own).count();
+            }
+        }
+        for table in (0..count).filter(|&table| schema.is_subject(table) && tenancy.members[table].is_some())
+        {
+            if let Some([_, id]) = polymorphic_owner(schema.table(table)) {
+                let mut known = HashMap::new();
+                let mut rows = self.hashes(table, &[id]).await?.into_iter().zip(&tenants_of_rows[table]);
+                tenancy.owners_have_one_tenant[table] =
+                    rows.all(|(id, tenant)| id.is_none() || *known.entry(id).or_insert(tenant) == tenant);
             }
         }
         self.count_tenants(&mut tenancy, measured).await?;

@@ -40,6 +40,8 @@ pub struct TenantSigns<'a> {
     pub leads_keys: bool,
     /// The share of the statements that stay within one of its values.
     pub within: f64,
+    /// The share that use a table which belongs to it.
+    concerned: f64,
     /// The share that find rows by its value, in another table than its own.
     named: f64,
     /// The share that have its value at all, as an INSERT or a look-up in its own table does.
@@ -106,10 +108,27 @@ impl<'a> TenantSigns<'a> {
                 && (visit.is_insert
                     || names_it(visit)
                     || visit.pinned.iter().any(names_a_row)
+                    || root.is_some_and(|(table, _)| {
+                        table == visit.table && is_unique_in(schema.table(table), &visit.pinned)
+                    })
                     || parents.any(|link| link.from.iter().all(|from| visit.pinned.contains(from))))
         };
+        // In a key such as (customer, airline), the airline only tells one customer's rows apart.
+        let completes_a_key = |visit: &PinnedUse| match schema.table(visit.table).primary_key[..] {
+            [first, second] => {
+                own_columns[visit.table] == Some(second)
+                    && visit.pinned.contains(&first)
+                    && schema
+                        .links_from(visit.table)
+                        .any(|link| link.from == [first] && !is_owned[link.parent])
+            }
+            _ => false,
+        };
         let searches_by_it = |visit: &PinnedUse| {
-            !visit.is_insert && root.is_none_or(|(table, _)| table != visit.table) && names_it(visit)
+            !visit.is_insert
+                && root.is_none_or(|(table, _)| table != visit.table)
+                && names_it(visit)
+                && !completes_a_key(visit)
         };
         let share = |counts: &dyn Fn(&PinnedUse) -> bool| -> f64 {
             statements.iter().filter(|(_, visits)| visits.iter().any(counts)).map(|(share, _)| share).sum()
@@ -121,6 +140,7 @@ impl<'a> TenantSigns<'a> {
         let holds_of_most =
             |holds: &dyn Fn(&usize) -> bool| 2 * children().filter(holds).count() > children().count();
         Self {
+            concerned: share(&|visit| is_owned[visit.table]),
             owns_most: holds_of_most(&|&table| is_owned[table]),
             is_in_most: holds_of_most(&|&table| own_columns[table].is_some()),
             noun: key_noun(&column, root.map(|(table, _)| schema.table(table).short_name())),
@@ -145,7 +165,11 @@ impl<'a> TenantSigns<'a> {
             KeyNoun::List => self.is_mostly_named(),
             KeyNoun::Other => self.is_mostly_named() || self.is_in_most || self.is_named() && self.owns_most,
         };
-        is_known && self.within >= LEAST_WITHIN
+        // Sessions, caches and queues can fill most of a log, and say nothing against the key of all other tables.
+        let rules_its_tables = (self.is_conspicuous() || self.is_in_most && self.noun == KeyNoun::Other)
+            && self.is_named()
+            && 2.0 * self.within > self.concerned;
+        is_known && (self.within >= LEAST_WITHIN || rules_its_tables)
     }
 
     /// Whether it deserves a design though another key is likelier.

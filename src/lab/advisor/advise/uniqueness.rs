@@ -3,9 +3,15 @@
 use super::blueprint::Blueprint;
 use super::casework::Casework;
 use super::schema::TableLink;
+use super::tenancy::TenantScope;
 use super::wire::DesignMove;
 use crate::store::catalog::{PartKind, Table};
 use crate::store::export::schema::KeyWidening;
+
+/// What a tenant is addressed by. A list with other unique keys, such as one of customers, may be too long to copy.
+const ADDRESS_WORDS: [&str; 6] = ["slug", "domain", "host", "handle", "ident", "name"];
+/// A write to a copied table locks all of it, so those may be only this share of the workload.
+const RARE_WRITES: f64 = 0.01;
 
 /// A key or an index in which no two rows may agree.
 pub struct Uniqueness<'a> {
@@ -64,6 +70,41 @@ impl Casework<'_> {
             && self.tenant_key(design, at).is_some()
             && (is_identifier || self.parents_within(design, at, unique).next().is_some())
             && references().all(|(link, ..)| unique.is_primary && self.can_widen_link(design, link))
+    }
+
+    /// Whether the tenant comes first in a widened key. An index finds rows by its first columns, so a look-up that
+    /// lacks the tenant needs it to come last.
+    pub fn tenant_leads(&self, design: &Blueprint, at: usize, unique: &Uniqueness) -> bool {
+        let Some(member) = self.tenant_key(design, at).filter(|_| unique.is_primary) else { return false };
+        !self.schema.tables[at].searches.iter().any(|search| {
+            let has = |part: &usize| search.pinned.contains(part) || search.joined.contains(part);
+            unique.columns.first().is_some_and(has) && !member.position.as_ref().is_some_and(has)
+        })
+    }
+
+    /// The table of tenants and its unique key, if a copy on each node should keep that key. Widened with the primary
+    /// key, a slug or a subdomain would check nothing, and two tenants could have one address.
+    pub fn root_worth_copying(&self, tenancy: &TenantScope) -> Option<(usize, &str)> {
+        let root = tenancy.root.filter(|_| self.rules().local_foreign_keys)?;
+        let mapped = &self.schema.tables[root];
+        let own = tenancy.members[root].as_ref()?.position?;
+        let is_address = |&column: &usize| {
+            let name = mapped.table.columns[column].name.to_lowercase();
+            ADDRESS_WORDS.iter().any(|word| name.contains(word))
+        };
+        let is_voided = |key: &Uniqueness| {
+            !key.columns.contains(&own) && (tenancy.is_called_tenant || key.columns.iter().any(is_address))
+        };
+        let key = uniquenesses(&mapped.table).into_iter().find(is_voided)?;
+        (mapped.writes <= RARE_WRITES * self.schema.weight && self.can_replicate(root))
+            .then_some((root, key.name))
+    }
+
+    /// That table and key, if the design shards it by the tenant all the same.
+    pub fn voided_key(&self, design: &Blueprint) -> Option<(usize, &str)> {
+        let root = self.tenancy(design)?.root?;
+        self.tenant_key(design, root).filter(|_| design.moves(root))?;
+        self.root_worth_copying(self.tenancy(design)?)
     }
 
     /// The links among a key's columns that stay within a tenant. Rows that agree in such a key have one tenant.

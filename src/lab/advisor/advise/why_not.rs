@@ -43,9 +43,7 @@ impl DesignContest<'_, '_> {
             // A tenant is judged with the tables that it can be carried down to.
             let carried = case.schema.subjects().filter_map(|table| {
                 let member = case.tenancies[at].members[table].as_ref().filter(|it| it.position.is_none())?;
-                // No rewrite takes the tenant from a key of several columns.
-                let has_plain_source = case.schema.links[member.source?].from.len() == 1;
-                has_plain_source.then(|| (table, Site::by(&member.name)))
+                Some((table, Site::by(&member.name)))
             });
             asked
                 .extend(carried.filter(|(table, site)| {
@@ -96,6 +94,7 @@ impl DesignContest<'_, '_> {
             return KeyAnswer {
                 key,
                 answer: tried.err().unwrap_or_default(),
+                title: None,
                 figures: None,
                 ddl: Vec::new(),
             };
@@ -105,9 +104,12 @@ impl DesignContest<'_, '_> {
         if std::ptr::eq(own, best) {
             sentences.push("It is in the advised design.".to_owned());
         } else {
+            sentences.push(format!("The best design with it {}.", case.difference(own, best)));
             sentences.push(match shortfall(own, best, case.goal) {
-                Some(verdict) => format!("The best design with it comes after the advised one. {verdict}."),
-                None => "The best design with it does as well as the advised one, or better. Pin its tables to have it advised.".into(),
+                Some(verdict) => format!("{verdict}, so it comes after the advised one."),
+                None => {
+                    "It does as well as the advised one, or better. Pin its tables to have it advised.".into()
+                }
             });
             sentences.extend(
                 case.faults(&own.blueprint)
@@ -145,6 +147,12 @@ impl DesignContest<'_, '_> {
                 ));
             }
         }
-        KeyAnswer { key, answer: sentences.join(" "), figures: Some(figures_of(run)), ddl: own.ddl.clone() }
+        KeyAnswer {
+            key,
+            answer: sentences.join(" "),
+            title: Some(case.title(own)),
+            figures: Some(figures_of(run)),
+            ddl: own.ddl.clone(),
+        }
     }
 }

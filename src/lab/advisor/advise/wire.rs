@@ -49,6 +49,7 @@ pub enum DesignMove {
     DropTriggers,
     RewriteQueries,
     Replicate,
+    LocalIndexes,
     GlobalIndexes,
     IsolateTenants,
     Ranges,
@@ -107,6 +108,8 @@ pub struct AdvisedDesign {
     /// The statements that it refuses or scatters, or that have a rewrite, heaviest first.
     pub queries: Vec<QueryFinding>,
     pub changes: Vec<SchemaChange>,
+    /// The indexes that it adds within each shard, each as `table (column)`.
+    pub local_indexes: Vec<String>,
     /// The tables that stay on the coordinator, or that do not follow their tenant.
     pub left_behind: Vec<LeftTable>,
     pub groups: Vec<PlacementGroup>,
@@ -197,7 +200,7 @@ impl SchemaChange {
 pub enum SchemaChangeKind {
     AddedColumn,
     ChangedColumn,
-    /// A key of generated values, which stay unique though nothing checks it any more.
+    /// A key of generated values, which stay unique though only each shard checks it. It may stay as it is written.
     WidenedIdentifier,
     WidenedKey,
     /// A unique key that stays as it is written, and holds only within a shard.
@@ -255,8 +258,8 @@ pub struct GroupedTable {
 
 #[derive(Clone, Debug, Default, Serialize, Tsify)]
 pub struct NodeNeed {
-    /// The fewest workers whose memory holds the tables in use and, if a rate was given, that carry it with room to
-    /// spare. Null if no number carries that rate.
+    /// The fewest workers whose memory holds the tables in use and, if a rate was given, that carry it, both with room
+    /// to spare. Null if no number carries that rate.
     pub nodes: Option<usize>,
     /// The number beyond which more workers carry no more, if there is one.
     pub most_useful: Option<usize>,
@@ -268,7 +271,8 @@ pub struct NodeNeed {
 pub struct KeyAnswer {
     pub key: String,
     pub answer: String,
-    /// Absent if no such design can be built.
+    /// What that design is. Like `figures`, it is absent if no such design can be built.
+    pub title: Option<String>,
     pub figures: Option<RewrittenFigures>,
     pub ddl: Vec<String>,
 }

@@ -19,6 +19,7 @@ const MOVES: Record<DesignMove, string> = {
   "drop-triggers": "Drop triggers",
   "rewrite-queries": "Rewrite queries",
   replicate: "Replicate tables",
+  "local-indexes": "Add missing indexes",
   "global-indexes": "Change global indexes",
   "isolate-tenants": "Isolate a huge tenant",
   ranges: "Shard by ranges",

@@ -5,10 +5,12 @@
 
 use super::TenantRewriter;
 use super::scopes::{ColumnMention, StatementScopes};
+use super::terms::{ReadTerm, TermSide};
 use crate::lab::advisor::advise::families::{Merged, SchemaColumn};
+use crate::lab::advisor::advise::schema::TableLink;
+use crate::lab::generate::polymorphic_owner;
 use crate::lab::workload::TENANT_MARK;
 use crate::sql::quote_identifier;
-use std::ops::Range;
 
 /// A value by which a statement names a tenant, or a row that has one.
 pub struct KeyMention {
@@ -16,25 +18,6 @@ pub struct KeyMention {
     pub is_array: bool,
     /// The column that has such values; `None` if the value is the tenant.
     pub origin: Option<SchemaColumn>,
-}
-
-/// A term of a condition that starts with a column.
-struct ReadTerm {
-    left: ColumnMention,
-    right: TermSide,
-    /// Its last token.
-    last: usize,
-}
-
-enum TermSide {
-    Column(ColumnMention),
-    Values(Vec<usize>),
-    /// `= ANY ($1)`.
-    Array(usize),
-    /// `IN (SELECT column …)`.
-    Subquery(ColumnMention),
-    /// A column of a CTE or of a subquery in FROM.
-    Derived,
 }
 
 pub struct StatementEditor<'a> {
@@ -46,6 +29,10 @@ pub struct StatementEditor<'a> {
     filters: Vec<Vec<String>>,
     /// The first tells the tenant.
     pub keys: Vec<KeyMention>,
+    /// For an INSERT, the link and the values by which it names a parent that no single identifier does.
+    pub parent_row: Option<(usize, Vec<String>)>,
+    /// The sources that have one tenant.
+    pub(super) tied: Merged,
 }
 
 impl<'a> StatementEditor<'a> {
@@ -53,9 +40,12 @@ impl<'a> StatementEditor<'a> {
         let scopes = StatementScopes::new(sql, &rewriter.case.schema, rewriter.case.database())?;
         let (additions, filters) =
             (vec![Default::default(); scopes.sql.all().end], vec![Vec::new(); scopes.blocks.len()]);
-        let mut editor = Self { rewriter, scopes, additions, filters, keys: Vec::new() };
+        let tied = Merged::new(scopes.sources.len());
+        let mut editor =
+            Self { rewriter, scopes, additions, filters, keys: Vec::new(), parent_row: None, tied };
         editor.edit_insert();
         editor.edit_conditions();
+        editor.edit_view_lookups();
         editor.add_filters();
         editor.qualify();
         Some(editor)
@@ -104,73 +94,13 @@ impl<'a> StatementEditor<'a> {
         self.rewriter.origin((mention.table, mention.column))
     }
 
-    /// The end of the placeholder or literal at `at`, with its cast.
-    fn value_end(&self, at: usize) -> Option<usize> {
-        let is_value = self.scopes.token(at).starts_with(|c: char| c.is_ascii_digit() || "$'".contains(c));
-        is_value.then(|| at + if self.scopes.sql.sees(at + 1, ":: _") { 3 } else { 1 })
-    }
-
-    pub(super) fn lone_value(&self, tokens: &Range<usize>) -> Option<usize> {
-        (self.value_end(tokens.start) == Some(tokens.end)).then_some(tokens.start)
-    }
-
-    fn term_at(&self, start: usize) -> Option<ReadTerm> {
-        let scopes = &self.scopes;
-        if let Some(sign) = self.value_end(start).filter(|&end| scopes.sql.sees(end, "=")) {
-            let left = scopes.column_at(sign + 1)?;
-            return Some(ReadTerm { last: left.tokens.end - 1, left, right: TermSide::Values(vec![start]) });
-        }
-        if scopes.is_derived(start) && scopes.sql.sees(start + 3, "=") {
-            let left = scopes.column_at(start + 4)?;
-            return Some(ReadTerm { last: left.tokens.end - 1, left, right: TermSide::Derived });
-        }
-        let left = scopes.column_at(start)?;
-        let (sign, operand) = (left.tokens.end, left.tokens.end + 1);
-        let (right, end) = if scopes.is_any(sign, &["in", "="]) && scopes.sql.sees(operand, "( select") {
-            let inner =
-                scopes.column_at(operand + 2 + usize::from(scopes.sql.sees(operand + 2, "distinct")))?;
-            (TermSide::Subquery(inner), scopes.sql.inside(operand)?.end + 1)
-        } else if scopes.sql.sees(sign, "in (") {
-            let list = scopes.sql.inside(operand)?;
-            let values = scopes.sql.split(list.clone(), ",").into_iter().map(|item| self.lone_value(&item));
-            (TermSide::Values(values.collect::<Option<_>>()?), list.end + 1)
-        } else if scopes.sql.sees(sign, "= any (") {
-            let array = scopes.sql.inside(operand + 1).filter(|array| {
-                scopes.token(array.start).starts_with('$')
-                    && (array.len() == 1 || scopes.sql.sees(array.start + 1, "::"))
-            })?;
-            (TermSide::Array(array.start), array.end + 1)
-        } else if !scopes.sql.sees(sign, "=") {
-            return None;
-        } else if let Some(end) = self.value_end(operand) {
-            (TermSide::Values(vec![operand]), end)
-        } else if scopes.is_derived(operand) {
-            (TermSide::Derived, operand + 3)
-        } else {
-            let other = scopes.column_at(operand)?;
-            let end = other.tokens.end;
-            (TermSide::Column(other), end)
-        };
-        Some(ReadTerm { left, right, last: end - 1 })
-    }
-
-    /// Those of the tenant's tables. One beside an OR need not hold, and so implies nothing.
-    fn terms(&self) -> Vec<ReadTerm> {
-        let scopes = &self.scopes;
-        let starts = scopes.sql.all().filter(|&at| scopes.follows(at, &["on", "where", "and", "("]));
-        let is_whole =
-            |term: &ReadTerm| scopes.ends_term(term.last + 1) && !scopes.sql.sees(term.last + 1, "or");
-        let terms = starts.filter_map(|at| self.term_at(at)).filter(is_whole);
-        terms.filter(|term| self.rewriter.column(term.left.table).is_some()).collect()
-    }
-
     pub(super) fn note_keys(&mut self, tokens: &[usize], is_array: bool, origin: Option<SchemaColumn>) {
         let mention = |&at: &usize| KeyMention { token: self.scopes.token(at).into(), is_array, origin };
         self.keys.extend(tokens.iter().map(mention));
     }
 
     /// The tenant, as the statement can write it.
-    fn tenant_value(&self) -> Option<String> {
+    pub(super) fn tenant_value(&self) -> Option<String> {
         self.keys.first().map(|key| if key.origin.is_some() { TENANT_MARK.into() } else { key.token.clone() })
     }
 
@@ -179,19 +109,71 @@ impl<'a> StatementEditor<'a> {
         self.origin(left).is_some_and(|origin| self.origin(right) == Some(origin))
     }
 
+    /// Whether these equal columns of two sources are a whole foreign key that stays within a tenant. Unlike a look-up,
+    /// a join may go by a natural key, or by several columns.
+    fn is_foreign_key(&self, pairs: &[[&ColumnMention; 2]]) -> bool {
+        let (case, design) = (self.rewriter.case, self.rewriter.design);
+        let is = |side: &ColumnMention, column: SchemaColumn| (side.table, side.column) == column;
+        let has_all = |link: &TableLink, child: usize| {
+            link.pairs().all(|(from, to)| {
+                let is_pair = |[own, parents]: [&ColumnMention; 2]| {
+                    own.source == child && is(own, (link.child, from)) && is(parents, (link.parent, to))
+                };
+                pairs.iter().any(|&[left, right]| is_pair([left, right]) || is_pair([right, left]))
+            })
+        };
+        pairs.first().into_iter().flatten().any(|child| {
+            let mut links =
+                case.schema.tables[child.table].parents.iter().map(|&at| (at, &case.schema.links[at]));
+            links.any(|(at, link)| {
+                link.key.is_some() && has_all(link, child.source) && case.can_widen_link(design, at)
+            })
+        })
+    }
+
+    /// Whether `term` and those before it in its condition make up a foreign key.
+    fn completes_foreign_key(&self, term: &ReadTerm, terms: &[ReadTerm]) -> bool {
+        let sources = |sides: &[&ColumnMention; 2]| {
+            let [one, other] = sides.map(|side| side.source);
+            [one.min(other), one.max(other)]
+        };
+        let own = term.sides().as_ref().map(sources);
+        let earlier =
+            terms.iter().filter(|other| other.condition == term.condition && other.last <= term.last);
+        let pairs = earlier.filter_map(ReadTerm::sides).filter(|sides| Some(sources(sides)) == own);
+        self.is_foreign_key(&pairs.collect::<Vec<_>>())
+    }
+
+    /// The column of `term`, if that and another term name an owner by its id and its type, and it has a tenant.
+    fn named_owner(&self, term: &ReadTerm, terms: &[ReadTerm]) -> Option<SchemaColumn> {
+        let ColumnMention { source, table, column, .. } = term.left;
+        let [kind, _] =
+            polymorphic_owner(self.rewriter.case.schema.table(table)).filter(|[_, id]| *id == column)?;
+        let kinds = terms.iter().find_map(|other| match &other.right {
+            TermSide::Values(values) if (other.left.source, other.left.column) == (source, kind) => {
+                Some(values)
+            }
+            _ => None,
+        })?;
+        let is_tenants = |&at: &usize| self.rewriter.is_tenants_owner(table, self.scopes.token(at));
+        kinds.iter().all(is_tenants).then_some((table, column))
+    }
+
     fn edit_conditions(&mut self) {
         let is_sharded = |table: usize| self.rewriter.is_sharded(table);
         if !self.scopes.sources.iter().any(|source| source.table.is_some_and(is_sharded)) {
             return;
         }
         // The sources that have one tenant are merged. The last set is of those whose tenant is given.
-        let (terms, mut merged) = (self.terms(), Merged::new(self.given() + 1));
+        let (mut terms, mut merged) = (self.scopes.terms(), Merged::new(self.given() + 1));
+        terms.retain(|term| self.rewriter.column(term.left.table).is_some());
         self.read_tenants(&terms, &mut merged);
         let joins = self.edit_joins(&terms, &mut merged);
         self.edit_usings(&mut merged);
         self.edit_lookups(&terms, &mut merged);
         self.edit_subqueries(&terms, &mut merged);
         self.edit_selected_subqueries(&joins, &merged);
+        self.tied = merged;
     }
 
     /// Stands among the sources for the tenant of the request.
@@ -226,9 +208,9 @@ impl<'a> StatementEditor<'a> {
     /// Returns the terms that have gained the tenant.
     fn edit_joins<'t>(&mut self, terms: &'t [ReadTerm], merged: &mut Merged) -> Vec<&'t ReadTerm> {
         let mut edited = Vec::new();
-        for term @ ReadTerm { left, right, last } in terms {
+        for term @ ReadTerm { left, right, last, .. } in terms {
             if let TermSide::Column(other) = right
-                && self.is_link(left, other)
+                && (self.is_link(left, other) || self.completes_foreign_key(term, terms))
                 && let Some((own, others)) = self.tenant_of(left).zip(self.tenant_of(other))
                 && merged.merge(left.source, other.source)
             {
@@ -242,7 +224,7 @@ impl<'a> StatementEditor<'a> {
     /// A planner does not carry a value into a subquery among the selected columns, so that gets the value as well.
     fn edit_selected_subqueries(&mut self, joins: &[&ReadTerm], merged: &Merged) {
         let Some(value) = self.tenant_value() else { return };
-        for ReadTerm { left, right, last } in joins {
+        for ReadTerm { left, right, last, .. } in joins {
             let TermSide::Column(other) = right else { continue };
             let block = |side: &ColumnMention| self.scopes.sources[side.source].block;
             let (outer, inner) = if block(left) < block(other) { (left, other) } else { (other, left) };
@@ -262,7 +244,12 @@ impl<'a> StatementEditor<'a> {
         for source in 0..self.given() {
             let pairs = self.scopes.using_pairs(source);
             is_using_it[source] = pairs.iter().any(|[_, own]| self.is_tenant(own));
-            let Some([left, right]) = pairs.iter().find(|[left, right]| self.is_link(left, right)) else {
+            let is_tied = |[left, right]: &&[ColumnMention; 2]| {
+                let alike = pairs.iter().filter(|[other, _]| other.source == left.source);
+                self.is_link(left, right)
+                    || self.is_foreign_key(&alike.map(<[_; 2]>::each_ref).collect::<Vec<_>>())
+            };
+            let Some([left, right]) = pairs.iter().find(is_tied) else {
                 continue;
             };
             let Some((own, others)) = self.tenant_of(right).zip(self.tenant_of(left)) else { continue };
@@ -295,13 +282,14 @@ impl<'a> StatementEditor<'a> {
             let condition = self.scopes.clause(self.scopes.sources[term.left.source].block, "where");
             condition.is_some_and(|condition| condition.contains(&term.last))
         });
-        for ReadTerm { left, right, last } in in_where.into_iter().chain(others) {
+        for term @ ReadTerm { left, right, last, .. } in in_where.into_iter().chain(others) {
             let (values, is_array) = match right {
                 TermSide::Values(values) => (&values[..], false),
                 TermSide::Array(array) => (std::slice::from_ref(array), true),
                 _ => continue,
             };
-            let Some((origin, own)) = self.origin(left).zip(self.tenant_of(left)) else { continue };
+            let origin = self.origin(left).or_else(|| self.named_owner(term, terms));
+            let Some((origin, own)) = origin.zip(self.tenant_of(left)) else { continue };
             let lacks_tenant = merged.merge(left.source, self.given());
             // Where the statement gives the tenant itself, its keys were drawn to suit that.
             if lacks_tenant || self.keys.first().is_some_and(|first| first.origin.is_some()) {
@@ -316,7 +304,7 @@ impl<'a> StatementEditor<'a> {
     /// A subquery may be given its tenant from outside, or give it to what is outside.
     fn edit_subqueries(&mut self, terms: &[ReadTerm], merged: &mut Merged) {
         let Some(value) = self.tenant_value() else { return };
-        for ReadTerm { left, right, last } in terms.iter().chain(terms.iter().rev()) {
+        for ReadTerm { left, right, last, .. } in terms.iter().chain(terms.iter().rev()) {
             if matches!(right, TermSide::Derived)
                 && let Some(own) = self.origin(left).and(self.tenant_of(left))
                 && merged.merge(left.source, self.given())

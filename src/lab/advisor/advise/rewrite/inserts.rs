@@ -79,7 +79,7 @@ impl StatementEditor<'_> {
         let rows: Vec<_> = std::iter::successors(sql.inside(open), next).collect();
         let cells: Vec<_> = rows.iter().map(|row| sql.split(row.clone(), ",")).collect();
         let values_at =
-            |place: usize| cells.iter().filter_map(|row| self.lone_value(row.get(place)?)).collect();
+            |place: usize| cells.iter().filter_map(|row| self.scopes.lone_value(row.get(place)?)).collect();
         let mut columns: Vec<(usize, Vec<usize>)> =
             listed.iter().enumerate().map(|(place, &column)| (column, values_at(place))).collect();
 
@@ -90,13 +90,22 @@ impl StatementEditor<'_> {
             let (_, own) = columns.iter().find(|(column, _)| rewriter.is_tenant_column((at, *column)))?;
             self.note_keys(own.get(..1)?, false, None);
         }
+        let is_identified = owner.iter().any(|&column| rewriter.origin((at, column)).is_some());
+        if let Some(link) = rewriter.source_link(at).filter(|_| lacks_tenant && !is_identified) {
+            let first_value = |part: &usize| {
+                let (_, values) = columns.iter().find(|(column, _)| column == part)?;
+                Some(self.scopes.token(*values.first()?).to_owned())
+            };
+            self.parent_row =
+                owner.iter().map(first_value).collect::<Option<_>>().map(|values| (link, values));
+        }
         columns.sort_by_key(|(column, _)| !owner.contains(column));
         for (column, values) in columns {
             let parents = rewriter.origin((at, column)).filter(|&origin| origin != (at, column));
             parents.inspect(|_| self.note_keys(&values, false, parents));
         }
         // A parent that is given as `LAST_INSERT_ID()` or by a subquery has the tenant of the transaction so far.
-        if self.keys.is_empty() {
+        if self.keys.is_empty() && self.parent_row.is_none() {
             let origin = owner.iter().find_map(|&column| rewriter.origin((at, column)));
             self.keys.push(KeyMention { token: "NULL".into(), is_array: false, origin });
         }

@@ -4,6 +4,8 @@ mod edits;
 mod inserts;
 mod parts;
 mod scopes;
+mod terms;
+mod views;
 
 pub use parts::alternating_parts;
 
@@ -16,9 +18,11 @@ use crate::base::error::Result;
 use crate::cluster::{Cluster, Invocation};
 use crate::lab::advisor::Agreement;
 use crate::lab::advisor::digest::Digest;
+use crate::lab::fill::PERSON_NOUNS;
 use crate::lab::workload::{
     BoundWorkload, GivenKey, GivenValue, KeyOwners, ScriptStatement, ScriptValue, TenantSource,
 };
+use crate::store::catalog::is_plural_of;
 use crate::store::database::Database;
 use crate::store::export::schema::with_wider_groups;
 use crate::trace::result::StatementResult;
@@ -77,10 +81,19 @@ pub fn rewrites(
     for (position, original) in workload.workload.statements.iter().enumerate() {
         let sql = original.numbered();
         let editor = StatementEditor::new(&rewriter, &sql).filter(|_| !original.analysis.uses.is_empty());
-        let Some((edited, keys)) = editor.map(|editor| (editor.text(), editor.keys)) else { continue };
+        let Some(editor) = editor else { continue };
+        let edited = editor.text();
         let edited = with_wider_groups(edited.as_ref().unwrap_or(&sql), &widenings).or(edited);
-        let given = keys.iter().map(|key| rewriter.given(key, original, database, &mut owners));
-        let source = Some(TenantSource(given.collect::<Result<_>>()?)).filter(|_| !keys.is_empty());
+        let mut given = Vec::new();
+        if let Some((link, tokens)) = &editor.parent_row {
+            let link = &case.schema.links[*link];
+            let value = GivenValue::Parts(tokens.iter().map(|token| given_value(token, original)).collect());
+            given.push(GivenKey { value, owners: Some(rewriter.owners(link.parent, &link.to, database)?) });
+        }
+        for key in &editor.keys {
+            given.push(rewriter.given(key, original, database, &mut owners)?);
+        }
+        let source = (!given.is_empty()).then_some(TenantSource(given));
         if edited.is_some() || source.is_some() {
             let statement = workload.reworded(position, edited.as_ref().unwrap_or(&sql), source, database);
             let (is_edited, agreement) = (edited.is_some(), Agreement::Unchecked);
@@ -111,8 +124,34 @@ impl TenantRewriter<'_> {
 
     /// The columns that refer to the parent which a table gets its tenant from.
     fn source_columns(&self, table: usize) -> &[usize] {
-        let link = self.tenancy.members[table].as_ref().and_then(|member| member.source);
-        link.map_or(&[], |link| &self.case.schema.links[link].from)
+        self.source_link(table).map_or(&[], |link| &self.case.schema.links[link].from)
+    }
+
+    fn source_link(&self, table: usize) -> Option<usize> {
+        self.tenancy.members[table].as_ref()?.source
+    }
+
+    /// Whether an owner of the `kind` that a statement gives has all its rows of `table` in one tenant. A person who
+    /// belongs to no tenant may have them in several, so where there are such people the kind has to be spelled out.
+    fn is_tenants_owner(&self, table: usize, kind: &str) -> bool {
+        let (tables, members) = (&self.case.schema.tables, &self.tenancy.members);
+        let has_rows_called = |at: usize, noun: &str| {
+            let name = tables[at].table.short_name().to_lowercase();
+            let mut endings = name.match_indices('_').map(|(start, _)| &name[start + 1..]).chain([&name[..]]);
+            endings.any(|ending| is_plural_of(&ending.replace('_', ""), noun))
+        };
+        let outsiders = || (0..tables.len()).filter(|&at| members[at].is_none());
+        let is_sure = match kind.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')) {
+            Some(class) => {
+                let noun = class.rsplit([':', '\\']).next().unwrap_or(class).replace('_', "").to_lowercase();
+                (0..tables.len()).any(|at| has_rows_called(at, &noun))
+                    && !outsiders().any(|at| has_rows_called(at, &noun))
+            }
+            None => {
+                !outsiders().any(|at| PERSON_NOUNS.split_whitespace().any(|noun| has_rows_called(at, noun)))
+            }
+        };
+        is_sure && self.tenancy.owners_have_one_tenant[table]
     }
 
     fn is_sharded(&self, table: usize) -> bool {
@@ -156,19 +195,28 @@ impl TenantRewriter<'_> {
         database: &Database,
         known: &mut HashMap<SchemaColumn, Rc<KeyOwners>>,
     ) -> Result<GivenKey> {
-        let value = match statement.names.iter().position(|name| *name == key.token) {
-            Some(filling) if key.is_array => GivenValue::Array(filling),
-            Some(filling) => GivenValue::Filling(filling),
-            None => {
-                GivenValue::Literal(ScriptValue::Text(key.token.trim_matches('\'').replace("''", "'").into()))
-            }
+        let value = match given_value(&key.token, statement) {
+            GivenValue::Filling(filling) if key.is_array => GivenValue::Array(filling),
+            value => value,
         };
         if let Some((at, column)) = key.origin.filter(|origin| !known.contains_key(origin)) {
-            let table = database.catalog.table(self.case.schema.tables[at].name())?;
-            let tenant = table.column(self.column(at).unwrap_or_default())?;
-            known.insert((at, column), Rc::new(KeyOwners::read(database, table, [column, tenant])?));
+            known.insert((at, column), self.owners(at, &[column], database)?);
         }
         Ok(GivenKey { value, owners: key.origin.and_then(|origin| known.get(&origin).cloned()) })
+    }
+
+    fn owners(&self, at: usize, key: &[usize], database: &Database) -> Result<Rc<KeyOwners>> {
+        let table = database.catalog.table(self.case.schema.tables[at].name())?;
+        let tenant = table.column(self.column(at).unwrap_or_default())?;
+        Ok(Rc::new(KeyOwners::read(database, table, key, tenant)?))
+    }
+}
+
+/// `token` is a placeholder or a literal.
+fn given_value(token: &str, statement: &ScriptStatement) -> GivenValue {
+    match statement.names.iter().position(|name| name == token) {
+        Some(filling) => GivenValue::Filling(filling),
+        None => GivenValue::Literal(ScriptValue::Text(token.trim_matches('\'').replace("''", "'").into())),
     }
 }
 

@@ -44,6 +44,8 @@ pub struct NamedSource {
     pub block: usize,
     /// `None` for a view or a subquery.
     pub table: Option<usize>,
+    /// Its name in the catalog, if it is a view.
+    pub view: Option<String>,
     /// As it is written before a column.
     pub label: String,
     /// The list of the USING that joins it.
@@ -103,6 +105,46 @@ impl<'a> StatementScopes<'a> {
             || self.is_any(at, &JOINING)
     }
 
+    /// The ON or WHERE of which the term at `tokens` is a part that has to hold. One under an OR, a NOT, a CASE or a
+    /// function need not, and so implies nothing.
+    pub fn condition_of(&self, tokens: Range<usize>) -> Option<usize> {
+        if !self.follows(tokens.start, &["on", "where", "and", "("]) || !self.ends_term(tokens.end) {
+            return None;
+        }
+        let opening = self.bound((0..tokens.start).rev(), [")", "]", "end"], ["(", "[", "case"])??;
+        let closing = self.bound(tokens.end..self.depths.len(), ["(", "[", "case"], [")", "]", "end"])?;
+        if self.sql.sees(opening, "(") {
+            return self.condition_of(opening..closing.filter(|&at| self.sql.sees(at, ")"))? + 1);
+        }
+        // The WHERE of an aggregate's FILTER narrows no table.
+        Some(opening).filter(|&at| self.is_any(at, &["on", "where"]) && !self.follows(at, &["("]))
+    }
+
+    /// The first of `tokens` that is outside the chain of ANDs in which they start. `None` if an OR comes first.
+    fn bound(
+        &self,
+        tokens: impl Iterator<Item = usize>,
+        inward: [&str; 3],
+        outward: [&str; 3],
+    ) -> Option<Option<usize>> {
+        let mut depth = 0;
+        for at in tokens {
+            let is_name =
+                self.follows(at, &["."]) || self.is_any(at, &["left", "right"]) && self.sql.sees(at + 1, "(");
+            match depth {
+                _ if is_name => {}
+                _ if self.is_any(at, &inward) => depth += 1,
+                1.. => depth -= usize::from(self.is_any(at, &outward)),
+                0 if self.is_any(at, &["or", "xor"]) => return None,
+                0 if self.is_any(at, &outward) || self.ends_term(at) && !self.sql.sees(at, "and") => {
+                    return Some(Some(at));
+                }
+                0 => {}
+            }
+        }
+        Some(None)
+    }
+
     /// The tokens of `block` that are in none of its brackets.
     fn top_level(&self, block: Range<usize>) -> impl Iterator<Item = usize> {
         let depth = self.depths[block.start];
@@ -158,6 +200,9 @@ impl<'a> StatementScopes<'a> {
                 using: self.sql.inside(next + 1).filter(|_| self.sql.sees(next, "using")),
                 block: self.blocks.len() - 1,
                 table: named.and_then(|end| self.table_named(start..end, database)),
+                view: named
+                    .and_then(|end| database.resolve(&parse_name(self.sql.text(start..end))))
+                    .filter(|name| database.catalog.view(name).is_some()),
                 label: self.token(if has_alias { alias } else { end - 1 }).into(),
             });
         }

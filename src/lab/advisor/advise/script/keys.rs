@@ -1,6 +1,7 @@
 //! Widens unique and foreign keys with the shard key, and says what each then no longer ensures.
 
 use super::{DesignWriter, ScriptStep};
+use crate::base::types::DataType;
 use crate::lab::advisor::advise::blueprint::Site;
 use crate::lab::advisor::advise::foreign_keys::{Fate, changes_its_columns};
 use crate::lab::advisor::advise::schema::TableLink;
@@ -169,8 +170,14 @@ impl DesignWriter<'_> {
                     && !self.is_indexed(at, unique)
                     && case.parents_within(design, at, unique).next().is_none()
                 {
-                    let (form, kind) = (self.form_of(at, unique), SchemaChangeKind::WeakenedKey);
-                    let loss = format!("It lacks {}, and so holds only within each shard.", words::key(key));
+                    let (form, key) = (self.form_of(at, unique), words::key(key));
+                    let (kind, loss) = match self.is_generated(at, unique) {
+                        true => (SchemaChangeKind::WidenedIdentifier, generated_values("shard")),
+                        false => (
+                            SchemaChangeKind::WeakenedKey,
+                            format!("It lacks {key}, and so holds only within each shard."),
+                        ),
+                    };
                     self.note(kind, at, unique.name, [form.clone(), form], Some(loss));
                 }
             }
@@ -214,14 +221,7 @@ impl DesignWriter<'_> {
         let (before, name) = (self.form_of(at, unique), self.name(unique.name));
         let kind = mapped.table.written_constraint(unique.name).map(|part| part.kind);
         let item = self.name(column) + if kind == Some(PartKind::Exclusion) { " WITH =" } else { "" };
-        // An index finds rows by its first columns, so a look-up that lacks the shard key needs it to come last.
-        let own = mapped.table.find_column(column);
-        let is_searched_without = mapped.searches.iter().any(|search| {
-            let has = |part: &usize| search.pinned.contains(part) || search.joined.contains(part);
-            unique.columns.first().is_some_and(has) && !own.as_ref().is_some_and(has)
-        });
-        let leads = unique.is_primary && !is_searched_without && case.tenant_key(self.design, at).is_some();
-        let after = with_item(&before, &item, !leads);
+        let after = with_item(&before, &item, !case.tenant_leads(self.design, at, unique));
         if let Some(rest) = after.strip_prefix("UNIQUE INDEX ") {
             let index = qualified_name(split_name(mapped.name()).0, unique.name);
             self.add(at, format!("DROP INDEX {}", quote_table(&index)));
@@ -236,12 +236,23 @@ impl DesignWriter<'_> {
         self.note(kind, at, unique.name, [before, after], loss);
     }
 
+    /// Whether its values are made new by a default, or by an application that hands out UUIDs and their like.
+    fn is_generated(&self, at: usize, unique: &Uniqueness) -> bool {
+        let (mapped, &[only]) = (&self.case.schema.tables[at], &unique.columns[..]) else { return false };
+        let column = &mapped.table.columns[only];
+        let is_random =
+            column.ty == DataType::Uuid || column.ty.is_text() && column.name.eq_ignore_ascii_case("id");
+        match mapped.table.primary_key == [only] {
+            true => column.default.is_some() || is_random && !mapped.is_reference(only),
+            false => column.has_sequence() || column.default.is_some() && column.ty == DataType::Uuid,
+        }
+    }
+
     fn weakening(&self, at: usize, unique: &Uniqueness, column: &str) -> (SchemaChangeKind, Option<String>) {
         let (case, table) = (self.case, self.case.schema.table(at));
         let names_a_parent = case
             .parents_within(self.design, at, unique)
             .any(|link| case.fate(self.design, link) == Fate::Widened);
-        let is_generated = matches!(unique.columns[..], [only] if unique.is_primary && table.columns[only].default.is_some());
         let what = match &unique.columns[..] {
             [] => "indexed values".into(),
             columns => words::key(&table.column_names(columns)),
@@ -253,11 +264,8 @@ impl DesignWriter<'_> {
                 "With the primary key in it, it checks nothing: any two rows may have the same {what}."
             );
             (SchemaChangeKind::WidenedKey, Some(loss))
-        } else if is_generated {
-            let loss = format!(
-                "Its default still makes each {what} new, but only within one {column} is that checked."
-            );
-            (SchemaChangeKind::WidenedIdentifier, Some(loss))
+        } else if self.is_generated(at, unique) {
+            (SchemaChangeKind::WidenedIdentifier, Some(generated_values(column)))
         } else {
             (
                 SchemaChangeKind::WidenedKey,
@@ -265,6 +273,10 @@ impl DesignWriter<'_> {
             )
         }
     }
+}
+
+fn generated_values(scope: &str) -> String {
+    format!("Its values are generated, and so still differ, but only within one {scope} is that checked.")
 }
 
 /// `form` with `item` at the start or the end of its first list.

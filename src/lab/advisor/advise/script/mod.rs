@@ -44,7 +44,7 @@ impl DesignScript {
         writer.bring_home();
         writer.make_columns();
         writer.widen_keys();
-        writer.add_local_indexes();
+        writer.add_local_indexes(case.local_indexes(design));
         writer.place_tables();
         writer.add_foreign_keys();
         writer.restore_views(views);
@@ -58,6 +58,14 @@ impl DesignScript {
         writer.drop_views(&views);
         writer.make_columns();
         writer.restore_views(views);
+        writer.script
+    }
+
+    /// Only the indexes that the set-up lacks under any design.
+    pub fn of_lacking_indexes(case: &Casework) -> Self {
+        let design = &Blueprint::present(case.schema.tables.len());
+        let mut writer = DesignWriter { case, design, script: Self::default() };
+        writer.add_local_indexes(case.lacking_indexes());
         writer.script
     }
 
@@ -114,16 +122,14 @@ impl DesignWriter<'_> {
         self.script.changes.push(SchemaChange { kind, table, name: name.into(), before, after, loss });
     }
 
-    fn add_local_indexes(&mut self) {
+    fn add_local_indexes(&mut self, indexes: Vec<(usize, usize)>) {
         let case = self.case;
-        for at in self.tables() {
-            for column in case.local_indexes(self.design, at) {
-                let column = self.name(&case.schema.table(at).columns[column].name);
-                if case.database().settings.profile.lexing.mysql_meaning {
-                    self.alter(at, &format!("ADD INDEX ({column})"));
-                } else {
-                    self.add(at, format!("CREATE INDEX ON {} ({column})", self.table_name(at)));
-                }
+        for (at, column) in indexes {
+            let column = self.name(&case.schema.table(at).columns[column].name);
+            if case.database().settings.profile.lexing.mysql_meaning {
+                self.alter(at, &format!("ADD INDEX ({column})"));
+            } else {
+                self.add(at, format!("CREATE INDEX ON {} ({column})", self.table_name(at)));
             }
         }
     }

@@ -1,0 +1,113 @@
+//! What a reviewer would object to in an application's design, though its figures are fine.
+
+use super::textbook::filled;
+use super::{advice_with, ddl, placement, weighted};
+use crate::faces::assert_says;
+use serde_json::Value;
+
+const HELPDESK: &str = "SET shardlab.shards = 8;
+    CREATE TABLE tenants (id int PRIMARY KEY, slug text NOT NULL UNIQUE, hits int);
+    CREATE TABLE queues (id uuid PRIMARY KEY, tenant_id int NOT NULL REFERENCES tenants);
+    CREATE TABLE tickets (id serial PRIMARY KEY, tenant_id int NOT NULL REFERENCES tenants, queue_id uuid NOT NULL REFERENCES queues);
+    CREATE TABLE replies (id serial PRIMARY KEY, ticket_id int NOT NULL REFERENCES tickets);
+    CREATE TABLE sessions (id text PRIMARY KEY, payload text);
+    CREATE TABLE uploads (id serial PRIMARY KEY, name text NOT NULL, record_type text NOT NULL, record_id int NOT NULL);";
+
+const DESKWORK: [(u32, &str); 3] = [
+    (30, "SELECT * FROM queues WHERE tenant_id = $1"),
+    (30, "SELECT * FROM tickets WHERE queue_id = $1"),
+    (30, "SELECT count(*) FROM tickets t JOIN replies r ON r.ticket_id = t.id WHERE t.id = $1"),
+];
+
+fn advice_for_helpdesk(options: &str, sizes: &str, more: &[(u32, &str)]) -> Value {
+    let setup = filled(HELPDESK, "--rows tenants=40") + sizes;
+    advice_with(options, &setup, &weighted(&[&DESKWORK[..], more].concat()))
+}
+
+#[test]
+fn sessions_that_fill_the_log_do_not_hide_the_tenant() {
+    let more = [
+        (900, "SELECT * FROM sessions WHERE id = $1"),
+        (5, "SELECT * FROM uploads WHERE name = $1 AND record_type = $2 AND record_id = $3"),
+    ];
+    let advice = advice_for_helpdesk("--profile citus --forbid replicate", "", &more);
+    let places = ["tickets", "replies", "sessions"].map(|table| placement(&advice["designs"][0], table));
+    assert_eq!(places, ["by tenant_id", "by tenant_id", "by id"]);
+    assert_eq!(placement(&advice["designs"][0], "uploads"), "by record_id");
+}
+
+#[test]
+fn the_tenants_are_copied_to_keep_their_slugs_unique_unless_they_are_written_often() {
+    for more in [&[][..], &[(30, "SELECT * FROM tenants WHERE id = $1")]] {
+        let advice = advice_for_helpdesk("--profile citus", "", more);
+        assert_eq!(placement(&advice["designs"][0], "tenants"), "replicated");
+        // Nor do the UUIDs of queues count, which have no default.
+        assert!(!advice["recommendation"][2].to_string().contains("weakens"), "{}", advice["summary"]);
+    }
+    let written =
+        advice_for_helpdesk("--profile citus", "", &[(30, "UPDATE tenants SET hits = 1 WHERE id = $1")]);
+    assert_eq!(placement(&written["designs"][0], "tenants"), "by id");
+    assert_says(&written["designs"][0]["changes"].to_string(), "it checks nothing");
+}
+
+#[test]
+fn missing_indexes_are_added_and_their_gain_is_told_apart() {
+    let sizes = "ALTER TABLE tickets SET SAMPLE OF 4000000; ALTER TABLE replies SET SAMPLE OF 9000000;";
+    let advice = advice_for_helpdesk("--forbid global-indexes", sizes, &[]);
+    let best = &advice["designs"][0];
+    assert_eq!(best["local_indexes"], serde_json::json!(["tickets (queue_id)", "replies (ticket_id)"]));
+    assert!(ddl(best).contains(&"CREATE INDEX ON replies (ticket_id)"));
+    assert_says(&advice["recommendation"][1].to_string(), "with the indexes that it lacks");
+
+    let without = advice_for_helpdesk("--forbid global-indexes,local-indexes", sizes, &[]);
+    assert!(ddl(&without["designs"][0]).iter().all(|sql| !sql.starts_with("CREATE INDEX")));
+    assert_says(
+        &without["designs"][0]["warnings"].to_string(),
+        "no index for the look-ups in tickets (queue_id)",
+    );
+}
+
+#[test]
+fn a_missing_index_is_no_reason_to_change_a_sound_design() {
+    let setup = "CREATE TABLE t (id int PRIMARY KEY, tag int) DISTRIBUTED BY (id);
+        INSERT INTO t SELECT n, n FROM generate_series(1, 3000) n;";
+    let workload =
+        weighted(&[(1000, "SELECT * FROM t WHERE id = $1"), (1, "SELECT * FROM t WHERE tag = $1")]);
+    assert_eq!(advice_with("", setup, &workload)["designs"][0]["current"], true);
+}
+
+#[test]
+fn the_memory_that_a_design_needs_has_room_to_spare() {
+    let setup = "CREATE TABLE t (id int PRIMARY KEY) DISTRIBUTED BY (id); INSERT INTO t SELECT generate_series(1, 3000);
+        ALTER TABLE t SET SAMPLE OF 1000000000;";
+    let best =
+        |options: &str| advice_with(options, setup, "SELECT * FROM t WHERE id = $1")["designs"][0].take();
+    let bytes: f64 = best("")["node_bytes"].as_array().unwrap().iter().map(super::number).sum();
+    let nodes = |times: f64| {
+        best(&format!("--memory {:.0}MB", times * bytes / f64::from(1 << 20)))["nodes_needed"]["nodes"].take()
+    };
+    assert_eq!([nodes(1.1), nodes(1.5)], [2, 1]);
+}
+
+#[test]
+fn at_a_near_tie_a_fact_joins_its_dimension_in_place_and_a_trivial_move_is_not_listed() {
+    let setup = "SET shardlab.profile = teradata;
+        CREATE TABLE plans (plan int NOT NULL, fee int) UNIQUE PRIMARY INDEX (plan);
+        CREATE TABLE lines (line int NOT NULL, plan int) UNIQUE PRIMARY INDEX (line);
+        CREATE TABLE calls (line int, secs int) PRIMARY INDEX (line);
+        CREATE TABLE bills (bill int, line int, total int) PRIMARY INDEX (bill);
+        INSERT INTO plans SELECT n, n FROM generate_series(1, 9) n;
+        INSERT INTO lines SELECT n, 1 + n % 9 FROM generate_series(1, 2000) n;
+        INSERT INTO calls SELECT 1 + n % 2000, n FROM generate_series(1, 4000) n;
+        INSERT INTO bills SELECT n, 1 + n * 7 % 2000, n FROM generate_series(1, 4000) n;
+        ALTER TABLE lines SET SAMPLE OF 10000000; ALTER TABLE calls SET SAMPLE OF 4000000000;
+        ALTER TABLE bills SET SAMPLE OF 100000000;";
+    let workload = weighted(&[
+        (20, "SELECT SUM(secs) FROM calls c JOIN lines l ON l.line = c.line"),
+        (10, "SELECT SUM(total) FROM bills b JOIN lines l ON l.line = b.line"),
+        (1, "SELECT SUM(fee) FROM lines l JOIN plans p ON p.plan = l.plan"),
+    ]);
+    let best = &advice_with("", setup, &workload)["designs"][0];
+    assert_eq!(placement(best, "bills"), "by line");
+    assert_eq!(best["queries"], serde_json::json!([]));
+}
