@@ -13,7 +13,6 @@ mod statistics;
 mod values;
 mod wire;
 
-pub use insert::{LIST_NOUNS, PERSON_NOUNS, TENANT_NOUNS};
 pub use plan::suggest_fill;
 pub use report::fill_report;
 pub use script::fill_sql;

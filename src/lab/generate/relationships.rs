@@ -1,7 +1,7 @@
 //! Finds which columns refer to which tables: by foreign keys, else by joins, else by names.
 
 use super::order::ParentGraph;
-use super::{Evidence, Relationship, fills_itself, max_length};
+use super::{Evidence, Relationship, TENANT_NOUNS, fills_itself, max_length};
 use crate::base::error::{Error, Result};
 use crate::base::types::DataType;
 use crate::store::catalog::{ColumnRef, NamedTables, Table, TableColumn};
@@ -10,7 +10,8 @@ use crate::store::database::Database;
 /// `joins` are the pairs of columns that a workload compares.
 pub fn relationships(database: &Database, joins: &[[ColumnRef; 2]]) -> Vec<Relationship> {
     let mut found = references(database, joins);
-    share_tenant(&mut found);
+    merge_twins(&mut found);
+    share_tenant(&mut found, &NamedTables::of(&database.catalog));
     found
 }
 
@@ -93,13 +94,18 @@ fn link(
 fn declared<'a>(database: &'a Database, child: &'a Table) -> impl Iterator<Item = Relationship> + 'a {
     child.foreign_keys.iter().filter_map(move |key| {
         let parent = database.catalog.table(&key.parent).ok()?;
-        let columns = if key.parent_columns.is_empty() {
+        let mut columns = if key.parent_columns.is_empty() {
             parent.column_names(&parent.primary_key)
         } else {
             key.parent_columns.clone()
         };
-        (columns.len() == key.columns.len())
-            .then(|| link(child, &key.columns, parent, columns, Evidence::Declared))
+        let mut own = Some(key.columns.clone()).filter(|own| own.len() == columns.len())?;
+        // The particular column comes last, though a key may be written `(id, tenant_id)`.
+        if let Some(id) = columns.iter().position(|name| name == "id") {
+            own[id..].rotate_left(1);
+            columns[id..].rotate_left(1);
+        }
+        Some(link(child, &own, parent, columns, Evidence::Declared))
     })
 }
 
@@ -148,19 +154,51 @@ fn from_name<'a>(child: &'a Table, column: usize, tables: &NamedTables<'a>) -> O
     guess(child, column, parent, key, Evidence::Name).filter(|_| has_room)
 }
 
-/// The tenant is the table that most others refer to. Where a child and its parent both do, by one name, the
-/// child takes its tenant from that parent, and needs no draw of its own.
-fn share_tenant(links: &mut Vec<Relationship>) {
+/// Two keys that lead to one row, such as `(shop_id, card_id)` and `(holder_id, card_id)`, can only be drawn as one.
+fn merge_twins(links: &mut Vec<Relationship>) {
+    let mut merged: Vec<Relationship> = Vec::new();
+    for link in links.drain(..) {
+        let is_twin = |other: &&mut Relationship| {
+            (&other.child, &other.parent, other.own_column())
+                == (&link.child, &link.parent, link.own_column())
+                && [&**other, &link]
+                    .iter()
+                    .all(|it| it.child_columns.len() > 1 && it.parent_columns.ends_with(&["id".into()]))
+        };
+        let Some(twin) = merged.iter_mut().find(is_twin) else {
+            merged.push(link);
+            continue;
+        };
+        for (own, parents) in link.child_columns.into_iter().zip(link.parent_columns) {
+            if !twin.child_columns.contains(&own) && !twin.parent_columns.contains(&parents) {
+                twin.child_columns.insert(0, own);
+                twin.parent_columns.insert(0, parents);
+            }
+        }
+    }
+    *links = merged;
+}
+
+/// The tenant is the table that most others refer to by one name, so authors and approvers do not add up. One that is
+/// called like a tenant counts double. Where a child and its parent both refer to it, by one name, the child takes its
+/// tenant from that parent, and needs no draw of its own.
+fn share_tenant(links: &mut Vec<Relationship>, tables: &NamedTables) {
     let is_single = |link: &&Relationship| link.child_columns.len() == 1 && link.child != link.parent;
-    let children = |parent: &str| links.iter().filter(is_single).filter(|link| link.parent == parent).count();
-    let Some(tenant) = links.iter().map(|link| link.parent.clone()).max_by_key(|parent| children(parent))
-    else {
-        return;
+    let called: Vec<_> = TENANT_NOUNS.iter().filter_map(|noun| Some(&tables.table_of(noun)?.name)).collect();
+    let standing = |link: &&Relationship| {
+        let children = || links.iter().filter(is_single).filter(|other| other.parent == link.parent);
+        let alike = children().filter(|other| other.child_columns == link.child_columns).count();
+        (if alike > 1 && called.contains(&&link.parent) { 2 * alike } else { alike }, children().count())
     };
+    let Some(tenant) = links.iter().max_by_key(standing).map(|link| link.parent.clone()) else { return };
     let owned: Vec<Relationship> =
         links.iter().filter(is_single).filter(|link| link.parent == tenant).cloned().collect();
-    let column_of =
-        |table: &str| owned.iter().find(|link| link.child == table).map(|link| link.child_columns[0].clone());
+    let namesakes =
+        |link: &&Relationship| owned.iter().filter(|other| other.child_columns == link.child_columns).count();
+    let column_of = |table: &str| {
+        let own = owned.iter().rev().filter(|link| link.child == table);
+        own.max_by_key(namesakes).map(|link| link.child_columns[0].clone())
+    };
     for link in links.iter_mut().filter(|link| link.parent != tenant) {
         if let Some((own, parents)) = column_of(&link.child).zip(column_of(&link.parent))
             && own == parents

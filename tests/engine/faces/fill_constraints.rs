@@ -380,3 +380,27 @@ fn a_number_that_is_a_month_or_a_kind_has_few_values() {
     ];
     assert_eq!(counts(schema, "--rows 400", &queries), ["12", "400", "1"]);
 }
+
+#[test]
+fn users_who_are_referred_to_in_many_roles_do_not_displace_the_tenant() {
+    let schema = "CREATE TABLE families (id int PRIMARY KEY); CREATE TABLE users (id int PRIMARY KEY);
+        CREATE TABLE places (id int PRIMARY KEY, family_id int NOT NULL, added_by int REFERENCES users);
+        CREATE TABLE people (id int PRIMARY KEY, family_id int NOT NULL, user_id int REFERENCES users);
+        CREATE TABLE scans (id int PRIMARY KEY, family_id int NOT NULL, user_id int NOT NULL REFERENCES users,
+            checked_by int REFERENCES users, person_id int REFERENCES people)";
+    let within = "scans s JOIN people p ON p.id = person_id AND p.family_id = s.family_id";
+    assert_eq!(counts(schema, "--rows 300 --rows families=20", &[within]), ["300"]);
+}
+
+#[test]
+fn two_keys_to_one_row_both_hold_though_the_tenant_comes_last() {
+    let schema = "SET shardlab.foreign_keys = on; CREATE TABLE shops (id int PRIMARY KEY);
+        CREATE TABLE holders (id int PRIMARY KEY, shop_id int NOT NULL REFERENCES shops, UNIQUE (id, shop_id));
+        CREATE TABLE cards (id int PRIMARY KEY, shop_id int NOT NULL REFERENCES shops, holder_id int NOT NULL,
+            UNIQUE (id, shop_id), UNIQUE (id, holder_id), FOREIGN KEY (holder_id, shop_id) REFERENCES holders (id, shop_id));
+        CREATE TABLE visits (shop_id int NOT NULL REFERENCES shops, holder_id int, card_id int,
+            FOREIGN KEY (holder_id, shop_id) REFERENCES holders (id, shop_id),
+            FOREIGN KEY (card_id, holder_id) REFERENCES cards (id, holder_id),
+            FOREIGN KEY (card_id, shop_id) REFERENCES cards (id, shop_id))";
+    assert_eq!(counts(schema, "--rows 200 --rows shops=10", &["visits WHERE card_id IS NOT NULL"]), ["200"]);
+}

@@ -256,7 +256,7 @@ impl Casework<'_> {
                         "one node can answer a look-up that lacks the tenant"
                     }
                     _ if is_joined => "every node can join with it in place",
-                    _ => "one node can answer for it",
+                    _ => "a transaction reads it without going to a further node",
                 };
                 format!(
                     "Replicate {name}, which has {}, so that {gain}.",

@@ -9,7 +9,7 @@ use super::keys::is_dated;
 use super::schema::{SchemaMap, noun_of, statement_weights};
 use crate::lab::advisor::footprint::is_unique_in;
 use crate::lab::advisor::ordering::sorted_by;
-use crate::lab::fill::{LIST_NOUNS, PERSON_NOUNS, TENANT_NOUNS};
+use crate::lab::generate::{LIST_NOUNS, PERSON_NOUNS, TENANT_NOUNS};
 use crate::lab::workload::{BoundWorkload, Intent};
 
 /// The share of the statements that have to stay within one tenant.

@@ -9,7 +9,7 @@ mod tenancy;
 mod wanted;
 
 pub use keys::room_in;
-pub use tenancy::{LIST_NOUNS, PERSON_NOUNS, TENANT_NOUNS, Tenancy};
+pub use tenancy::Tenancy;
 
 use super::values::usual_value;
 use super::{FROM_PRODUCTION, FillPlan, TableFill};

@@ -6,35 +6,12 @@
 //! or else as the table that owns the most others and is not called like a list or a person.
 
 use crate::lab::fill::FillPlan;
-use crate::lab::generate::Relationship;
+use crate::lab::generate::{LIST_NOUNS, PERSON_NOUNS, Relationship, TENANT_NOUNS};
 use crate::sql::{quote_identifier, quote_table};
 use crate::store::catalog::NamedTables;
 use crate::store::database::Database;
 use std::collections::HashMap;
 
-/// What applications call their tenants.
-pub const TENANT_NOUNS: [&str; 14] = [
-    "tenant",
-    "organization",
-    "organisation",
-    "org",
-    "account",
-    "company",
-    "firm",
-    "workspace",
-    "team",
-    "community",
-    "merchant",
-    "shop",
-    "store",
-    "warehouse",
-];
-/// Many tables may refer to one of these, and two rows that belong together still differ in it.
-pub const PERSON_NOUNS: &str =
-    "user member author person employee staff actor player profile seller supplier vendor";
-/// The same holds of these.
-pub const LIST_NOUNS: &str = "country nation region state province city address location airport currency language \
-    locale unit date calendar category type kind status role tag label brand plan product item";
 /// What [`Tenancy::rows_with_tenant`] calls the tenant's key.
 pub const TENANT_KEY: &str = "tenant_key";
 

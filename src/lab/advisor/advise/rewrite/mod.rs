@@ -18,7 +18,7 @@ use crate::base::error::Result;
 use crate::cluster::{Cluster, Invocation};
 use crate::lab::advisor::Agreement;
 use crate::lab::advisor::digest::Digest;
-use crate::lab::fill::PERSON_NOUNS;
+use crate::lab::generate::PERSON_NOUNS;
 use crate::lab::workload::{
     BoundWorkload, GivenKey, GivenValue, KeyOwners, ScriptStatement, ScriptValue, TenantSource,
 };
