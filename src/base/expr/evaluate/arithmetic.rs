@@ -26,6 +26,12 @@ pub fn arithmetic(operator: Arithmetic, left: &Column, right: &Column, ty: DataT
     Ok(result)
 }
 
+/// The days from `starts` to `ends` as the first release counted them, to which an infinite date was just a far one.
+pub fn days_between_any_dates(ends: &Column, starts: &Column) -> Result<Column> {
+    let as_numbers = |dates: &Column| Column { ty: DataType::Int, ..dates.clone() };
+    arithmetic(Subtract, &as_numbers(ends), &as_numbers(starts), DataType::Int)
+}
+
 /// Applies `operation` to each pair, unless it fails for one that is not NULL.
 #[inline(never)]
 fn zip<A: Copy, B: Copy, T: Default>(

@@ -186,6 +186,11 @@ impl Evaluator<'_> {
             (Function::Or, _) => self.connect(arguments, rows, true),
             (Function::Case, _) => self.case(arguments, ty, rows),
             (Function::Coalesce, _) => self.coalesce(arguments, ty, rows),
+            (Function::Arithmetic(_), [end, start])
+                if self.context.keeps_first_release && [end.ty, start.ty] == [DataType::Date; 2] =>
+            {
+                arithmetic::days_between_any_dates(&*self.values(end, rows)?, &*self.values(start, rows)?)
+            }
             // A variance squares what can take long to compute.
             (Function::Arithmetic(operator), [left, right]) if left == right => {
                 let operand = self.values(cast::without_relabeling(left), rows)?;

@@ -128,6 +128,6 @@ fn width_bucket(row: &Row) -> Result<Value> {
     }
     let place = (buckets as f64 * (value - low) / (high - low)).floor();
     // Rounding must not carry a value that is short of the end beyond the last bucket.
-    let is_short = if low < high { value < high } else { value > high };
+    let is_short = (if low < high { value < high } else { value > high }) && !row.context.keeps_first_release;
     row.integer((place as i128).clamp(-1, i128::from(buckets) - i128::from(is_short)) + 1)
 }
