@@ -43,8 +43,7 @@ pub(super) fn marks(function: &Function, operands: &[Arc<Column>], wanted: bool)
             combined(list.iter().map(|item| compare(comparison, needle, item)), wanted)
         }
         (Function::InList, [needle, list @ ..])
-            if matches!(needle.data, Data::I32(_) | Data::I64(_))
-                && list.iter().all(|item| item.len() == 1 && !item.is_null(0)) =>
+            if list.iter().all(|item| item.len() == 1 && !item.is_null(0)) =>
         {
             let mut items = Column::empty(needle.ty);
             list.iter().for_each(|item| items.append(item));
@@ -56,6 +55,9 @@ pub(super) fn marks(function: &Function, operands: &[Arc<Column>], wanted: bool)
 
 /// For integers, none of them NULL, that lie close enough together to have a flag for each value between them.
 pub(super) fn among_integers(needle: &Column, items: &Column, wanted: bool) -> Option<Vec<bool>> {
+    if !matches!(needle.data, Data::I32(_) | Data::I64(_)) {
+        return None;
+    }
     let items = SmallIntegers::of(items)?;
     let span = items.span().filter(|span| span.count <= MAX_FLAGS)?;
     let mut flags = vec![!wanted; span.count as usize + 1];

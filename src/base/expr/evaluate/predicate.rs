@@ -187,9 +187,7 @@ pub(super) fn in_literals(needle: &Arc<Column>, list: &[&Value], wanted: bool) -
     if !wanted && items.len() < list.len() {
         return Vec::new();
     }
-    if matches!(needle.data, Data::I32(_) | Data::I64(_))
-        && let Some(marks) = marks::among_integers(needle, &items, wanted)
-    {
+    if let Some(marks) = marks::among_integers(needle, &items, wanted) {
         return marked_rows(&marks);
     }
     let mut by_hash: Vec<_> =
@@ -208,10 +206,10 @@ fn among(needle: &Column, items: &Column, rows: Vec<u32>, wanted: bool) -> Vec<u
     let mask = row_mask(needle);
     match (&needle.data, &items.data) {
         (Data::I32(values), Data::I32(items)) => {
-            among_integers(|row| values[row & mask], items, rows, wanted)
+            found_by_bisection(|row| values[row & mask], items, rows, wanted)
         }
         (Data::I64(values), Data::I64(items)) => {
-            among_integers(|row| values[row & mask], items, rows, wanted)
+            found_by_bisection(|row| values[row & mask], items, rows, wanted)
         }
         (Data::Text(texts), Data::Text(items))
             if items.len() <= SHORT_LIST && !needle.ty.has_several_spellings() =>
@@ -233,7 +231,7 @@ fn among(needle: &Column, items: &Column, rows: Vec<u32>, wanted: bool) -> Vec<u
     }
 }
 
-fn among_integers<T: Copy + Ord>(
+fn found_by_bisection<T: Copy + Ord>(
     value: impl Fn(usize) -> T,
     items: &[T],
     rows: Vec<u32>,

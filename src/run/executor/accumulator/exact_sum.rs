@@ -148,10 +148,8 @@ impl Accumulator for ExactSum {
             let sums = self.units.iter().map(|&sum| i64::try_from(sum).ok()).collect::<Option<_>>();
             return Ok(Column { ty, data: Data::I64(sums.ok_or_else(|| input::out_of_range(ty))?), nulls });
         }
-        let small = || (0..group_count).map(|group| self.held(group).to_small()).collect::<Option<_>>();
-        let wide = || Data::of_decimals(group_count, None, &|group| Some(self.held(group)));
         if self.large.is_empty()
-            && let Some(data) = small().map(Data::Decimal).or_else(wide)
+            && let Some(data) = Data::of_decimals(group_count, None, &|group| Some(self.held(group)))
         {
             return Ok(Column { ty, data, nulls });
         }
