@@ -13,6 +13,34 @@ pub fn relative_moment(text: &str, now: i64) -> Option<i64> {
     words.into_iter().find(|(word, _)| word.eq_ignore_ascii_case(text)).map(|(_, moment)| moment)
 }
 
+/// Where the sign of `GMT+4` stands: after the time, straight after letters that name no place.
+fn signs_after_zone_names(text: &str) -> impl Iterator<Item = usize> {
+    let clock = text.find(':').unwrap_or(text.len());
+    text[clock..].match_indices(['+', '-']).map(move |(at, _)| clock + at).filter(move |&at| {
+        let before_name = text[..at].trim_end_matches(|letter: char| letter.is_ascii_alphabetic());
+        before_name.len() < at && !before_name.ends_with('/') && starts_with_offset(&text[at..])
+    })
+}
+
+fn starts_with_offset(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'+' | b'-', b'0'..=b'9', ..])
+}
+
+/// The first release counted `GMT+4` eastward, as `GMT +4` still is. This gives that spelling, if `text` needs it to
+/// become a `ty` as it did there.
+pub fn as_first_release_read(text: &str, ty: DataType) -> Option<String> {
+    let element = if let DataType::Array(&element) = ty { element } else { ty };
+    if !element.is_moment() && element != DataType::Time {
+        return None;
+    }
+    let (mut respelt, mut copied) = (String::new(), 0);
+    for sign in signs_after_zone_names(text) {
+        respelt.extend([&text[copied..sign], " "]);
+        copied = sign;
+    }
+    (copied > 0).then(|| respelt + &text[copied..])
+}
+
 /// The parts found in a text, not yet checked against the calendar.
 #[derive(Default)]
 struct DatetimeParts {
@@ -99,6 +127,21 @@ impl DatetimeParts {
         })
     }
 
+    /// An offset straight after a zone's `name` counts westward, as in POSIX, and its digits are all hours.
+    fn read_westward_offset<'a>(&mut self, name: &str, text: &'a str) -> Result<Option<&'a str>> {
+        let (hours, _) = split_while(&text[1..], |byte| byte.is_ascii_digit());
+        if hours.len() > 2 && hours.bytes().any(|digit| digit != b'0') {
+            let offset = &text[..=hours.len()];
+            return Err(Error::invalid_parameter_value(format!("time zone \"{name}{offset}\" is ambiguous"))
+                .with_hint(format!("PostgreSQL would take {hours} for hours. Write {offset} alone.")));
+        }
+        let rest = self.read_offset(text);
+        if let Some(Zone::Fixed(offset)) = &mut self.zone {
+            *offset = -*offset;
+        }
+        Ok(rest)
+    }
+
     fn read_word<'a>(&mut self, text: &'a str) -> Result<Option<&'a str>> {
         let (mut word, mut rest) = split_while(text, |byte| byte.is_ascii_alphabetic());
         // A place, such as America/Port-au-Prince or Etc/GMT+5.
@@ -117,6 +160,7 @@ impl DatetimeParts {
             self.is_iso = true;
         } else if !(is("ad") || DAY_NAMES.iter().any(names)) {
             match Zone::named(word) {
+                Ok(_) if starts_with_offset(rest) => return self.read_westward_offset(word, rest),
                 Ok(zone) => self.zone = Some(zone),
                 Err(error) if word.contains('/') => return Err(error),
                 Err(_) => return Ok(None),

@@ -2,7 +2,6 @@
 
 use super::{DataType, Value, array, numeric};
 use crate::base::error::{Error, Result};
-use hashbrown::HashSet;
 use serde::de::IgnoredAny;
 use std::cmp::Ordering;
 
@@ -182,65 +181,6 @@ pub fn from_value(value: &Value, ty: DataType) -> Result<String> {
         }
         _ => quote(&text),
     })
-}
-
-/// `whole @> part`, for two `jsonb` values.
-pub fn contains(whole: &str, part: &str) -> bool {
-    match (Json::open(whole), part.starts_with(['[', '{'])) {
-        // Only at the top level does an array contain a bare scalar.
-        (Json::Array(items), false) => items.iter().any(|item| compare(item, part).is_eq()),
-        _ => contains_alike(whole, part),
-    }
-}
-
-/// The same below the top level.
-pub fn contains_alike(whole: &str, part: &str) -> bool {
-    match (Json::open(whole), Json::open(part)) {
-        (Json::Object(members), Json::Object(wanted)) => wanted.iter().all(|(key, wanted)| {
-            let place = members.binary_search_by_key(&(key.len(), key), |(own, _)| (own.len(), own));
-            place.is_ok_and(|at| contains_alike(members[at].1, wanted))
-        }),
-        (Json::Array(items), Json::Array(wanted)) => {
-            let items = ArrayItems::of(items);
-            wanted.iter().all(|wanted| items.contain(wanted))
-        }
-        _ => compare(whole, part).is_eq(),
-    }
-}
-
-/// The elements of a `jsonb` array, ready to be searched.
-#[derive(Default)]
-pub struct ArrayItems {
-    scalars: HashSet<String>,
-    containers: Vec<String>,
-}
-
-impl ArrayItems {
-    pub fn of<'a>(items: impl IntoIterator<Item = &'a str>) -> Self {
-        let mut all = Self::default();
-        for item in items {
-            match scalar_key(item) {
-                Some(key) => _ = all.scalars.insert(key),
-                None => all.containers.push(item.to_owned()),
-            }
-        }
-        all
-    }
-
-    /// Whether one of them contains `part`.
-    pub fn contain(&self, part: &str) -> bool {
-        match scalar_key(part) {
-            Some(key) => self.scalars.contains(&key),
-            None => self.containers.iter().any(|item| contains_alike(item, part)),
-        }
-    }
-}
-
-/// The one text of all scalars that equal `value`; `None` for a container.
-fn scalar_key(value: &str) -> Option<String> {
-    let mut key = String::new();
-    (!value.starts_with(['[', '{'])).then(|| write_without_trailing_zeros(value, &mut key))?;
-    Some(key)
 }
 
 /// Orders two `jsonb` values: by kind, then containers by size, then by content.

@@ -11,6 +11,7 @@ pub mod input;
 mod interval;
 mod interval_text;
 pub mod json;
+pub mod json_containment;
 mod letters;
 mod named;
 mod network;
@@ -23,7 +24,7 @@ mod zone;
 
 pub use collation::{Collation, Folding};
 pub use data_type::{DataType, RangedInt, TextType};
-pub use datetime_text::relative_moment;
+pub use datetime_text::{as_first_release_read, relative_moment};
 pub use decimal::{CommonScale, SmallDecimal, multiply};
 pub use interval::Interval;
 pub use network::Network;

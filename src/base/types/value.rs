@@ -56,7 +56,7 @@ impl Value {
 /// Orders the values that are written as text, not all of which sort as text.
 pub fn compare_texts(left: &str, right: &str, ty: DataType) -> Ordering {
     let by_parts = match ty {
-        _ if left == right => Ordering::Equal,
+        _ if std::ptr::eq(left, right) || left == right => Ordering::Equal,
         DataType::Collated(_, collation) => return collation.compare(left, right),
         DataType::Enum(definition) => definition.position(left).cmp(&definition.position(right)),
         DataType::Array(element) => array::compare(left, right, *element),

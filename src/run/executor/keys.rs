@@ -1,6 +1,8 @@
 //! Checks that rows whose hashes agree really have equal keys.
 
 use crate::base::column::{Column, Data, Strings, same_bytes};
+use hashbrown::HashMap;
+use std::cell::RefCell;
 use std::sync::Arc;
 
 /// Whether the low half of a key's hash already tells it from every other value: true of one 32-bit
@@ -42,9 +44,16 @@ pub fn equal_keys(
                 let (a, b) = (a.codes(), b.codes());
                 compare(equal, left_rows, right_rows, |i, j| a[i] == b[j] || left.same_at(i, right, j));
             }
-            (Data::Text(Strings::Plain(a)), Data::Text(Strings::Plain(b))) if no_nulls && a.has_long() => {
-                let is_shared = |i, j| a.shared(i).zip(b.shared(j)).is_some_and(|(a, b)| Arc::ptr_eq(a, b));
-                compare(equal, left_rows, right_rows, |i, j| is_shared(i, j) || left.same_at(i, right, j));
+            (Data::Text(Strings::Plain(a)), Data::Text(Strings::Plain(b))) if a.has_long() => {
+                // Two long texts are compared once, however many rows repeat them.
+                let known = RefCell::new(HashMap::new());
+                compare(equal, left_rows, right_rows, |i, j| match a.shared(i).zip(b.shared(j)) {
+                    Some((a, b)) if !left.is_null(i) && !right.is_null(j) => {
+                        let mut known = known.borrow_mut();
+                        *known.entry((a.as_ptr(), b.as_ptr())).or_insert_with(|| left.same_at(i, right, j))
+                    }
+                    _ => left.same_at(i, right, j),
+                });
             }
             (Data::Decimal(a), Data::Decimal(b)) if no_nulls => {
                 compare(equal, left_rows, right_rows, |i, j| a[i] == b[j])

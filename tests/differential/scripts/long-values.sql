@@ -39,3 +39,5 @@ SELECT '{"bb": 1, "a": {"c": [1.0]}}'::jsonb @> '{"a": {"c": [1]}, "bb": 1.00}',
 SELECT count(*), count(c.id) FROM p a LEFT JOIN p b JOIN p c ON c.id = b.id + 80 ON b.id = a.id;
 SELECT count(*), count(d.id) FROM p a JOIN p b LEFT JOIN p c JOIN p d USING (id) ON c.id = b.k ON b.id IN (a.id, 1) JOIN p e ON e.id = a.id;
 SELECT count(*) FROM p a LEFT JOIN p b CROSS JOIN (SELECT 1 AS one FROM p x JOIN p y ON x.id = y.id + 88) c ON b.id = a.k;
+SELECT j @> j, j @> (j || '[{"id": 7, "tags": ["t8"]}]'), j @> (j || '[{}, {"id": 7.0}]'), j @> (j || '[[]]') FROM (SELECT jsonb_agg(jsonb_build_object('id', n, 'tags', ARRAY['t' || n, 'all'])) AS j FROM generate_series(1, 300) n) x;
+SELECT cardinality(ARRAY(SELECT unnest(a) INTERSECT SELECT unnest(a) + 1)) FROM (SELECT array_agg(n) AS a FROM generate_series(1, 900) n UNION ALL SELECT NULL) x;

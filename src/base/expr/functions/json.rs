@@ -7,6 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::base::types::DataType::{self, BigInt, Boolean, Int, Json as Plain, Jsonb, Text};
 use crate::base::types::Value;
 use crate::base::types::json::{self, Json};
+use crate::base::types::json_containment;
 use std::collections::BTreeSet;
 
 pub(super) const FUNCTIONS: &[Builtin] = &[
@@ -125,7 +126,7 @@ fn follow_arguments(row: &Row) -> Result<Value> {
 fn contains(row: &Row, whole: usize, part: usize) -> Result<Value> {
     Ok(Value::Bool(match LongDocument::at(row, whole)? {
         Some(document) => document.contains(row.text(part)),
-        None => json::contains(row.text(whole), row.text(part)),
+        None => json_containment::contains(row.text(whole), row.text(part)),
     }))
 }
 

@@ -2,7 +2,8 @@
 
 use super::Row;
 use crate::base::error::Result;
-use crate::base::types::json::{self, ArrayItems, Json};
+use crate::base::types::json::{self, Json};
+use crate::base::types::json_containment::{ArrayItems, contains_alike};
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -61,7 +62,7 @@ impl LongDocument {
         match Json::open(part) {
             Json::Object(wanted) => {
                 let has = |(key, wanted): &(String, &str)| {
-                    self.member(key).is_some_and(|own| json::contains_alike(own, wanted))
+                    self.member(key).is_some_and(|own| contains_alike(own, wanted))
                 };
                 !self.members.is_empty() && wanted.iter().all(has)
             }
