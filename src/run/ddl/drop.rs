@@ -36,14 +36,15 @@ pub(super) async fn objects(
         ObjectKind::Type => ("type", "DROP TYPE"),
         ObjectKind::Schema => ("schema", "DROP SCHEMA"),
     };
-    let found: Vec<_> = names.iter().filter_map(|name| execution.database.resolve(name)).collect();
+    // Looking for a name that no relation has takes a pass over all of them.
+    let relations = if matches!(kind, ObjectKind::Table | ObjectKind::View) { names } else { &[] };
+    let found: Vec<_> = relations.iter().filter_map(|name| execution.database.resolve(name)).collect();
     let is_known = |name: &&Name| {
-        let found = execution.database.resolve(name).filter(|_| kind == ObjectKind::Table);
+        let found = (kind == ObjectKind::Table).then(|| execution.database.resolve(name)).flatten();
         found.is_some_and(|found| cascade || execution.database.catalog.is_partition(&found))
     };
     let known_before: Vec<_> = names.iter().filter(is_known).map(Name::to_string).collect();
-    let suspects =
-        suspects_among(execution, &found).filter(|_| matches!(kind, ObjectKind::Table | ObjectKind::View));
+    let suspects = suspects_among(execution, &found).filter(|_| !relations.is_empty());
     for name in names {
         let existed = match kind {
             ObjectKind::Index => drop_index(execution, name, cascade).await,

@@ -73,13 +73,21 @@ pub(super) fn create_view(
 }
 
 /// In PostgreSQL a view's replacement may only add columns at the end, so that its readers keep their meaning.
-/// MySQL and Teradata allow any change, so only a view that another one reads is held to that.
+/// MySQL, Teradata and the first release allow any change, so there only a view that another one reads is held to that.
 fn check_replacement(execution: &Execution, old: &View, names: &[String], types: &[DataType]) -> Result<()> {
+    let settings = &execution.database.settings;
+    let lexing = settings.lexing();
     let mut sources = execution.database.catalog.views().flat_map(|view| &view.sources);
-    if !sources.any(|source| source.relation == old.name) {
+    let is_read = sources.any(|source| source.relation == old.name);
+    if !is_read && (lexing.mysql_meaning || lexing.teradata_meaning || settings.keeps_first_release()) {
         return Ok(());
     }
-    let old_columns = binder(execution, &FieldFactory::default()).view(old)?.columns;
+    let old_columns = match binder(execution, &FieldFactory::default()).view(old) {
+        Ok(rows) => rows.columns,
+        // Replacing it is the way to mend it.
+        Err(_) if !is_read => return Ok(()),
+        Err(error) => return Err(error),
+    };
     if names.len() < old_columns.len() {
         return Err(Error::invalid_table_definition("cannot drop columns from view"));
     }
@@ -88,13 +96,20 @@ fn check_replacement(execution: &Execution, old: &View, names: &[String], types:
             let message = format!("cannot change name of view column \"{old_name}\" to \"{name}\"");
             return Err(Error::invalid_table_definition(message));
         }
-        if field.ty != *ty && *ty != DataType::Unknown {
+        // pg_dump breaks a cycle with a view of typed NULLs, and an expression here may lack the length that it gives.
+        let differs = if is_read { field.ty != *ty } else { is_of_another_kind(field.ty, *ty) };
+        if differs && *ty != DataType::Unknown {
             let message =
                 format!("cannot change data type of view column \"{name}\" from {} to {ty}", field.ty);
             return Err(Error::invalid_table_definition(message));
         }
     }
     Ok(())
+}
+
+fn is_of_another_kind(old: DataType, new: DataType) -> bool {
+    let is_text = |ty: DataType| ty.is_text() || matches!(ty, DataType::Opaque(_) | DataType::Unknown);
+    old.unconstrained() != new.unconstrained() && !(is_text(old) && is_text(new))
 }
 
 /// ALTER VIEW, which gives the view or one of its columns another name.
@@ -268,8 +283,16 @@ fn failing_views(
         let is_read = |names: &[String]| view.sources.iter().any(|source| names.contains(&source.relation));
         view.sources.is_empty() || suspects.is_none_or(is_read)
     };
+    // Binding would say the same, but only after a search of all names for a similar one.
+    let is_gone = |source: &ViewSource| {
+        suspects.is_some_and(|names| names.contains(&source.relation))
+            && !execution.database.catalog.contains(&source.relation)
+    };
     let is_whole = |view: &View| {
-        let error = binder(execution, &FieldFactory::default()).view(view).err();
+        let error = match view.sources.iter().find(|source| is_gone(source)) {
+            Some(source) => Some(Error::undefined_table(source.relation.clone())),
+            None => binder(execution, &FieldFactory::default()).view(view).err(),
+        };
         error.is_none_or(|error| !counts(&error))
     };
     execution
