@@ -83,6 +83,7 @@ pub(super) fn spell_out(tokens: &mut Vec<TokenWithSpan>) {
 /// Forms of PostgreSQL's that the first release could not read.
 pub(super) fn spell_out_later_forms(tokens: &mut Vec<TokenWithSpan>) {
     enclose_nested_joins(tokens);
+    cast_intervals_with_precision(tokens);
     for at in (3..tokens.len()).rev() {
         // sqlparser lacks the FROM of `trim(LEADING FROM s)`, which has no characters before it.
         if is(tokens, at, &["from"])
@@ -91,6 +92,19 @@ pub(super) fn spell_out_later_forms(tokens: &mut Vec<TokenWithSpan>) {
             && is(tokens, open - 1, &["trim"])
         {
             tokens.remove(at);
+        }
+    }
+}
+
+/// sqlparser drops the precision of `INTERVAL(0) '1.5 s'`, but keeps that of `'1.5 s'::INTERVAL(0)`.
+fn cast_intervals_with_precision(tokens: &mut Vec<TokenWithSpan>) {
+    for at in (4..tokens.len()).rev() {
+        if let Token::SingleQuotedString(_) = tokens[at].token
+            && [&tokens[at - 3].token, &tokens[at - 1].token] == [&Token::LParen, &Token::RParen]
+            && is(tokens, at - 4, &["interval"])
+        {
+            tokens[at - 4..=at].rotate_right(1);
+            tokens.insert(at - 3, TokenWithSpan::new(Token::DoubleColon, tokens[at - 4].span));
         }
     }
 }

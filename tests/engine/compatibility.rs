@@ -190,3 +190,20 @@ fn a_column_may_be_named_like_a_modifier_of_select() {
     let mut cluster = crate::support::cluster("CREATE TABLE t (sql_no_cache int); INSERT INTO t VALUES (3)");
     assert_eq!(sorted_rows(&mut cluster, "SELECT sql_no_cache FROM t"), ["3"]);
 }
+
+#[test]
+fn corrected_values_stay_as_the_first_release_gave_them() {
+    let mut cluster = crate::support::cluster(
+        "SET shardlab.compatibility = 1; CREATE TABLE t (at timestamptz, day date);
+         INSERT INTO t VALUES ('2001-07-11 10:00 GMT+4', 'infinity');
+         COPY t FROM stdin;\n2001-07-11 10:00 GMT+0400\tinfinity\n\\.\n",
+    );
+    for (query, expected) in [
+        ("SELECT DISTINCT at FROM t", "2001-07-11 06:00:00+00"),
+        ("SELECT DISTINCT day - DATE '2000-01-02' FROM t", "2147483646"),
+        ("SELECT width_bucket(0, -1e100::float8, 1, 10)", "11"),
+        ("SELECT interval '1.236' second(2)", "00:00:01.236"),
+    ] {
+        assert_eq!(sorted_rows(&mut cluster, query), [expected], "{query}");
+    }
+}

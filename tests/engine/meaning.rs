@@ -219,3 +219,42 @@ fn a_drop_finds_the_views_that_read_it_through_others() {
     run(&mut cluster, "DROP TABLE t CASCADE");
     assert_eq!(fail(&mut cluster, "DROP VIEW of_heir").code(), "42P01");
 }
+
+#[test]
+fn grouping_sets_refuse_one_expression_under_two_names() {
+    let mut cluster = cluster("CREATE TABLE t (g int); INSERT INTO t VALUES (1)");
+    for keys in ["a, ROLLUP (b)", "CUBE (1, 2)"] {
+        let error = fail(&mut cluster, &format!("SELECT g AS a, g AS b FROM t GROUP BY {keys}"));
+        assert!(error.message.contains("both a and b"), "{keys}");
+    }
+    let hinted = "SELECT a, b FROM (SELECT g AS a, g AS b FROM t) x GROUP BY a, ROLLUP (b) ORDER BY b";
+    assert_eq!(rows(&mut cluster, hinted), ["1, 1", "1, NULL"]);
+}
+
+#[test]
+fn an_offset_that_postgresql_takes_for_a_hundred_hours_is_refused() {
+    let error = fail(&mut cluster(""), "SELECT timestamptz '2001-07-11 10:00 GMT+0100'");
+    assert_eq!(error.message, "time zone \"GMT+0100\" is ambiguous");
+}
+
+#[test]
+fn alternatives_of_which_a_later_one_may_match_more_give_a_notice() {
+    let mut cluster = cluster("");
+    let mut warns = |pattern: &str| {
+        !run(&mut cluster, &format!("SELECT regexp_replace('abc', '{pattern}', '')")).notices.is_empty()
+    };
+    for pattern in ["a|ab", "x(a|ab)", ".|...", "(?:a|b|a+)c", "a|x?ab", "a|(x)?ab"] {
+        assert!(warns(pattern), "{pattern}");
+    }
+    for pattern in ["ab|a", "cat|dog", "(a|b)+c", "[a|ab]", r"a\|ab", "(a)|b"] {
+        assert!(!warns(pattern), "{pattern}");
+    }
+}
+
+#[test]
+fn an_expression_beside_a_command_is_refused_as_such() {
+    for beside in ["1", "current_setting('app.a')"] {
+        let error = fail(&mut cluster(""), &format!("SELECT set_config('app.a', '1', false), {beside}"));
+        assert!(error.message.contains("beside a call"), "{beside}");
+    }
+}

@@ -182,6 +182,7 @@ impl Binder<'_> {
     /// A scalar function or an operator, by name.
     pub(super) fn function(&mut self, name: &str, arguments: Vec<Expr>) -> Result<Expr> {
         let arguments = self.with_declared_formats(name, arguments)?;
+        self.warn_of_rival_alternatives(name, &arguments);
         match self.database.placement_function(name, &arguments) {
             Some(result) => result,
             // mysqldump writes a generated column's `->>` with these, and a dump loads in every profile.

@@ -177,16 +177,21 @@ impl Binder<'_> {
         {
             self.notice(format!("type {name} is kept as opaque text, and compared as text"));
         }
-        let value = match data_type {
+        let beneath = self.database.type_beneath_domains(data_type);
+        let value = match &*beneath {
             _ if self.context.keeps_first_release => self.dialect.cast(value, data_type, ty)?,
             // Teradata's intervals have rules of their own.
             ast::DataType::Interval { fields, precision } if !self.dialect.clauses().has_data_phrases => {
-                self.cast_to_interval(value, data_type, *fields, *precision)?
+                self.cast_to_interval(value, &beneath, *fields, *precision)?
             }
-            _ if let Some(limit) = typing::ElementLimit::of(data_type) => {
-                limit.apply(self.dialect.cast(value, data_type, ty)?, Coercion::Explicit)?
+            _ if let Some(limit) = typing::ElementLimit::of(&beneath) => {
+                // A domain reads the elements of a quoted array itself, and cuts none short.
+                let is_read =
+                    value.ty == DataType::Unknown && self.database.element_domain_named(data_type).is_some();
+                let coercion = if is_read { Coercion::Assignment } else { Coercion::Explicit };
+                limit.apply(self.dialect.cast(value, &beneath, ty)?, coercion)?
             }
-            _ => self.dialect.cast(value, data_type, ty)?,
+            _ => self.dialect.cast(value, &beneath, ty)?,
         };
         self.held_to_domain(value, data_type)
     }
@@ -223,7 +228,15 @@ impl Binder<'_> {
                 .with_hint("Name the units inside the quotes, as in INTERVAL '1 minute 2 seconds'."));
         }
         let unit = last_field.as_ref().or(leading_field.as_ref()).map(|unit| unit.to_string().to_lowercase());
-        self.dialect.interval(self.expr(&interval.value)?, unit.as_deref())
+        let value = self.dialect.interval(self.expr(&interval.value)?, unit.as_deref())?;
+        // In Teradata's `SECOND(2)` the number counts the digits before the point.
+        let rounds = !self.context.keeps_first_release && !self.dialect.clauses().has_data_phrases;
+        match (leading_field, interval.leading_precision) {
+            (Some(ast::DateTimeField::Second), Some(decimals @ ..6)) if rounds => {
+                typing::builtin("round_seconds", vec![value, Expr::integer(decimals as i64)])
+            }
+            _ => Ok(value),
+        }
     }
 
     fn collate(&mut self, expr: &Sql, collation: &ast::ObjectName) -> Result<Expr> {

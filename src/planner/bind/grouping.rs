@@ -52,6 +52,39 @@ fn cube(units: Sets) -> Result<Sets> {
     units.into_iter().try_fold(vec![Vec::new()], |sets, unit| product(&sets, &vec![unit, Vec::new()]))
 }
 
+/// The single keys within an item of GROUP BY.
+fn written_keys(item: &Sql) -> Vec<&Sql> {
+    match without_parentheses(item) {
+        Sql::Rollup(lists) | Sql::Cube(lists) | Sql::GroupingSets(lists) => {
+            lists.iter().flatten().flat_map(written_keys).collect()
+        }
+        Sql::Tuple(items) => items.iter().flat_map(written_keys).collect(),
+        key => vec![key],
+    }
+}
+
+/// PostgreSQL takes two outputs with one expression for two keys, if grouping sets name both. Here they would be one.
+fn refuse_twin_keys(items: &[Sql], outputs: &[SelectOutput]) -> Result<()> {
+    let output_named = |key: &Sql| match key {
+        Sql::Identifier(name) => outputs.iter().position(|(_, own)| *own == name_of(name)),
+        Sql::Value(number) => number.to_string().parse::<usize>().ok()?.checked_sub(1),
+        _ => None,
+    };
+    let mut named: Vec<_> = items.iter().flat_map(written_keys).filter_map(output_named).collect();
+    named.sort_unstable();
+    named.dedup();
+    let named: Vec<_> = named.into_iter().filter_map(|at| outputs.get(at)).collect();
+    for (at, (expr, name)) in named.iter().enumerate() {
+        if let Some((_, twin)) = named[..at].iter().find(|(other, _)| other == expr) {
+            return Err(Error::unsupported(format!(
+                "one expression as both {twin} and {name} in grouping sets"
+            ))
+            .with_hint("Give it its two names in a subquery, and group by that subquery's columns."));
+        }
+    }
+    Ok(())
+}
+
 impl Binder<'_> {
     /// `None` if there is no GROUP BY.
     pub(super) fn group_by(
@@ -76,6 +109,9 @@ impl Binder<'_> {
             ([ast::GroupByWithModifier::Rollup], [set]) => sets = rollup(&units(set)),
             ([ast::GroupByWithModifier::Cube], [set]) => sets = cube(units(set))?,
             ([.., other], _) => return Err(Error::unsupported(format!("{other} after this GROUP BY"))),
+        }
+        if sets.len() > 1 && !self.context.keeps_first_release && !self.dialect.clauses().loose_grouping {
+            refuse_twin_keys(items, outputs)?;
         }
         Ok(Some((keys, sets)))
     }
@@ -164,10 +200,11 @@ impl Binder<'_> {
                 .iter_mut()
                 .try_for_each(|argument| self.replace_keys(argument, grouping, in_subquery)),
             ExprKind::Column(column) if grouping.input.contains(column) => {
-                if !self.is_determined(column, grouping) {
-                    if !self.dialect.clauses().loose_grouping {
-                        return Err(self.ungrouped(column, in_subquery));
-                    }
+                let is_determined = self.is_determined(column, grouping);
+                if !is_determined && !self.dialect.clauses().loose_grouping {
+                    return Err(self.ungrouped(column, in_subquery));
+                }
+                if !is_determined || self.block.columns_with_heirs.contains(column) {
                     *expr = self.any_value_of(column);
                     return Ok(());
                 }

@@ -25,6 +25,7 @@ impl Binder<'_> {
             return Ok(rows);
         }
         self.expand(heirs.len())?;
+        self.block.columns_with_heirs.extend(rows.plan.fields());
         let mut inputs = Vec::new();
         for table in std::iter::once(parent.table.clone()).chain(heirs) {
             let mut columns = Vec::new();

@@ -119,32 +119,34 @@ impl Binder<'_> {
 }
 
 /// Hands `edit` the arguments of each draw in `plan` that is made anew for every row of the `outer` columns. Those are
-/// the draws that read one, and all in a set operation that does, since it runs as a whole. `is_operand` says
-/// whether `plan` is an operand of such an operation.
+/// the draws that read one, and all in the FROM or the operands of a query that does and that PostgreSQL runs as a
+/// whole, rather than merging it into the outer one. `is_rerun` says whether `plan` is part of such a query.
 fn for_each_repeated_draw(
     plan: &mut Plan,
     outer: &[Field],
-    is_operand: bool,
+    is_rerun: bool,
     edit: &mut dyn FnMut(&mut Vec<Expr>),
 ) {
-    let is_operand = match &*plan {
-        Plan::UnionAll { .. } => is_operand || !plan.reads_of(outer).is_empty(),
+    let is_correlated = || !plan.reads_of(outer).is_empty();
+    let is_rerun = match &*plan {
+        Plan::UnionAll { .. } | Plan::Limit { .. } | Plan::Aggregate { .. } => is_rerun || is_correlated(),
+        Plan::Subquery { role: Role::Expression | Role::OnExpression, .. } => is_correlated(),
         Plan::Subquery {
-            role: Role::UnionOperand | Role::IntersectOperand | Role::ExceptOperand, ..
-        } => is_operand,
-        // Any other nested query runs once, unless it is correlated itself. The rows of VALUES can read no column.
+            role: Role::Derived | Role::UnionOperand | Role::IntersectOperand | Role::ExceptOperand,
+            ..
+        } => is_rerun,
+        // A CTE runs once, unless it is correlated itself. The rows of VALUES can read no column.
         Plan::Subquery { .. } | Plan::Values { .. } => false,
-        _ => is_operand,
+        _ => is_rerun,
     };
     for expr in plan.exprs_mut() {
         expr.rewrite(&mut |expr| {
             if let ExprKind::Call(Function::Draw, arguments) = &mut expr.kind
-                && (is_operand
-                    || arguments.iter().flat_map(Expr::columns).any(|column| outer.contains(column)))
+                && (is_rerun || arguments.iter().flat_map(Expr::columns).any(|column| outer.contains(column)))
             {
                 edit(arguments);
             }
         });
     }
-    plan.inputs_mut().into_iter().for_each(|input| for_each_repeated_draw(input, outer, is_operand, edit));
+    plan.inputs_mut().into_iter().for_each(|input| for_each_repeated_draw(input, outer, is_rerun, edit));
 }

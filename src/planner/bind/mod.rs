@@ -4,6 +4,7 @@
 //! and stays [pending](pending::Pending) until the operator that reads the column is built.
 
 mod aggregate;
+mod alternatives;
 mod call;
 mod cte;
 mod domain;

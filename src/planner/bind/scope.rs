@@ -150,6 +150,8 @@ pub struct Block {
     pub aliased_tables: Vec<(String, String)>,
     /// Each table's primary key, with all its columns.
     pub primary_keys: Vec<(Vec<Field>, Vec<Field>)>,
+    /// The columns of tables that are read with their heirs, whose rows may repeat a primary key.
+    pub columns_with_heirs: Vec<Field>,
     pub nullable_sides: Vec<NullableSide>,
     /// Columns known to hold no NULL, while WHERE is bound.
     pub not_null: Vec<Field>,

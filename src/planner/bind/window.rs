@@ -190,7 +190,15 @@ impl Binder<'_> {
             ast::WindowFrameBound::Following(offset) => (offset, FrameBound::Following),
         };
         let Some(offset) = offset else { return Ok(FrameBound::Unbounded) };
-        let offset = self.expr(offset)?;
+        let offset = match &**offset {
+            // The parser takes any quoted offset for an interval, though the key decides its type.
+            ast::Expr::Interval(ast::Interval { value, leading_field: None, .. })
+                if !self.database.settings.replays_first_release =>
+            {
+                self.expr(value)?
+            }
+            other => self.expr(other)?,
+        };
         if !offset.columns().is_empty() {
             return Err(Error::invalid_column_reference("a frame's offset must not contain variables"));
         }

@@ -124,6 +124,7 @@ impl PendingTable<'_> {
                 at => {
                     let before = self.table.clone();
                     self.drop_column(at?)?;
+                    self.release_generated_columns(&name_of(name), *cascade)?;
                     self.release_references(
                         &before,
                         &format!("drop column {name} of table {}", before.name),

@@ -88,6 +88,7 @@ impl PendingTable<'_> {
         let settings = &self.execution.database.settings;
         let lexing = settings.lexing();
         let rounds = !(settings.keeps_first_release() || lexing.mysql_meaning || lexing.teradata_meaning);
+        let ty = &*self.execution.database.type_beneath_domains(ty);
         let attributes = Arc::make_mut(&mut self.table.columns[at].attributes);
         attributes.second_decimals = typing::second_decimals(ty).filter(|_| rounds);
         attributes.element_limit = typing::ElementLimit::of(ty).filter(|_| rounds);
@@ -135,7 +136,9 @@ impl PendingTable<'_> {
         Arc::make_mut(&mut column.attributes).written_type = Some(name.to_string());
         self.take_precision_of(at, name);
         let column = &self.table.columns[at];
-        if column.attributes.narrows_type()
+        let database = &self.execution.database;
+        let joins_domain = database.domain_named(name).is_some() && !database.settings.keeps_first_release();
+        if (column.attributes.narrows_type() || joins_domain && !column.is_generated())
             && let (ColumnOrigin::Kept(was), Some(stored)) = (&self.origins[at], &self.stored)
         {
             let stored = ast::Ident::with_quote('"', &stored.columns[*was].name);
@@ -426,6 +429,31 @@ impl PendingTable<'_> {
         });
         let checks = std::mem::take(&mut table.checks);
         self.table.checks = checks.into_iter().filter(|check| self.bind(&check.expr).is_ok()).collect();
+        Ok(())
+    }
+
+    /// Drops the generated columns that read the `dropped` one if `cascade` allows it, and else refuses.
+    pub(super) fn release_generated_columns(&mut self, dropped: &str, cascade: bool) -> Result<()> {
+        let reads_it = |column: &TableColumn| {
+            matches!(&column.default, Some(ColumnDefault::Generated(expr))
+                if matches!(with_column_renamed(expr, dropped, dropped), Ok(Some(_))))
+        };
+        // In the first release this failed, unless the same statement added the column again.
+        if self.execution.database.settings.keeps_first_release() {
+            return Ok(());
+        }
+        while let Some(at) = self.table.columns.iter().position(reads_it) {
+            let (reader, table) = (&self.table.columns[at].name, &self.table.name);
+            if !cascade {
+                return Err(Error::dependent_objects_still_exist(format!(
+                    "cannot drop column {dropped} of table {table} because other objects depend on it"
+                ))
+                .with_detail(format!("Column {reader} is generated from it."))
+                .with_hint("Use DROP ... CASCADE to drop the dependent objects too."));
+            }
+            self.notice(format!("drop cascades to column {reader} of table {table}"));
+            self.drop_column(at)?;
+        }
         Ok(())
     }
 

@@ -30,10 +30,14 @@ pub(super) fn create(
 ) -> Result<DdlOutcome> {
     let (database, value) = (&execution.database, &definition.columns[0]);
     let base = database.domain_named(&value.ty).cloned();
-    let domain = Domain { base, not_null: value.not_null, ..Domain::default() };
+    let written_type = Some(Arc::new(database.type_beneath_domains(&value.ty).into_owned()));
+    let domain = Domain { base, written_type, not_null: value.not_null, ..Domain::default() };
     let (ty, new_name) = (database.column_type(&value.ty)?, database.new_name(name));
     let mut draft = DomainDraft { execution, name: new_name, ty, domain };
-    draft.set_default(value.default.as_ref());
+    match &value.default {
+        Some(default) => draft.set_default(Some(default)),
+        None => draft.copy_default_of_base(),
+    }
     definition.constraints.iter().try_for_each(|constraint| draft.add_constraint(constraint))?;
     create_type(draft.execution, name, UserType { ty, domain: Some(draft.domain) })?;
     Ok(DdlOutcome::done("CREATE DOMAIN"))
@@ -127,6 +131,13 @@ impl DomainDraft<'_> {
         };
     }
 
+    /// Unlike its constraints, the base's default does not follow later changes.
+    fn copy_default_of_base(&mut self) {
+        let catalog = &self.execution.database.catalog;
+        let base = self.domain.base.as_ref().and_then(|base| catalog.domain_lineage(base).pop());
+        self.domain.default = base.and_then(|(_, base)| base.default.clone());
+    }
+
     fn add_constraint(&mut self, constraint: &Constraint) -> Result<()> {
         let expr = match &constraint.kind {
             ConstraintKind::Check(expr) => Arc::new(ast::Expr::clone(expr)),
@@ -172,7 +183,7 @@ impl PendingTable<'_> {
     pub(super) fn join_domain(&mut self, at: usize, name: String) -> Result<()> {
         let lineage = self.execution.database.catalog.domain_lineage(&name);
         let not_null = lineage.iter().any(|(_, domain)| domain.not_null);
-        let default = lineage.iter().rev().find_map(|(_, domain)| domain.default.clone());
+        let default = lineage.last().and_then(|(_, domain)| domain.default.clone());
         let checks: Vec<_> = lineage.iter().flat_map(|(_, domain)| domain.checks.clone()).collect();
         for check in checks {
             let expr = match with_column_renamed(&check.expr, "value", &self.table.columns[at].name)? {

@@ -27,10 +27,14 @@ async fn run(execution: &mut Execution, name: &str, arguments: &Arguments) -> Re
         return Box::pin(tpcc::load(execution, arguments.number("warehouses")?)).await.map(|()| Value::Null);
     }
     if name == "set_config" {
-        let value = arguments.text("value")?;
+        // NULL resets the setting. The first release refused it.
+        let value = match execution.database.settings.replays_first_release {
+            true => Some(arguments.text("value")?),
+            false => arguments.optional("value"),
+        };
         let local = arguments.switch("is_local") == Some(true);
-        set::set_for(execution, &arguments.text("name")?.to_lowercase(), Some(value), local).await?;
-        return Ok(Value::Text(value.to_owned()));
+        set::set_for(execution, &arguments.text("name")?.to_lowercase(), value, local).await?;
+        return Ok(Value::Text(value.unwrap_or_default().to_owned()));
     }
     let Some(sequence) = arguments.optional("sequence") else { return Ok(Value::Null) };
     let (sequence, catalog) =

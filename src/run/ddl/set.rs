@@ -107,12 +107,14 @@ async fn set(execution: &mut Execution, name: &str, value: Option<&str>) -> Resu
 /// The profile, the nodes and the compatibility are what the cluster is, rather than how a session uses it, so they stay.
 pub(super) fn reset_all(execution: &mut Execution) -> Result<DdlOutcome> {
     let Database { settings, initial_settings, .. } = &mut execution.database;
+    let own_names: Vec<_> = settings.noted.keys().filter(|name| name.contains('.')).cloned().collect();
     *settings = Settings {
         profile: settings.profile,
         nodes: settings.nodes,
         compatibility: settings.compatibility,
         ..Settings::clone(initial_settings)
     };
+    own_names.iter().for_each(|name| note(settings, name, None));
     execution.database.index_foreign_keys().map(|()| DdlOutcome::done("RESET"))
 }
 

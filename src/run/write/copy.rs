@@ -2,7 +2,7 @@
 
 use crate::base::column::{BATCH_ROWS, Batch, Column};
 use crate::base::error::{Error, Result};
-use crate::base::types::Value;
+use crate::base::types::{Value, as_first_release_read};
 use crate::base::words::{counted, excerpt};
 use crate::run::execution::{Execution, ReadFile};
 use crate::run::write;
@@ -29,6 +29,7 @@ pub async fn copy(
         })?,
     };
     let mut reader = CopyReader::new(statement, &table, &text)?;
+    reader.keeps_first_release = execution.context.keeps_first_release;
     reader.read_header(&mut execution.notices).map_err(|error| reader.locate(error, None))?;
     let columns = reader.columns.clone();
     let mut batches = std::iter::from_fn(|| reader.read_batch().transpose());
@@ -53,6 +54,7 @@ struct CopyReader<'a> {
     fields: Vec<FieldText<'a>>,
     /// The table's column for each field.
     columns: Vec<usize>,
+    keeps_first_release: bool,
 
     rows_read: u64,
     empty_rows: u64,
@@ -90,6 +92,7 @@ impl<'a> CopyReader<'a> {
             records,
             fields,
             columns,
+            keeps_first_release: false,
             rows_read: 0,
             empty_rows: 0,
             ignored_lines: 0,
@@ -276,6 +279,8 @@ impl<'a> CopyReader<'a> {
         if column.attributes.uppercase && column.ty.collation().is_some() {
             return values.push_text(&text.to_uppercase());
         }
+        let respelt = self.keeps_first_release.then(|| as_first_release_read(text, column.ty)).flatten();
+        let text = respelt.as_deref().unwrap_or(text);
         values.push_text(&self.options.locale.standardize(text, column.ty)?).map_err(|error| {
             if let Some(hint) = number_hint(text, column.ty) {
                 error.with_hint(hint)

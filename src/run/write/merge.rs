@@ -155,7 +155,7 @@ impl Merging<'_> {
             for (&column, values) in clause.computed.iter().zip(self.computed(clause, &found).columns) {
                 parcel.rows.columns[column] = values;
             }
-            parcel.rows = revised(execution, &self.plan.rules, parcel.rows, &clause.drawn)?;
+            parcel.rows = revised(execution, &self.plan.rules, parcel.rows, &clause.computed, &clause.drawn)?;
             if !self.merge.placed {
                 parcel.from = Some(execution.database.catalog.coordinator());
             }

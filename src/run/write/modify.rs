@@ -57,7 +57,8 @@ pub async fn run_modify(
             for (&column, values) in modify.computed.iter().zip(&values.columns[1..]) {
                 parcel.rows.columns[column] = values.clone();
             }
-            parcel.rows = revised(execution, &plan.rules, parcel.rows.clone(), &modify.drawn)?;
+            parcel.rows =
+                revised(execution, &plan.rules, parcel.rows.clone(), &modify.computed, &modify.drawn)?;
             execution.rows_unchanged +=
                 plan.rules.stamp(&old, &mut parcel.rows, &modify.assigned(), &execution.context)? as u64;
         }
@@ -136,12 +137,14 @@ pub fn revised(
     execution: &mut Execution,
     rules: &RowRules,
     mut rows: Batch,
+    computed: &[usize],
     drawn: &[(usize, Term)],
 ) -> Result<Batch> {
     for (column, term) in drawn {
         rows.columns[*column] = rules.values(execution, (*column, term), &[], &rows)?;
     }
     let rows = rules.generate(rows, &execution.context)?;
-    rules.validate(&rows, &execution.context)?;
+    let assigned: Vec<_> = computed.iter().copied().chain(drawn.iter().map(|(column, _)| *column)).collect();
+    rules.validate_changed(&rows, &assigned, &execution.context)?;
     Ok(rows)
 }

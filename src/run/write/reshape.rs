@@ -147,7 +147,7 @@ async fn recheck(execution: &mut Execution, old: &Table, rules: &RowRules) -> Re
     for (&shard, batches) in &stored {
         for rows in batches {
             execution.context.runtime.checkpoint(rows.rows).await?;
-            rules.validate_stored(rows, &execution.context)?;
+            rules.validate_stored(rows, &[], &execution.context)?;
         }
         check_shard(&execution.database, table, shard, 0, false)?;
     }
@@ -198,6 +198,8 @@ async fn rewrite(
 ) -> Result<()> {
     let new = &rules.table;
     let kept: Vec<_> = (0..origins.len()).filter(|&at| origins[at] != ColumnOrigin::New).collect();
+    let converted: Vec<_> =
+        (0..origins.len()).filter(|&at| !matches!(origins[at], ColumnOrigin::Kept(_))).collect();
     let (successors, mut written) = (successors(old, new, origins), BTreeSet::new());
     let is_empty = execution.database.storage.table_rows(old) == 0;
     let is_computed = origins.iter().any(|origin| matches!(origin, ColumnOrigin::Computed(_)));
@@ -226,7 +228,7 @@ async fn rewrite(
             if successor.is_none() && index.is_none() {
                 refuse_null_key(execution, new, &kept, &rows, Arrival::Stored)?;
             }
-            rules.validate_stored(&rows, &execution.context)?;
+            rules.validate_stored(&rows, &converted, &execution.context)?;
             memory.grow(rows.bytes().saturating_sub(if successor.is_some() && !is_computed {
                 given.bytes()
             } else {

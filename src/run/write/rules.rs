@@ -13,7 +13,7 @@ use crate::planner::bind::Binder;
 use crate::run::execution::Execution;
 use crate::sql::constraint::ConstraintOptions;
 use crate::sql::definition::SequenceUse;
-use crate::store::catalog::{ColumnDefault, Table, TableColumn, domain_violation};
+use crate::store::catalog::{Check, ColumnDefault, Table, TableColumn, domain_violation};
 use std::sync::Arc;
 
 /// The hidden column that tells one row from another.
@@ -310,20 +310,41 @@ impl RowRules {
     }
 
     pub fn validate(&self, rows: &Batch, context: &EvalContext) -> Result<()> {
-        self.hold_to(|options| !options.not_enforced, rows, context)
+        self.hold_to(|options| !options.not_enforced, &|_| true, rows, context)
     }
 
-    /// The same for rows that the table already had, which a NOT VALID check lets be.
-    pub fn validate_stored(&self, rows: &Batch, context: &EvalContext) -> Result<()> {
-        self.hold_to(ConstraintOptions::holds_for_stored_rows, rows, context)
+    /// The same for rows of which only the `assigned` columns are new.
+    pub fn validate_changed(&self, rows: &Batch, assigned: &[usize], context: &EvalContext) -> Result<()> {
+        self.hold_to(|options| !options.not_enforced, &|column| assigned.contains(&column), rows, context)
     }
 
+    /// The same for rows that the table already had, which its NOT VALID checks let be. The `converted` columns are new.
+    pub fn validate_stored(&self, rows: &Batch, converted: &[usize], context: &EvalContext) -> Result<()> {
+        self.hold_to(
+            ConstraintOptions::holds_for_stored_rows,
+            &|column| converted.contains(&column),
+            rows,
+            context,
+        )
+    }
+
+    /// A table's check is about rows, and a domain's about values. So one of those that is NOT VALID holds for just
+    /// the columns that are new.
     fn hold_to(
         &self,
         applies: fn(ConstraintOptions) -> bool,
+        is_new: &dyn Fn(usize) -> bool,
         rows: &Batch,
         context: &EvalContext,
     ) -> Result<()> {
+        let reads_new_value = |violation: &Expr| {
+            let read = violation.columns();
+            self.fields.iter().enumerate().any(|(column, field)| is_new(column) && read.contains(&field))
+        };
+        let holds = |check: &Check, violation: &Expr| match check.domain {
+            Some(_) if check.options.not_valid => reads_new_value(violation),
+            _ => applies(check.options),
+        };
         for guard in &self.element_guards {
             evaluate(guard, &self.fields, rows, context)?;
         }
@@ -350,7 +371,7 @@ impl RowRules {
             }
         }
         let checks = self.table.checks.iter().zip(&self.violations);
-        for (check, violation) in checks.filter(|(check, _)| applies(check.options)) {
+        for (check, violation) in checks.filter(|(check, violation)| holds(check, violation)) {
             if let Some(&row) =
                 select_rows(std::slice::from_ref(violation), &self.fields, rows, context)?.first()
             {

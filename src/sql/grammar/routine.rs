@@ -16,18 +16,24 @@ impl Reader {
 
     /// `SELECT f(…)` or `SELECT * FROM f(…)`, where `f` changes something and so is no part of any query.
     pub(super) fn selected_commands(&mut self, is_command: IsCommand) -> Result<Option<Ddl>> {
-        let starts_command = |start: usize| {
-            let name = if *self.peek(start + 1) == Token::Period { start + 2 } else { start };
-            *self.peek(name + 1) == Token::LParen
-                && matches!(self.peek(name), Token::Word(word) if is_command(&word.value))
-        };
+        let starts_command = |start| self.sees_command(start, is_command);
         let start = [("select _ from", 3), ("select", 1)]
             .into_iter()
             .find(|(start, length)| self.sees(start) && starts_command(*length));
         let Some((start, _)) = start else { return Ok(None) };
         self.takes(start);
-        let calls = self.list(Self::one_call)?;
+        let calls = self.list(|reader| match reader.sees_command(0, is_command) {
+            true => reader.one_call(),
+            false => Err(Error::unsupported("another expression beside a call that changes something")
+                .with_hint("Give the call a SELECT of its own.")),
+        })?;
         self.calls_over_rest(calls).map(Some)
+    }
+
+    fn sees_command(&self, start: usize, is_command: IsCommand) -> bool {
+        let name = if *self.peek(start + 1) == Token::Period { start + 2 } else { start };
+        *self.peek(name + 1) == Token::LParen
+            && matches!(self.peek(name), Token::Word(word) if is_command(&word.value))
     }
 
     fn calls_over_rest(&mut self, calls: Vec<Call>) -> Result<Ddl> {

@@ -16,6 +16,8 @@ pub struct UserType {
 pub struct Domain {
     /// The domain that it is defined over, whose constraints hold too.
     pub base: Option<String>,
+    /// Its type as the definition names it.
+    pub written_type: Option<Arc<ast::DataType>>,
     pub not_null: bool,
     pub default: Option<Arc<ast::Expr>>,
     pub checks: Vec<DomainCheck>,

@@ -7,6 +7,7 @@ use crate::base::types::DataType;
 use crate::sql::{Name, split_name};
 use crate::store::catalog::UserType;
 use sqlparser::ast;
+use std::borrow::Cow;
 
 impl Database {
     /// The enum or domain called `name`, with its name in the catalog.
@@ -30,6 +31,19 @@ impl Database {
     pub fn element_domain_named(&self, ty: &ast::DataType) -> Option<&String> {
         let ast::DataType::Array(ast::ArrayElemTypeDef::SquareBracket(element, _)) = ty else { return None };
         self.domain_named(element)
+    }
+
+    /// `ty` with each domain's own definition in its place, for the lengths and precisions that only a name keeps.
+    pub fn type_beneath_domains<'t>(&self, ty: &'t ast::DataType) -> Cow<'t, ast::DataType> {
+        let definition = |name: &String| {
+            let (_, innermost) = self.catalog.domain_lineage(name).into_iter().next()?;
+            innermost.written_type.as_deref().cloned()
+        };
+        let array_of =
+            |element| ast::DataType::Array(ast::ArrayElemTypeDef::SquareBracket(Box::new(element), None));
+        let own = self.domain_named(ty).and_then(definition);
+        let of_elements = || self.element_domain_named(ty).and_then(definition).map(array_of);
+        own.or_else(of_elements).map_or(Cow::Borrowed(ty), Cow::Owned)
     }
 
     /// The type that a cast names.

@@ -195,6 +195,11 @@ pub(super) fn hash_word(word: u32) -> u32 {
     hash_integer::<0>(word) as u32
 }
 
+/// All 64 bits, of which `hashtext` gives the lower half.
+pub fn long_hash(text: &str) -> u64 {
+    hash_bytes::<0>(text.as_bytes())
+}
+
 #[inline]
 fn hash_integer<const SEED: u64>(word: u32) -> u64 {
     let [a, b, c] = first_state::<SEED>(4);

@@ -40,6 +40,7 @@ pub fn function(database: &Database, name: &str, arguments: &[Expr]) -> Option<R
         ("citus_version", []) => return Some(Ok(Expr::text("Citus 13.2.2, as Shardlab imitates it"))),
         // Our `partkey` is the column's name already.
         ("column_to_column_name", [_, key]) => return Some(Ok(key.clone())),
+        ("hashtextextended", [text, seed]) => return Some(long_hash_call(name, text, seed)),
         ("worker_hash", [_]) => None,
         ("hashint2" | "hashint4", [_]) => Some(DataType::Int),
         ("hashint8", [_]) => Some(DataType::BigInt),
@@ -49,6 +50,26 @@ pub fn function(database: &Database, name: &str, arguments: &[Expr]) -> Option<R
     Some(external_call(name, arguments, takes, DataType::Int, |keys, rows| {
         Ok(integers_like(&keys[0], postgres::tokens(keys, rows)))
     }))
+}
+
+/// Applications make the keys of advisory locks with it.
+fn long_hash_call(function: &str, text: &Expr, seed: &Expr) -> Result<Expr> {
+    if seed.as_literal() != Some(&Value::Int(0)) {
+        return Err(Error::unsupported(format!("{function} with a seed other than 0")));
+    }
+    external_call(
+        function,
+        std::slice::from_ref(text),
+        Some(DataType::Text),
+        DataType::BigInt,
+        |texts, rows| {
+            let hash = |row| match texts[0].value(row) {
+                Value::Text(text) => Value::Int(postgres::long_hash(&text) as i64),
+                _ => Value::Null,
+            };
+            Ok(Column::from_values(DataType::BigInt, &(0..rows).map(hash).collect::<Vec<_>>()))
+        },
+    )
 }
 
 /// The bytes that the engine stores. Citus's functions add up all copies of a table's shards. PostgreSQL's know a

@@ -6,8 +6,8 @@ use crate::base::error::{Error, Result};
 use crate::base::expr::{Expr, ExprKind, Function};
 use crate::base::types::json::Json;
 use crate::base::types::{
-    DataType, Interval, Network, ShortNumeric, SmallDecimal, Value, array, calendar, input, numeric,
-    relative_moment,
+    DataType, Interval, Network, ShortNumeric, SmallDecimal, Value, array, as_first_release_read, calendar,
+    input, numeric, relative_moment,
 };
 use bigdecimal::{BigDecimal, RoundingMode, ToPrimitive};
 use hashbrown::HashMap;
@@ -49,6 +49,8 @@ pub(super) fn cast(
             _ if column.is_null(row) => result.push(&Value::Null),
             Data::Text(texts) if from.is_text() || from == DataType::Unknown => {
                 let text = input::fit_text(texts.get(row), to, explicit)?;
+                let respelt = context.keeps_first_release.then(|| as_first_release_read(text, to)).flatten();
+                let text = respelt.as_deref().unwrap_or(text);
                 match to.is_moment().then(|| relative_moment(text, context.now)).flatten() {
                     Some(moment) => {
                         result.push(&cast_value(&Value::Timestamp(moment), DataType::TimestampTz, to, true)?)

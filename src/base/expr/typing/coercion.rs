@@ -3,7 +3,7 @@
 use crate::base::error::{Error, Result};
 use crate::base::expr::evaluate::cast_value;
 use crate::base::expr::{Arithmetic, Expr, ExprKind, Function};
-use crate::base::types::{Collation, DataType, Interval, Value, calendar, numeric};
+use crate::base::types::{Collation, DataType, Interval, Value, as_first_release_read, calendar, numeric};
 
 /// How far a value may be bent to fit a type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -86,6 +86,8 @@ pub fn cast(expr: Expr, ty: DataType, coercion: Coercion) -> Result<Expr> {
     let explicit = coercion == Coercion::Explicit;
     if let ExprKind::Literal(value) = &expr.kind
         && !expr.names_a_moment(ty)
+        // Only the evaluator knows which release's reading is wanted.
+        && !matches!(value, Value::Text(text) if as_first_release_read(text, ty).is_some())
         // A result is padded to the length that the literal has now.
         && !(ty == DataType::Char(0) && matches!(from, DataType::Char(_)))
         // In PostgreSQL this one depends on the time zone, which a profile has to be able to see.

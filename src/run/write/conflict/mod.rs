@@ -411,7 +411,7 @@ impl Upsert {
         let assigned: Vec<_> = self.assignments.iter().map(|(column, _)| *column).collect();
         rules.stamp(old, &mut new, &assigned, &execution.context)?;
         let new = rules.generate(new, &execution.context)?;
-        rules.validate(&new, &execution.context)?;
+        rules.validate_changed(&new, &assigned, &execution.context)?;
         Ok(Some(new))
     }
 }

@@ -97,7 +97,7 @@ async fn update(
         let stored_bytes = parcel.rows.select(columns).size();
         execution.context.runtime.ensure_room(stored_bytes)?;
         memory.grow(stored_bytes as usize)?;
-        parcel.rows = revised(execution, &rules, parcel.rows.clone(), &[])?;
+        parcel.rows = revised(execution, &rules, parcel.rows.clone(), columns, &[])?;
         if relocates {
             refuse_null_key(execution, table, columns, &parcel.rows, Arrival::Bulk)?;
         }
