@@ -95,14 +95,21 @@ COMMIT;`;
   assert.equal(query(database, "SELECT count(*) FROM refunds WHERE reason IS NULL"), "2");
 });
 
-test("a DELETE that a foreign key may refuse has a note", () => {
+test("writes that a foreign key refuses change nothing, and the run goes on", () => {
+  // Ten orders have a line with a refund, which the cascade cannot delete. A new line may draw an order that is gone.
+  const workload = `-- weight: 5\nDELETE FROM orders WHERE id = $1 RETURNING number;
+    -- weight: 1\nINSERT INTO lines (id, order_id, price) VALUES ($1, $2, 7);`;
+  const database = loadPostgres(server, fixture("shop.sql"));
+  const report = bench(database, fixture("shop.sql"), workload, "--transactions=900");
+  assert.match(report, /actually processed: 900\/900/);
+  assert.equal(query(database, "SELECT count(*) FROM orders"), "10");
+});
+
+test("a refusal that cannot be caught has a note", () => {
+  const deferred = `${fixture("shop.sql")} ALTER TABLE refunds ALTER CONSTRAINT refunds_line_id_fkey INITIALLY DEFERRED;`;
   writeFileSync(join(server.folder, "workload.sql"), "DELETE FROM lines WHERE id = $1");
-  const bundle = shardlab(
-    server.folder,
-    "export --to pgbench --workload workload.sql -",
-    fixture("shop.sql"),
-  );
-  assert.match(bundle, /deletes rows of lines, to which refunds may still refer/);
+  const bundle = shardlab(server.folder, "export --to pgbench --workload workload.sql -", deferred);
+  assert.match(bundle, /deletes rows of lines, to which refunds may still refer .* pgbench then aborts/);
 });
 
 test("a log with more statements than pgbench takes scripts runs whole", () => {

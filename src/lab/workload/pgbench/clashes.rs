@@ -4,8 +4,7 @@ use crate::lab::generate::checks::{columns_in, tokens};
 use crate::lab::workload::analysis::Intent;
 use crate::lab::workload::script::ScriptStatement;
 use crate::sql::EditableSql;
-use crate::sql::constraint::ReferentialAction;
-use crate::store::catalog::{Catalog, ColumnRef, Table};
+use crate::store::catalog::{ColumnRef, Table};
 use crate::store::export::parts::{PartRole, TablePart};
 use crate::store::export::words::has_phrase;
 
@@ -62,18 +61,6 @@ impl DrawnColumns {
         };
         is_written && repeats
     }
-}
-
-/// The note for a DELETE whose rows others may refer to.
-pub fn orphaning(statement: &ScriptStatement, catalog: &Catalog) -> Option<String> {
-    let deleted = statement.analysis.uses.iter().filter(|used| used.intent == Intent::Delete);
-    let (child, key) = deleted.flat_map(|used| catalog.references_to(&used.table)).find(|(_, key)| {
-        matches!(key.on_delete.unwrap_or_default(), ReferentialAction::NoAction | ReferentialAction::Restrict)
-    })?;
-    Some(format!(
-        "deletes rows of {}, to which {} may still refer by {}. pgbench then aborts the run, so delete those first, or leave this script out.",
-        key.parent, child.name, key.name
-    ))
 }
 
 fn skipping_conflicts(insert: &str) -> Option<String> {

@@ -3,10 +3,11 @@
 //! pgbench pastes a variable into a statement as it is, where a workload here quotes it by its type. So this adds
 //! the quotes that pgbench leaves out.
 
-use super::clashes::{DrawnColumns, orphaning};
+use super::clashes::DrawnColumns;
 use super::draws::SampledDraws;
 use super::formulas::FormulaWriter;
 use super::nulls::{nullable_results, or_null, type_of};
+use super::references;
 use crate::base::types::DataType;
 use crate::lab::workload::analysis::{Meaning, PlaceholderUse};
 use crate::lab::workload::bind::BoundWorkload;
@@ -130,7 +131,8 @@ impl<'a> ScriptWriter<'a> {
             &mut sql,
             capture.is_some(),
         ));
-        self.notes.extend(orphaning(statement, &self.bound.sampler.database.catalog));
+        let (workload, catalog) = (&self.bound.workload.statements, &self.bound.sampler.database.catalog);
+        self.notes.extend(references::guard(statement, workload, catalog, &mut sql, capture.is_some()));
         let ending = match capture {
             Some(Capture { prefix, needs_one_row }) => {
                 self.nullable

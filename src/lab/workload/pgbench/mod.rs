@@ -5,6 +5,7 @@ mod commands;
 mod draws;
 mod formulas;
 mod nulls;
+mod references;
 
 pub use commands::ScriptWriter;
 pub use draws::PREAMBLE_OF_DRAWS;
