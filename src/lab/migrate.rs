@@ -149,15 +149,6 @@ pub async fn migrate(
 }
 
 impl Workspace {
-    pub fn failed_statements(&self) -> Vec<FailedStatement> {
-        let entries = self.statements().zip(self.history());
-        entries
-            .filter_map(|(statement, entry)| {
-                Some(FailedStatement { sql: statement.sql().to_owned(), error: entry.error? })
-            })
-            .collect()
-    }
-
     /// The existing database is taken for one PostgreSQL server, however its tables are placed here.
     pub async fn migration(
         &self,
@@ -177,7 +168,7 @@ impl Workspace {
             later.map(|(statement, _)| statement.sql()).chain(changes.iter().map(String::as_str)).collect();
         let ends = MigrationEnds {
             existing: &existing,
-            failed: &[],
+            failed: &self.failures_among(length),
             is_on_citus: false,
             design: &design,
             statements,

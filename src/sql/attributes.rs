@@ -2,14 +2,15 @@
 
 use super::Name;
 use crate::base::expr::typing::ElementLimit;
+use crate::base::types::WrittenType;
 use sqlparser::ast::Ident;
+use std::sync::LazyLock;
 
 #[derive(Clone, Debug, Default)]
 pub struct ColumnAttributes {
     /// The name in the case in which it was typed.
     pub spelling: String,
-    /// The type as it was written, which may say more than the engine's type does.
-    pub written_type: Option<String>,
+    pub written_type: Option<WrittenType>,
     /// The decimals to which a time's seconds are rounded when it is stored, if they are fewer than six.
     pub second_decimals: Option<i64>,
     pub element_limit: Option<ElementLimit>,
@@ -27,21 +28,15 @@ pub struct ColumnAttributes {
     pub options: Vec<String>,
 }
 
-/// The parts of a type as it was written. Both are empty for a column whose type was not.
-#[derive(Default)]
-pub struct WrittenType {
-    /// What stands before any parentheses, in lower case.
-    pub name: String,
-    /// The one number in them.
-    pub length: Option<u32>,
-}
-
 impl ColumnAttributes {
-    pub fn type_as_written(&self) -> WrittenType {
-        let Some(text) = &self.written_type else { return WrittenType::default() };
-        let mut parts = text.split(['(', ')']).map(str::trim);
-        let name = parts.next().unwrap_or_default().to_lowercase();
-        WrittenType { name, length: parts.next().and_then(|length| length.parse().ok()) }
+    pub fn type_as_written(&self) -> &WrittenType {
+        static UNWRITTEN: LazyLock<WrittenType> = LazyLock::new(WrittenType::default);
+        self.written_type.as_ref().unwrap_or(&UNWRITTEN)
+    }
+
+    /// Whether the column holds fewer values than the engine's type for it does.
+    pub fn narrows_type(&self) -> bool {
+        self.second_decimals.is_some() || self.element_limit.is_some()
     }
 }
 
@@ -61,6 +56,8 @@ pub struct TableAttributes {
     pub options: Vec<String>,
     /// Those after the columns, such as `ENGINE = InnoDB` and `WITH (fillfactor = 70)`, as they were written.
     pub storage: Vec<String>,
+    /// Whether ALTER TABLE has given it another character set or collation than `storage` names.
+    pub has_later_text_options: bool,
     pub primary_index_name: Option<String>,
     /// When it was created, as a timestamp.
     pub created: i64,
@@ -99,11 +96,4 @@ pub enum JoinIndexKind {
 /// The first of `spellings` that is `name` but for its case, or else `name`.
 pub fn as_typed<'a>(name: &'a str, spellings: impl IntoIterator<Item = &'a String>) -> &'a str {
     spellings.into_iter().find(|typed| typed.eq_ignore_ascii_case(name)).map_or(name, String::as_str)
-}
-
-impl ColumnAttributes {
-    /// Whether the column holds fewer values than the engine's type for it does.
-    pub fn narrows_type(&self) -> bool {
-        self.second_decimals.is_some() || self.element_limit.is_some()
-    }
 }

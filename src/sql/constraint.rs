@@ -50,6 +50,8 @@ pub struct ReferenceRules {
     pub match_full: bool,
     /// Teradata's `WITH NO CHECK OPTION`, which means NOT ENFORCED.
     pub unchecked: bool,
+    /// Whether it stands in a column's definition, with no FOREIGN KEY before it.
+    pub is_in_column: bool,
     pub on_update: Option<ReferentialAction>,
     pub on_delete: Option<ReferentialAction>,
     /// The columns of `ON DELETE SET NULL (columns)`.

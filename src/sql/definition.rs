@@ -2,12 +2,23 @@
 
 use super::attributes::{ColumnAttributes, JoinIndexDefinition, TableAttributes};
 use super::constraint::{ConstraintOptions, Deferral, ReferenceRules};
-use super::{Name, name_of};
+use super::{Name, SYSTEM_VARIABLE, name_of};
 use crate::base::types::DataType;
 use crate::sql::key_functions::DrdsFunction;
 use crate::sql::partitioning::{AlterPartitions, BoundClause, PartitionBy, TableGroupChange};
 use sqlparser::ast::{self, Ident};
 use sqlparser::tokenizer::Span;
+
+/// The settings that leave their mark on what is created under them.
+const SETTINGS_IN_DEFINITIONS: &[&str] = &[
+    "character_set_connection",
+    "collation_connection",
+    "default_storage_engine",
+    "default_table_access_method",
+    "default_tablespace",
+    "sql_mode",
+    "time_zone",
+];
 
 #[derive(Clone, Debug)]
 pub enum Ddl {
@@ -349,6 +360,8 @@ pub struct Constraint {
     pub prefixes: Vec<Option<usize>>,
     /// `USING INDEX`: the unique index that becomes this key, and gives it its columns.
     pub using_index: Option<String>,
+    /// In MySQL, its index may have a name beside the constraint's: `FOREIGN KEY name (…)`. It is as it was typed.
+    pub index_name: Option<String>,
     pub span: Span,
 }
 
@@ -416,6 +429,8 @@ pub enum Alteration {
     },
     /// MySQL's CONVERT TO CHARACTER SET.
     Recollate(TextOptions),
+    /// MySQL's DEFAULT CHARACTER SET and COLLATE, which leave the present columns as they are.
+    SetTextOptions(TextOptions),
     SetDefault(Ident, Option<DefaultDefinition>),
     SetNotNull(Ident, bool),
     /// Gives a generated column another expression. With none, it keeps its values and becomes a plain one.
@@ -531,9 +546,11 @@ impl Ddl {
             // A query may be long, and the catalog has the columns that it gives.
             Self::CreateTable(table) => table.query.is_none(),
             Self::Call { calls, .. } => calls.iter().any(|call| call.name == Call::ISOLATES_TENANT),
-            Self::Set { name, .. } => {
-                ["collation_connection", "default_table_access_method", "default_tablespace"]
-                    .contains(&name.as_str())
+            Self::Set { name, .. } => SETTINGS_IN_DEFINITIONS.contains(&name.as_str()),
+            // A dump saves those settings in variables, and restores them from there.
+            Self::SetVariables { variables, values } => {
+                let is_system = |variable: &SessionVariable| matches!(variable, SessionVariable::System(_));
+                variables.iter().any(is_system) || values.to_string().contains(SYSTEM_VARIABLE)
             }
             Self::Skip(_) => true,
             Self::Truncate { .. } => false,
@@ -592,6 +609,7 @@ impl Constraint {
             terms: None,
             prefixes: Vec::new(),
             using_index: None,
+            index_name: None,
             span,
         }
     }

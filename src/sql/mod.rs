@@ -82,7 +82,7 @@ fn unplaced_tokens(text: &str) -> Result<Vec<TokenWithSpan>> {
 /// `expr` with the column `old` called `new`; `None` if it does not read that column.
 pub fn with_column_renamed(expr: &ast::Expr, old: &str, new: &str) -> Result<Option<ast::Expr>> {
     let mut tokens = unplaced_tokens(&expr.to_string())?;
-    let found = written::mentions(&tokens, old);
+    let found = written::mentions(&tokens, old, false);
     found.iter().for_each(|&at| tokens[at].token = Token::make_word(new, Some('"')));
     (!found.is_empty()).then(|| Reader::read_all(tokens, Reader::expr)).transpose()
 }

@@ -131,7 +131,10 @@ impl Reader {
             (_, Token::Word(word)) => word.quote_style.is_none() && word.value.eq_ignore_ascii_case(piece),
             ("(", Token::LParen) | (")", Token::RParen) | (",", Token::Comma) | ("=", Token::Eq) => true,
             (".", Token::Period) | ("-", Token::Minus) | ("*", Token::Mul) | ("@", Token::AtSign) => true,
-            ("@@", Token::AtAt) | ("\\", Token::Backslash) => true,
+            ("[", Token::LBracket)
+            | (":=", Token::Assignment)
+            | ("@@", Token::AtAt)
+            | ("\\", Token::Backslash) => true,
             _ => false,
         })
     }

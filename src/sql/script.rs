@@ -155,7 +155,7 @@ impl Extent {
             }
             // Only MySQL writes these, so its dumps read right in every profile.
             let mysql = Lexing { mysql_meaning: lexing.mysql_meaning, ..Lexing::MYSQL };
-            if lexing != mysql && (first == '`' || is_conditional_comment(rest)) {
+            if lexing != mysql && (first == '`' || is_conditional_comment(rest, lexing)) {
                 return Self::of_statement(text, mysql, delimiter);
             }
             if let Some(ignored) =
@@ -260,8 +260,14 @@ fn prompt_length(text: &str) -> Option<usize> {
     ["=# ", "=> ", "> "].iter().find(|sign| text[name..].starts_with(**sign)).map(|sign| name + sign.len())
 }
 
-fn is_conditional_comment(text: &str) -> bool {
-    text.strip_prefix("/*!").is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+/// One that names no version is told from an ordinary comment only in MySQL's dialect, and from a hint by its space.
+fn is_conditional_comment(text: &str, lexing: Lexing) -> bool {
+    text.strip_prefix("/*!").is_some_and(|rest| {
+        rest.starts_with(|c: char| c.is_ascii_digit())
+            || lexing.mysql_meaning
+                && rest.starts_with(' ')
+                && !rest.trim_start_matches([' ', '+']).starts_with("TDDL")
+    })
 }
 
 /// The length of the comment at the start of `text`, if it is one to ignore. An open one is not.
@@ -269,7 +275,7 @@ fn comment_length(text: &str, lexing: Lexing) -> Option<usize> {
     if text.starts_with("--") || (lexing.mysql_comments && text.starts_with('#')) {
         return Some(line_length(text));
     }
-    (text.starts_with("/*") && !is_conditional_comment(text)).then(|| block_length(text, lexing))?
+    (text.starts_with("/*") && !is_conditional_comment(text, lexing)).then(|| block_length(text, lexing))?
 }
 
 fn block_length(text: &str, lexing: Lexing) -> Option<usize> {

@@ -35,8 +35,8 @@ const MYSQL_CATALOG = `
     FROM information_schema.tables WHERE table_schema = database();
   SELECT 'column', table_name, ordinal_position, column_name, column_type, is_nullable, column_default, collation_name,
     extra, column_comment, generation_expression FROM information_schema.columns WHERE table_schema = database();
-  SELECT 'index', table_name, index_name, seq_in_index, column_name, non_unique, collation, sub_part, index_type, index_comment
-    FROM information_schema.statistics WHERE table_schema = database();
+  SELECT 'index', table_name, index_name, seq_in_index, column_name, non_unique, collation, sub_part, index_type, index_comment,
+    is_visible, expression FROM information_schema.statistics WHERE table_schema = database();
   SELECT 'reference', table_name, constraint_name, referenced_table_name, update_rule, delete_rule
     FROM information_schema.referential_constraints WHERE constraint_schema = database();
   SELECT 'key', table_name, constraint_name, column_name, referenced_column_name
@@ -46,9 +46,11 @@ const MYSQL_CATALOG = `
     FROM information_schema.partitions WHERE table_schema = database();
   SELECT 'view', table_name, security_type, replace(view_definition, concat('\`', database(), '\`.'), '')
     FROM information_schema.views WHERE table_schema = database();
-  SELECT 'trigger', trigger_name, event_object_table, action_timing, event_manipulation, action_statement
-    FROM information_schema.triggers WHERE trigger_schema = database();
-  SELECT 'routine', routine_name, routine_type, routine_definition FROM information_schema.routines WHERE routine_schema = database();`;
+  SELECT 'trigger', trigger_name, event_object_table, action_timing, event_manipulation, action_order, action_statement,
+    sql_mode, collation_connection FROM information_schema.triggers WHERE trigger_schema = database();
+  SELECT 'routine', routine_name, routine_type, routine_definition, sql_mode, collation_connection
+    FROM information_schema.routines WHERE routine_schema = database();
+  SELECT 'event', event_name, event_definition, sql_mode, time_zone FROM information_schema.events WHERE event_schema = database();`;
 
 /** The catalog of the database that the script ends in. */
 export function mysqlCatalog(server, sql) {

@@ -65,6 +65,42 @@ test("for Greenplum it loses only the keys that its notes name", () => {
 test("a MySQL schema comes out whole for PolarDB-X", () =>
   assertWholeInMysql(fixture("mysql.sql"), ["native", "polardbx"]));
 
+test("so does one that migrations have built, with the names, indexes and settings that MySQL gave it", () =>
+  assertWholeInMysql(fixture("mysql-history.sql"), ["polardbx"]));
+
+test("a PostgreSQL schema keeps its made-up names through renamings, and loses only what was dropped", () =>
+  assertWholeInPostgres(fixture("postgres-history.sql")));
+
+test("a dump's routines keep their sql_mode in any profile, less a word that MySQL 8 refuses", () => {
+  const dump = (
+    mode,
+  ) => `CREATE TABLE \`t\` (a int, FOREIGN KEY by_a (a) REFERENCES t (b), b int UNIQUE) ENGINE=InnoDB;
+    /*!50003 SET @saved_sql_mode = @@sql_mode */; /*!50003 SET sql_mode = '${mode}' */;
+    /*!50003 CREATE*/ /*!50003 TRIGGER up BEFORE UPDATE ON \`t\` FOR EACH ROW SET NEW.a = 0 */;
+    /*!50003 SET sql_mode = @saved_sql_mode */; CREATE PROCEDURE \`later\`() SELECT 1;`;
+  assertWholeInMysql(dump("NO_ZERO_DATE"), ["native", "polardbx"]);
+  const { sql, notes } = exported("polardbx", dump("NO_ZERO_DATE,NO_AUTO_CREATE_USER"), "polardbx");
+  assert.deepEqual(differences(mysqlCatalog(mysql, dump("NO_ZERO_DATE")), mysqlCatalog(mysql, sql)), []);
+  assert.match(notes.join(), /trigger up: its sql_mode is written without NO_AUTO_CREATE_USER/);
+});
+
+test("defaults, counters and names that the other family refuses are named", () => {
+  const toPostgres = exported(
+    "citus",
+    "CREATE TABLE t (at datetime DEFAULT 0, day date DEFAULT '0000-00-00', n int DEFAULT '1.0') ENGINE=InnoDB;",
+    "polardbx",
+  );
+  loadPostgres(postgres, toPostgres.sql);
+  assert.equal(toPostgres.notes.filter((note) => note.includes("its default")).length, 3);
+  const toMysql = exported(
+    "polardbx",
+    `CREATE SEQUENCE s; CREATE TABLE a (id text DEFAULT nextval('s'), n int CONSTRAINT sane CHECK (n > 0));
+     CREATE TABLE b (n int CONSTRAINT sane CHECK (n > 0));`,
+  );
+  assert.equal(countTables(mysqlCatalog(mysql, toMysql.sql)), 2);
+  assert.match(toMysql.notes.join(), /a\.id: AUTO_INCREMENT needs an integer.*called sane1/);
+});
+
 test("across families, an export loads and names each loss", () => {
   const toMysql = exported("polardbx", fixture("postgres.sql"));
   mysqlCatalog(

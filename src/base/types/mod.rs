@@ -20,6 +20,7 @@ mod output;
 mod short_numeric;
 mod value;
 mod wide_decimal;
+mod written;
 mod zone;
 
 pub use collation::{Collation, Folding};
@@ -32,4 +33,5 @@ pub use output::append;
 pub use short_numeric::ShortNumeric;
 pub use value::{Value, compare_floats, compare_texts, write_comparison_key};
 pub use wide_decimal::WideDecimal;
+pub use written::WrittenType;
 pub use zone::Zone;

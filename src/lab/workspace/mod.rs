@@ -9,6 +9,7 @@ mod changes;
 mod editor;
 mod entry;
 mod example;
+mod failures;
 mod files;
 mod outcome;
 mod places;

@@ -4,7 +4,7 @@ use super::create::vacant_name;
 use super::draft::{PendingTable, refuse_later};
 use super::placement::retyped;
 use super::views::{follow_alterations, release_primary_key, rename_in_view};
-use super::{DdlOutcome, inheritance, partitions};
+use super::{DdlOutcome, inheritance, objects, partitions};
 use crate::base::error::{Error, Result};
 use crate::run::execution::Definition;
 use crate::run::execution::Execution;
@@ -86,8 +86,15 @@ pub(super) async fn table(
         rename_in_view(execution, &view, renaming).map_err(|error| error.at(name.span))?;
         return Ok(DdlOutcome::done(command));
     }
-    if found.is_some() && command == "ALTER VIEW" {
-        return Err(Error::wrong_object_type(format!("\"{name}\" is not a view")).at(name.span));
+    if let (Some(sequence), [Alteration::Rename(new_name)]) =
+        (found.as_ref().filter(|it| catalog.sequence(it).is_some()), alterations)
+    {
+        execution.database.settings.fail_again_if(true)?;
+        return objects::rename_sequence(execution, sequence, new_name).map(|()| DdlOutcome::done(command));
+    }
+    if found.is_some() && ["ALTER SEQUENCE", "ALTER VIEW"].contains(&command) {
+        let kind = command.trim_start_matches("ALTER ").to_lowercase();
+        return Err(Error::wrong_object_type(format!("\"{name}\" is not a {kind}")).at(name.span));
     }
     if found.is_none() && if_exists {
         execution.notices.push(format!("relation \"{name}\" does not exist, skipping"));
@@ -123,7 +130,11 @@ impl PendingTable<'_> {
                 Err(error) if *if_exists => self.notice(format!("{}, skipping", error.message)),
                 at => {
                     let before = self.table.clone();
-                    self.drop_column(at?)?;
+                    if self.means_mysql() {
+                        self.drop_column_from_indexes(at?)?
+                    } else {
+                        self.drop_column(at?)?
+                    }
                     self.release_generated_columns(&name_of(name), *cascade)?;
                     self.release_references(
                         &before,
@@ -147,6 +158,7 @@ impl PendingTable<'_> {
                 self.move_column(self.position(name)?, after);
             }
             Alteration::Recollate(options) => self.recollate(options),
+            Alteration::SetTextOptions(options) => self.set_text_options(options),
             Alteration::SetDefault(column, default) => {
                 let at = self.position(column)?;
                 self.beneath_domain(at, |draft| draft.set_default(at, default.as_ref()))?
@@ -166,9 +178,11 @@ impl PendingTable<'_> {
             }
             Alteration::Inherit(parent) => self.adopt_parent(parent)?,
             Alteration::NoInherit(parent) => self.leave_parent(parent)?,
+            Alteration::DropConstraint { name: Some(name), is_index: true, .. }
+                if self.change_foreign_key_index(name, None) => {}
             Alteration::DropConstraint { name, is_index, if_exists, cascade } => {
-                let before = self.table.clone();
-                self.drop_constraint(name.as_deref(), *is_index, *if_exists)?;
+                let (before, own) = (self.table.clone(), name.as_ref().map(|name| self.part_called(name)));
+                self.drop_constraint(own.as_deref(), *is_index, *if_exists)?;
                 let action = format!(
                     "drop constraint {} on table {}",
                     name.as_deref().unwrap_or("PRIMARY"),
@@ -188,7 +202,11 @@ impl PendingTable<'_> {
                 options.deferral = deferral.unwrap_or(options.deferral);
                 options.not_enforced = enforced.map_or(options.not_enforced, |enforced| !enforced);
             }
-            Alteration::RenameConstraint { name, new_name } => self.rename_constraint(name, new_name)?,
+            Alteration::RenameConstraint { name, new_name } => {
+                if !self.change_foreign_key_index(name, Some(new_name)) {
+                    self.rename_constraint(&self.part_called(name), new_name)?
+                }
+            }
             Alteration::SetTriggers { disabled } => self.table.triggers_disabled = *disabled,
             Alteration::SetReplicaIdentity(is_named) => self.table.has_replica_identity = *is_named,
             Alteration::DropIndexOn(columns) => {

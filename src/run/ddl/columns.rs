@@ -7,7 +7,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::expr::typing::{self, Coercion};
 use crate::base::expr::{Expr, FieldFactory};
 use crate::base::limits::MAX_COLUMNS;
-use crate::base::types::{DataType, Value};
+use crate::base::types::{DataType, Value, WrittenType};
 use crate::run::execution::Definition;
 use crate::run::write::ColumnOrigin;
 use crate::sql::definition::{
@@ -79,6 +79,7 @@ impl PendingTable<'_> {
         Arc::make_mut(&mut self.table.columns[at].attributes)
             .written_value
             .clone_from(&definition.attributes.written_value);
+        self.write_later_text_options(at, &definition.text_options);
         self.take_precision_of(at, &definition.ty);
         self.take_domain_of(at, &definition.ty)
     }
@@ -133,7 +134,7 @@ impl PendingTable<'_> {
         }
         let column = &mut self.table.columns[at];
         column.ty = to;
-        Arc::make_mut(&mut column.attributes).written_type = Some(name.to_string());
+        Arc::make_mut(&mut column.attributes).written_type = Some(WrittenType::new(name.to_string()));
         self.take_precision_of(at, name);
         let column = &self.table.columns[at];
         let database = &self.execution.database;
@@ -144,7 +145,12 @@ impl PendingTable<'_> {
             let stored = ast::Ident::with_quote('"', &stored.columns[*was].name);
             self.origins[at] = ColumnOrigin::Computed(Arc::new(ast::Expr::Identifier(stored)));
         }
-        self.take_domain_of(at, name)
+        // The first release took only the domain's type here.
+        if self.execution.database.settings.replays_first_release {
+            Ok(())
+        } else {
+            self.take_domain_of(at, name)
+        }
     }
 
     pub(super) fn refuse_since_first_release(&mut self, error: Error) -> Result<()> {
@@ -369,16 +375,6 @@ impl PendingTable<'_> {
             let without_it = *position - usize::from(*position > from);
             *position = if *position == from { to } else { without_it + usize::from(without_it >= to) };
         }
-    }
-
-    /// Gives the table and all its text columns another collation.
-    pub fn recollate(&mut self, options: &TextOptions) {
-        let dialect = self.execution.database.settings.dialect();
-        for column in self.table.columns.iter_mut().filter(|column| column.ty.is_text()) {
-            column.ty = dialect.collated(column.ty, options.name());
-            column.binary_collation = options.is_binary().unwrap_or(false);
-        }
-        self.table.text_options = options.clone();
     }
 
     /// The keys, checks and indexes that have the column go with it.

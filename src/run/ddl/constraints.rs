@@ -22,6 +22,7 @@ impl PendingTable<'_> {
         let global = self.made_global(constraint);
         let constraint = global.as_ref().unwrap_or(constraint);
         let known: BTreeSet<_> = self.table.constraint_names().cloned().collect();
+        let written = self.table.written.len();
         let exists = constraint.name.as_ref().is_some_and(|name| self.is_taken(name, &constraint.kind));
         self.add_named_constraint(constraint).map_err(|error| error.at(constraint.span))?;
         if constraint.options.columnar {
@@ -33,6 +34,12 @@ impl PendingTable<'_> {
         if !exists {
             self.keep_as_written(constraint, &known);
             self.keep_prefixes(&constraint.prefixes, &known);
+            let written = self.table.written.iter().skip(written).map(|part| &part.name);
+            let added = self.table.constraint_names().filter(|name| !known.contains(*name));
+            let own = constraint.name.iter().chain(written).chain(added).next().cloned();
+            if let Some(own) = own {
+                self.name_as_mysql(constraint, &own)?;
+            }
         }
         Ok(())
     }
@@ -44,6 +51,22 @@ impl PendingTable<'_> {
             && let Some(key) = self.table.unique_keys.iter_mut().find(|key| !known.contains(&key.name))
         {
             key.prefixes = prefixes.to_vec();
+        }
+    }
+
+    /// In the first release, `1` and `1.0` in a `jsonb` or an array were two keys.
+    pub(super) fn keep_keys_by_spelling(&mut self) {
+        if !self.execution.database.settings.keeps_first_release() {
+            return;
+        }
+        for key in &mut self.table.unique_keys {
+            let types = key.columns.iter().map(|&at| self.table.columns[at].ty);
+            let spelt =
+                types.map(|ty| (ty.is_structured() && ty.has_several_spellings()).then_some(usize::MAX));
+            let prefixes: Vec<_> = spelt.collect();
+            if prefixes.iter().any(Option::is_some) {
+                key.prefixes = prefixes;
+            }
         }
     }
 
@@ -133,7 +156,7 @@ impl PendingTable<'_> {
         self.table.constraint_names().filter(|known| *known == name).count() > 1
     }
 
-    fn has_constraint(&self, name: &str) -> bool {
+    pub(super) fn has_constraint(&self, name: &str) -> bool {
         self.table.constraint_names().any(|known| known == name)
             || self.table.written_constraint(name).is_some()
     }
@@ -219,6 +242,9 @@ impl PendingTable<'_> {
         expr: &ast::Expr,
         options: ConstraintOptions,
     ) -> Result<()> {
+        // The first release held the stored rows to every check.
+        let not_valid = options.not_valid && !self.execution.database.settings.replays_first_release;
+        let options = ConstraintOptions { not_valid, ..options };
         let bound = self
             .bind(expr)
             .and_then(|bound| self.execution.database.settings.dialect().condition(bound, "CHECK"));

@@ -17,6 +17,7 @@ use crate::sql::definition::{
 use crate::sql::partitioning::PartitionStyle;
 use crate::store::catalog::{Check, ColumnDefault, Placement, Table, TableColumn};
 use crate::store::database::Colocation;
+use crate::store::export::words::first_word;
 use crate::store::partitions::LocalPartitions;
 use crate::store::router::{HashCombining, Scheme};
 use std::sync::Arc;
@@ -99,14 +100,17 @@ impl PendingTable<'_> {
                 self.add_constraint(constraint)?;
             }
         }
-        self.place_new_table(
-            definition,
-            model.filter(|_| elements.like.as_ref().is_some_and(|like| like.placement)),
-        )?;
+        let model = model.filter(|_| elements.like.as_ref().is_some_and(|like| like.placement));
+        self.place_new_table(definition, model.clone())?;
         definition.table_group.iter().try_for_each(|name| self.start_in_group(name))?;
         global.into_iter().try_for_each(|constraint| self.add_constraint(constraint))?;
         self.start_auto_increment(definition.auto_increment)?;
         self.set_attributes(&definition.attributes, elements.like.is_some());
+        if let Some(model) = model.filter(|_| query.is_none()) {
+            let options =
+                model.attributes.storage.iter().filter(|clause| first_word(clause) != "auto_increment");
+            Arc::make_mut(&mut self.table.attributes).storage.extend(options.cloned());
+        }
         self.note_skipped(&elements.skipped);
         self.note_keys_within_shards();
         Ok(())

@@ -1,6 +1,7 @@
 //! Sequences, types and routines.
 
 use super::DdlOutcome;
+use super::alter::name_after_renaming;
 use super::create::vacant_name;
 use super::draft::refuse_later;
 use crate::base::error::{Error, Result};
@@ -8,8 +9,9 @@ use crate::base::types::DataType;
 use crate::run::execution::{Definition, Execution};
 use crate::sql::definition::{IfExists, ObjectKind, SequenceKind, SequenceOptions};
 use crate::sql::{Ddl, Name, plain_sql_hint};
-use crate::store::catalog::{Sequence, UserType};
+use crate::store::catalog::{ColumnDefault, Sequence, TableColumn, UserType};
 use crate::store::database::Database;
+use std::sync::Arc;
 
 /// The kind of object that `ddl` creates or drops on every node, if it is no table.
 pub(super) fn shared_object(ddl: &Ddl, database: &Database) -> Option<&'static str> {
@@ -112,6 +114,26 @@ pub(super) fn alter_sequence(
     };
     let sequence = with_options(execution.database.catalog.sequence_mut(&name)?.clone(), options)?;
     store_sequence(execution, name, sequence, options).map(|()| DdlOutcome::done("ALTER SEQUENCE"))
+}
+
+pub(super) fn rename_sequence(execution: &mut Execution, old: &str, new: &Name) -> Result<()> {
+    let new = name_after_renaming(execution, old, new)?;
+    let catalog = &mut execution.database.catalog;
+    let sequence = catalog.sequence_mut(old)?.clone();
+    catalog.remove(old);
+    catalog.put_sequence(new.clone(), sequence);
+    let draws = |column: &TableColumn| matches!(&column.default, Some(ColumnDefault::Sequence { name, .. }) if name == old);
+    let users: Vec<_> = catalog.tables().filter(|table| table.columns.iter().any(draws)).cloned().collect();
+    for mut table in users {
+        for column in Arc::make_mut(&mut table).columns.iter_mut().filter(|column| draws(column)) {
+            if let Some(ColumnDefault::Sequence { name, .. }) = &mut column.default {
+                name.clone_from(&new);
+            }
+            Arc::make_mut(&mut column.attributes).written_value = None;
+        }
+        catalog.put_table(table);
+    }
+    Ok(())
 }
 
 fn start_with_restarts(database: &Database) -> bool {

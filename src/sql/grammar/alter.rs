@@ -6,6 +6,7 @@ use crate::sql::partitioning::PartitionBy;
 use crate::sql::reader::Reader;
 use crate::sql::{Name, name_of};
 use sqlparser::ast::Ident;
+use sqlparser::tokenizer::Token;
 
 /// Alterations that concern ownership, replication or storage alone.
 const SKIPPED_ALTERATIONS: &[&str] = &[
@@ -31,6 +32,19 @@ const SKIPPED_ALTERATIONS: &[&str] = &[
     "alter encode",
     "revalidate",
     "set with",
+];
+
+const MYSQL_TABLE_OPTIONS: &[&str] = &[
+    "auto_increment",
+    "character set",
+    "charset",
+    "collate",
+    "comment",
+    "default character set",
+    "default charset",
+    "default collate",
+    "engine",
+    "row_format",
 ];
 
 impl Reader {
@@ -87,9 +101,10 @@ impl Reader {
         ]) {
             self.rest();
             Ok(Ddl::Skip(format!("{what} {name}")))
-        } else if kind.ends_with("view") && self.sees_any(&["rename", "set schema"]) {
+        } else if (kind.ends_with("view") || kind == "sequence") && self.sees_any(&["rename", "set schema"]) {
+            let command = if kind == "sequence" { "ALTER SEQUENCE" } else { "ALTER VIEW" };
             let alterations = vec![self.new_schema(&name)?.map_or_else(|| self.change_of_definition(), Ok)?];
-            Ok(Ddl::AlterTable { command: "ALTER VIEW", table: name, if_exists, only: false, alterations })
+            Ok(Ddl::AlterTable { command, table: name, if_exists, only: false, alterations })
         } else if kind == "type" && self.takes("add value") {
             let (existing, label) = (self.if_not_exists(), self.string()?);
             let is_after = self.choose(&[("before", false), ("after", true)]);
@@ -145,6 +160,8 @@ impl Reader {
             let character_set = Some(self.collation_name()?);
             let collation = self.after("collate", Self::collation_name)?;
             vec![Alteration::Recollate(TextOptions { character_set, collation })]
+        } else if self.sees_any(MYSQL_TABLE_OPTIONS) {
+            self.table_options()?
         } else {
             match self.change_of_placement()? {
                 // Teradata's MODIFY PRIMARY INDEX (…) may go on to the partitions.
@@ -167,6 +184,21 @@ impl Reader {
             let (name, after) = (column.name.clone(), (place == "after").then(|| self.ident()).transpose()?);
             alterations.push(Alteration::MoveColumn { name, after });
         }
+        Ok(alterations)
+    }
+
+    /// MySQL needs no commas between these.
+    fn table_options(&mut self) -> Result<Vec<Alteration>> {
+        let (mut alterations, mut text) = (Vec::new(), TextOptions::default());
+        loop {
+            if self.takes_any(&["auto_increment =", "auto_increment"]) {
+                alterations.push(Alteration::SetAutoIncrement(self.integer()?));
+            } else if self.text_option(&mut text)?.is_none() {
+                let Some(option) = self.storage_option() else { break };
+                alterations.push(Alteration::Skip(option));
+            }
+        }
+        alterations.extend(text.name().is_some().then_some(Alteration::SetTextOptions(text)));
         Ok(alterations)
     }
 
@@ -244,7 +276,9 @@ impl Reader {
             self.addition()
         } else if self.takes("drop") {
             self.removal()
-        } else if self.takes_any(&["rename to", "rename as"]) {
+        } else if self.takes_any(&["rename to", "rename as"])
+            || self.sees_renaming_without_to() && self.takes("rename")
+        {
             Ok(Alteration::Rename(self.name()?))
         } else if self.takes_any(&["rename column", "rename"]) {
             let name = self.ident()?;
@@ -254,12 +288,15 @@ impl Reader {
             self.ident().and_then(|name| self.redefinition(name))
         } else if self.takes_any(&["alter column", "alter"]) {
             self.ident().and_then(|column| self.column_alteration(column))
-        } else if self.takes_any(&["auto_increment =", "auto_increment"]) {
-            Ok(Alteration::SetAutoIncrement(self.integer()?))
         } else {
             let error = self.expected("ADD, DROP, RENAME, ALTER COLUMN, SET DISTRIBUTED or SET SHARDS");
             self.storage_option().map(Alteration::Skip).ok_or(error)
         }
+    }
+
+    /// MySQL's `RENAME new_name`.
+    fn sees_renaming_without_to(&self) -> bool {
+        self.sees("rename _") && matches!(self.peek(2), Token::EOF | Token::Comma)
     }
 
     /// MySQL's RENAME INDEX too, unless it renames a column that is called `index` or `key`.

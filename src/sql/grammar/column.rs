@@ -1,6 +1,7 @@
 //! A column's type and options.
 
 use crate::base::error::Result;
+use crate::base::types::WrittenType;
 use crate::sql::attributes::ColumnAttributes;
 use crate::sql::definition::{
     ColumnDefinition, Constraint, ConstraintKind, DefaultDefinition, PlacementClause, PlacementRule,
@@ -33,7 +34,7 @@ impl Reader {
         let mut column = ColumnDefinition {
             attributes: ColumnAttributes {
                 spelling: name.value.clone(),
-                written_type: Some(self.text_since(start)),
+                written_type: Some(WrittenType::new(self.text_since(start))),
                 ..ColumnAttributes::default()
             },
             name,
@@ -113,7 +114,7 @@ impl Reader {
         } else if self.takes("check") {
             self.check()?
         } else if self.takes("references") {
-            self.references()?
+            self.references(true)?
         } else {
             return Ok(None);
         };
@@ -140,6 +141,10 @@ impl Reader {
             column.text_options.character_set = Some(self.collation_name()?);
             column.attributes.character_set.clone_from(&column.text_options.character_set);
             elements.skipped.push(option.to_uppercase());
+        } else if self.takes("ascii") {
+            // MySQL's short form of CHARACTER SET latin1.
+            column.text_options.character_set = Some("latin1".into());
+            column.attributes.options.push("CHARACTER SET latin1".into());
         } else if self.takes("binary") {
             column.text_options.collation = Some("utf8mb4_bin".into());
         } else if self.takes("distkey") {

@@ -5,6 +5,7 @@ use crate::sql::constraint::{ConstraintOptions, Deferral, ReferenceRules, Refere
 use crate::sql::definition::{
     Alteration, Constraint, ConstraintKind, Ddl, IndexPlacement, IndexTerms, TableElements,
 };
+use crate::sql::name_of;
 use crate::sql::reader::Reader;
 use sqlparser::ast::{Expr, Ident};
 use sqlparser::parser::Parser;
@@ -58,10 +59,10 @@ impl Reader {
             self.skip_index_options();
             Constraint { prefixes, ..Constraint::new(name, columns, ConstraintKind::PrimaryKey, span) }
         } else if self.takes("foreign key") {
-            self.sees("_ (").then(|| self.next());
+            let index_name = self.sees("_ (").then(|| self.ident()).transpose()?.map(|name| name.value);
             let columns = self.tuple(Self::ident)?;
             self.expect("references")?;
-            Constraint::new(name, columns, self.references()?, span)
+            Constraint { index_name, ..Constraint::new(name, columns, self.references(false)?, span) }
         } else if self.sees("check (") && self.takes("check") {
             Constraint::new(name, Vec::new(), self.check()?, span)
         } else if self.takes("not null") {
@@ -152,7 +153,8 @@ impl Reader {
         self.takes_any(&["index", "key"]);
         let mut options = ConstraintOptions::default();
         self.null_equality(&mut options);
-        let own_name = (!self.sees_any(&["(", "using"])).then(|| self.word()).transpose()?;
+        let own_name = (!self.sees_any(&["(", "using"])).then(|| self.ident()).transpose()?;
+        let index_name = own_name.as_ref().filter(|_| name.is_some()).map(|own| own.value.clone());
         self.takes("using _");
         let (prefixes, items) = (self.prefixes_ahead(), self.index_items()?);
         let (kind, predicate) = self.index_tail(kind, &mut options)?;
@@ -161,7 +163,8 @@ impl Reader {
             ConstraintKind::Index { unique: true, partial: false } => ConstraintKind::Unique,
             other => other,
         };
-        Ok(Constraint { options, prefixes, terms, ..Constraint::new(name.or(own_name), columns, kind, span) })
+        let name = name.or(own_name.as_ref().map(name_of));
+        Ok(Constraint { options, prefixes, terms, index_name, ..Constraint::new(name, columns, kind, span) })
     }
 
     /// What follows CREATE, if it is an index. Teradata names the columns before the table.
@@ -190,6 +193,7 @@ impl Reader {
         let (kind, predicate) = self.index_tail(kind, &mut options)?;
         let method = method.map(|word| format!("USING {word} ")).unwrap_or_default();
         let sql = start.map(|start| method + &self.source_since(start));
+        self.skip_online_options();
         let constraint = Constraint {
             if_not_exists,
             options,
@@ -295,6 +299,11 @@ impl Reader {
         }
     }
 
+    /// MySQL's ALGORITHM and LOCK, which only say how to build or drop an index.
+    pub(super) fn skip_online_options(&mut self) {
+        while self.takes_any(&["algorithm = _", "algorithm _", "lock = _", "lock _"]) {}
+    }
+
     fn null_equality(&mut self, options: &mut ConstraintOptions) {
         options.nulls_not_distinct |=
             self.takes_which(&["nulls distinct", "nulls not distinct"]) == Some("nulls not distinct");
@@ -327,12 +336,12 @@ impl Reader {
     }
 
     /// What follows REFERENCES.
-    pub(super) fn references(&mut self) -> Result<ConstraintKind> {
+    pub(super) fn references(&mut self, is_in_column: bool) -> Result<ConstraintKind> {
         let unchecked = self.takes("with no check option");
         self.takes("with check option");
         let (parent, columns) = (self.name()?, self.optional_tuple(Self::ident)?);
         let match_full = self.takes_which(&["match full", "match _"]) == Some("match full");
-        let mut rules = ReferenceRules { match_full, unchecked, ..ReferenceRules::default() };
+        let mut rules = ReferenceRules { match_full, unchecked, is_in_column, ..ReferenceRules::default() };
         loop {
             if let Some(action) = self.after("on delete", Self::referential_action)? {
                 rules.on_delete = Some(action);

@@ -303,9 +303,11 @@ impl Reader {
                 if_exists,
                 cascade: false,
             }];
+            let table = self.name()?;
+            self.skip_online_options();
             return Ok(Ddl::AlterTable {
                 command: "DROP INDEX",
-                table: self.name()?,
+                table,
                 if_exists: false,
                 only: false,
                 alterations,

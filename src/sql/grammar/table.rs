@@ -91,6 +91,10 @@ impl Reader {
             table.attributes.options.push(option.clone());
             table.elements.skipped.push(option);
         }
+        if self.sees("of _") {
+            return Err(Error::unsupported("a table OF a composite type").at(self.span()));
+        }
+        let has_empty_list = self.sees("( )");
         self.table_body(&mut table)?;
         while !self.at_end() {
             let (start, skipped) = (self.position(), table.elements.skipped.len());
@@ -104,7 +108,10 @@ impl Reader {
         let copies_columns =
             table.query.is_some() || table.elements.like.is_some() || !table.inherits.is_empty();
         if !copies_columns && table.elements.columns.is_empty() {
-            return Err(self.expected("a list of columns, or AS and a query"));
+            return Err(match has_empty_list {
+                true => Error::unsupported("a table with no columns").at(table.name.span),
+                false => self.expected("a list of columns, or AS and a query"),
+            });
         }
         Ok(Ddl::CreateTable(Box::new(table)))
     }
@@ -206,13 +213,8 @@ impl Reader {
             self.takes_any(&["and statistics", "and stats", "and no statistics", "and no stats"]);
         } else if self.takes_any(&["auto_increment =", "auto_increment"]) {
             table.auto_increment = Some(self.integer()?);
-        } else if self.takes_any(&["default collate", "collate"]) {
-            self.takes("=");
-            table.text_options.collation = Some(self.collation_name()?);
-        } else if let Some(option) = self.takes_which(CHARACTER_SET) {
-            self.takes("=");
-            table.text_options.character_set = Some(self.collation_name()?);
-            table.elements.skipped.push(option.trim_start_matches("default ").to_uppercase());
+        } else if let Some(option) = self.text_option(&mut table.text_options)? {
+            table.elements.skipped.extend((option != "collate").then(|| option.to_uppercase()));
         } else if self.takes_any(&["tablegroup", "with tablegroup"]) {
             self.takes("=");
             table.table_group = Some(self.group_name()?);
@@ -239,6 +241,20 @@ impl Reader {
             );
         }
         Ok(())
+    }
+
+    /// Reads a table's character set or collation, and tells which words were next.
+    pub(super) fn text_option(&mut self, options: &mut TextOptions) -> Result<Option<&'static str>> {
+        let Some(words) =
+            self.takes_which(CHARACTER_SET).or_else(|| self.takes_which(&["default collate", "collate"]))
+        else {
+            return Ok(None);
+        };
+        self.takes("=");
+        let option =
+            if words.ends_with("collate") { &mut options.collation } else { &mut options.character_set };
+        *option = Some(self.collation_name()?);
+        Ok(Some(words.trim_start_matches("default ")))
     }
 
     fn table_source(&mut self, table: &mut CreateTable) -> Result<()> {

@@ -8,6 +8,7 @@ mod foreign_key;
 mod inheritance;
 mod journal;
 mod key_formula;
+mod mysql_names;
 mod names;
 mod naming;
 mod partition;
@@ -22,6 +23,7 @@ pub use crate::store::profile::placement::ShardNaming;
 pub use foreign_key::{ForeignKey, Link};
 pub use journal::JournalEntry;
 pub use key_formula::KeyFormula;
+pub use mysql_names::{ForeignKeyIndex, MysqlName, MysqlNames};
 pub use naming::{NamedTables, is_plural_of};
 pub use sequence::Sequence;
 pub use table::{

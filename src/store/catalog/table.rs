@@ -1,7 +1,7 @@
 //! A table's definition.
 
 use super::auto::AutoNames;
-use super::{ForeignKey, KeyFormula, WrittenPart};
+use super::{ForeignKey, KeyFormula, MysqlNames, WrittenPart};
 use crate::base::error::{Error, Result};
 use crate::base::types::{DataType, Folding};
 use crate::sql::attributes::{ColumnAttributes, JoinIndexKind, TableAttributes};
@@ -43,6 +43,7 @@ pub struct Table {
     pub global_indexes: Vec<GlobalIndex>,
     /// Its indexes, keys, checks and triggers as they were written, whether or not the engine acts on them.
     pub written: Vec<WrittenPart>,
+    pub mysql_names: Arc<MysqlNames>,
     /// Whether `REPLICA IDENTITY` has named a way to tell its rows apart without a primary key.
     pub has_replica_identity: bool,
     /// Teradata's SET table, in which no two rows are the same.

@@ -59,16 +59,23 @@ impl Table {
         self.written.iter().find(|part| part.name == name && part.kind != PartKind::Trigger)
     }
 
+    /// A name in backticks is kept in double quotes, as if its case counted. It does only if a column shows so.
+    fn has_caseless_parts(&self) -> bool {
+        self.names_ignore_case || self.columns.iter().all(|column| !column.name.contains(char::is_uppercase))
+    }
+
     pub fn rename_in_written_parts(&mut self, old: &str, new: &str) -> Result<()> {
+        let ignores_case = self.has_caseless_parts();
+        Arc::make_mut(&mut self.mysql_names).rename_column(old, new);
         for column in self.columns.iter_mut().filter(|column| column.is_generated()) {
             if let Some(sql) = &mut Arc::make_mut(&mut column.attributes).written_value
-                && let Some(renamed) = with_name_replaced(sql, old, new)?
+                && let Some(renamed) = with_name_replaced(sql, old, new, ignores_case)?
             {
                 *sql = renamed;
             }
         }
         for part in &mut self.written {
-            if let Some(renamed) = with_name_replaced(&part.sql, old, new)? {
+            if let Some(renamed) = with_name_replaced(&part.sql, old, new, ignores_case)? {
                 part.sql = renamed;
             }
             part.equal_columns
@@ -81,9 +88,13 @@ impl Table {
 
     /// Forgets the indexes and constraints that name `column`, which is dropped.
     pub fn drop_written_parts_on(&mut self, column: &str) {
+        let ignores_case = self.has_caseless_parts();
+        Arc::make_mut(&mut self.mysql_names)
+            .key_indexes
+            .retain(|index| index.columns.iter().all(|own| own != column));
         let names_it = |part: &WrittenPart| {
             part.kind != PartKind::Trigger
-                && matches!(with_name_replaced(&part.sql, column, column), Ok(Some(_)))
+                && matches!(with_name_replaced(&part.sql, column, column, ignores_case), Ok(Some(_)))
         };
         let (dropped, kept): (Vec<_>, Vec<_>) =
             std::mem::take(&mut self.written).into_iter().partition(names_it);

@@ -21,7 +21,7 @@ const POSTGRES_TYPES: &str = "bigserial bit bool boolean bpchar bytea cidr float
     national nchar point polygon serial smallserial text timestamptz timetz tsvector uuid xml";
 const MYSQL_TYPES: &str = "binary bit blob bool boolean datetime enum fixed geometry geometrycollection int1 linestring long \
     longblob longtext mediumblob mediumint mediumtext multilinestring multipoint multipolygon national nchar nvarchar point \
-    polygon set text tinyblob tinyint tinytext varbinary year";
+    polygon serial set text tinyblob tinyint tinytext varbinary year";
 const TERADATA_TYPES: &str =
     "blob byte byteint clob graphic long number period st_geometry varbyte vargraphic xml";
 /// The engine reads these too, though none of the three has them.
@@ -81,16 +81,16 @@ impl SqlFamily {
     /// many, or of an extension's.
     pub fn has_type_of(self, column: &TableColumn) -> bool {
         let Some(written) = &column.attributes.written_type else { return false };
-        let (word, lower) = (first_word(written), written.to_lowercase());
+        let (word, is_sized) = (written.first_word(), written.has_parentheses);
         let is_in = |list: &str| list.split(' ').any(|known| known == word);
-        let is_sized = lower.contains('(');
-        let is_integer = ["int", "integer", "smallint", "bigint"].contains(&word.as_str());
-        let is_only_mysql = lower.contains(" unsigned")
+        let is_integer = ["int", "integer", "smallint", "bigint"].contains(&word);
+        let is_only_mysql = written.says("unsigned")
             || is_integer && is_sized
-            || word == "double" && !lower.contains("precision");
-        let is_only_postgres = lower.contains(['[', '.']) && !["enum", "set"].contains(&word.as_str())
-            || lower.contains("without time zone")
-            || (word == "varchar" || lower.contains(" varying")) && !is_sized
+            || word == "double" && (is_sized || !written.says("precision"));
+        let is_only_postgres = written.is_array
+            || written.has_schema
+            || written.says("without")
+            || (word == "varchar" || written.says("varying")) && !is_sized
             || column.domain.is_some()
             || word != "enum" && matches!(column.ty, DataType::Enum(_));
         match self {
@@ -98,14 +98,12 @@ impl SqlFamily {
             _ if is_only_postgres => false,
             Self::Postgres => {
                 !is_only_mysql
-                    && !lower.contains("(max)")
+                    && !written.has_greatest_length
                     && (is_in(POSTGRES_TYPES)
                         || ![MYSQL_TYPES, TERADATA_TYPES, OTHER_TYPES].into_iter().any(is_in))
             }
             Self::MySql => {
-                (is_in(COMMON_TYPES) || is_in(MYSQL_TYPES))
-                    && word != "interval"
-                    && !lower.contains("time zone")
+                (is_in(COMMON_TYPES) || is_in(MYSQL_TYPES)) && word != "interval" && !written.says("zone")
             }
             Self::Teradata => !is_only_mysql && (is_in(COMMON_TYPES) || is_in(TERADATA_TYPES)),
         }

@@ -71,11 +71,11 @@ impl Crossing<'_> {
             // Such as 'now', 'infinity' and MySQL's zero date.
             (Some(literal), _)
                 if column.ty.is_moment()
-                    && (!literal.starts_with(|c: char| c.is_ascii_digit())
-                        || literal.starts_with("0000-")) =>
+                    && (!literal.starts_with(|c: char| c.is_ascii_digit()) || is_zero_date(literal)) =>
             {
                 None
             }
+            (Some(literal), _) if column.ty.is_number() && !is_number_for(column, literal) => None,
             (Some(literal), _) if !literal.contains('\\') && column.ty != DataType::Boolean => {
                 Some(format!("'{}'", literal.replace('\'', "''")))
             }
@@ -91,6 +91,8 @@ impl Crossing<'_> {
                 Some(lower)
             }
             (_, truth @ ("true" | "false")) => Some(u8::from(truth == "true").to_string()),
+            // To MySQL a number may be a date, or the place of an enum's label.
+            _ if column.ty.is_moment() || matches!(column.ty, DataType::Enum(_) | DataType::Time) => None,
             _ => text.parse::<f64>().is_ok().then(|| text.clone()),
         };
         if value.is_none() {
@@ -113,7 +115,11 @@ impl Crossing<'_> {
     }
 
     pub fn note_type(&self, script: &mut Export, column: &TableColumn, new: &str) {
-        let written = column.attributes.written_type.clone().unwrap_or_else(|| column.ty.to_string());
+        let written = column
+            .attributes
+            .written_type
+            .as_ref()
+            .map_or_else(|| column.ty.to_string(), |own| own.text.clone());
         script.note(&self.subject(column), &format!("{written} is written as {new}"));
     }
 
@@ -223,4 +229,19 @@ impl Crossing<'_> {
             script.note(&self.table.name, &text);
         }
     }
+}
+
+/// MySQL also takes `'1.0'` and `''` for an integer.
+fn is_number_for(column: &TableColumn, literal: &str) -> bool {
+    if column.ty.is_integer() {
+        literal.trim().parse::<i128>().is_ok()
+    } else {
+        literal.trim().parse::<f64>().is_ok()
+    }
+}
+
+/// Whether the year, the month or the day is zero, which only MySQL allows.
+pub fn is_zero_date(text: &str) -> bool {
+    let date = text.split(' ').next().unwrap_or_default();
+    date.split('-').take(3).any(|part| part.parse::<u64>() == Ok(0))
 }

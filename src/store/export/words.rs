@@ -2,9 +2,24 @@
 
 use crate::sql::{EditableSql, quote_identifier, quote_table, split_name};
 
+/// PostgreSQL's, in bytes.
+pub const LONGEST_NAME: usize = 63;
+
 /// The words after which a name is a table's.
-const BEFORE_TABLE: &[&str] =
-    &["from", "into", "join", "on", "only", "references", "setof", "table", "to", "update", "view"];
+const BEFORE_TABLE: &[&str] = &[
+    "from",
+    "into",
+    "join",
+    "on",
+    "only",
+    "references",
+    "sequence",
+    "setof",
+    "table",
+    "to",
+    "update",
+    "view",
+];
 
 /// The name that the token at `at` stands for, if it is a word.
 pub fn name_at(sql: &EditableSql, at: usize) -> Option<String> {
@@ -41,9 +56,9 @@ pub fn with_word_renamed(text: &str, old: &str, new: &str) -> String {
     with_tokens_replaced(text, |sql, at| (name_at(sql, at)? == old).then(|| quote_identifier(new)))
 }
 
-/// Both names are the catalog's. A column that is called as the table is stays as it is.
-pub fn with_table_renamed(text: &str, old: &str, new: &str) -> String {
-    let ((schema, short), (new_schema, new_short)) = (split_name(old), split_name(new));
+/// Both names are the catalog's. A column that is called as the table is stays as it is. `spelt` is the new one as SQL, without its schema.
+pub fn with_table_renamed(text: &str, (old, new): (&str, &str), spelt: &str) -> String {
+    let ((schema, short), (new_schema, _)) = (split_name(old), split_name(new));
     with_tokens_replaced(text, |sql, at| {
         let is = |at: usize, name: &str| name_at(sql, at).is_some_and(|own| own == name);
         if schema != new_schema && is(at, schema) && sql.sees(at + 1, ".") && is(at + 2, short) {
@@ -52,8 +67,7 @@ pub fn with_table_renamed(text: &str, old: &str, new: &str) -> String {
         let is_dotted = sql.sees(at + 1, ".") || at >= 2 && is(at - 2, schema) && sql.sees(at - 1, ".");
         let is_table = is_dotted || at >= 1 && BEFORE_TABLE.iter().any(|word| is(at - 1, word));
         let needs_schema = schema != new_schema && !is_dotted;
-        (is_table && is(at, short))
-            .then(|| if needs_schema { quote_table(new) } else { quote_identifier(new_short) })
+        (is_table && is(at, short)).then(|| if needs_schema { quote_table(new) } else { spelt.to_owned() })
     })
 }
 
@@ -71,10 +85,9 @@ pub fn spaced<'a>(pieces: impl IntoIterator<Item = &'a str>) -> String {
 
 /// `wanted`, cut to what a name may have, and numbered if `taken` has it. It then joins `taken`.
 pub fn claim_name(wanted: &str, taken: &mut std::collections::HashSet<String>) -> String {
-    const MOST_BYTES: usize = 63;
     let numbers = std::iter::once(String::new()).chain((1_u32..).map(|number| number.to_string()));
     let mut names = numbers.map(|number| {
-        format!("{}{number}", &wanted[..wanted.floor_char_boundary(MOST_BYTES - number.len())])
+        format!("{}{number}", &wanted[..wanted.floor_char_boundary(LONGEST_NAME - number.len())])
     });
     names.find(|name| taken.insert(name.clone())).unwrap_or_default()
 }

@@ -57,7 +57,17 @@ pub fn failed_in_first_release(refusal: Error) -> Error {
         .with_hint("Only the replay holds it back. You can run it anew.")
 }
 
+/// For what that release lacked.
+pub fn unknown_to_first_release() -> Error {
+    failed_in_first_release(Error::feature_not_supported("the first release could not run this statement"))
+}
+
 impl Settings {
+    /// Fails in a replay if the statement uses something that the first release lacked.
+    pub fn fail_again_if(&self, is_later: bool) -> Result<()> {
+        if self.replays_first_release && is_later { Err(unknown_to_first_release()) } else { Ok(()) }
+    }
+
     /// Fails in a replay if the first release lacked the function. It skipped a default or a check that called one.
     pub fn require_function_in_replay(&self, name: &str) -> Result<()> {
         if !self.replays_first_release || FIRST_FUNCTIONS.split(' ').any(|known| known == name) {

@@ -4,7 +4,7 @@ mod compatibility;
 mod foreign_keys;
 mod of_systems;
 
-pub use compatibility::{failed_in_first_release, known_release};
+pub use compatibility::{failed_in_first_release, known_release, unknown_to_first_release};
 pub use of_systems::{SettingKind, SystemSetting, SystemValues};
 
 use crate::base::error::{Error, Result};

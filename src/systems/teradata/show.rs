@@ -135,7 +135,7 @@ pub fn type_name(column: &TableColumn) -> String {
         (DataType::Char(length @ 1..), _) => format!("CHAR({length})"),
         (DataType::Varchar(Some(length)), _) => format!("VARCHAR({length})"),
         (DataType::Enum(_), _) => column.ty.to_string(),
-        (_, Some(written)) if !column.ty.is_integer() => written.to_uppercase(),
+        (_, Some(written)) if !column.ty.is_integer() => written.text.to_uppercase(),
         _ => column.ty.to_string().to_uppercase(),
     }
 }

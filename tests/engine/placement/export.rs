@@ -160,6 +160,21 @@ fn a_statement_that_failed_is_passed_on_or_named() {
 }
 
 #[test]
+fn what_failed_does_not_keep_the_export_from_loading() {
+    let script =
+        "CREATE TYPE mood AS ENUM ('calm'); CREATE TABLE t (m mood); CREATE VIEW v AS SELECT * FROM t;
+        ALTER TYPE mood RENAME TO temper; ALTER TABLE t DROP CONSTRAINT never_made; CREATE TABLE bare ();
+        ALTER TABLE t ADD later int; SELECT create_distributed_table('t', 'missing')";
+    let (sql, notes) = export_of("citus", "--keep-going", script);
+    let place = |text: &str| sql.find(text).unwrap_or_else(|| panic!("{text} in {sql}"));
+    assert!(place("CREATE TABLE t (") < place("RENAME TO temper;") && place("CREATE TABLE bare ();") > 0);
+    assert!(!sql.contains("never_made;"), "{sql}");
+    for note in ["never_made: it did not run", "'missing'): it did not run", "view v: its * may now give"] {
+        assert!(notes.contains(note), "{note} in {notes}");
+    }
+}
+
+#[test]
 fn views_follow_new_names_and_schemas() {
     let design = Path::new(env!("CARGO_TARGET_TMPDIR")).join("renamed.sql");
     let script = "CREATE TABLE t (id int, n int) DISTRIBUTED BY (id); CREATE SCHEMA attic;

@@ -12,7 +12,7 @@ pub use teradata::Teradata;
 use super::typing::{self, Coercion};
 use super::{AggregateCall, Arithmetic, CompareOperator, Expr, Function};
 use crate::base::error::{Error, Result};
-use crate::base::types::{Collation, DataType, Value};
+use crate::base::types::{Collation, DataType, Value, WrittenType};
 use sqlparser::ast;
 
 /// Gives a generating function the values that tell its call site and source row from all others.
@@ -88,7 +88,7 @@ pub trait Dialect: Sync {
     }
 
     /// Holds an [assigned](Self::assign) value to what its column's type, as it was written, says beyond the engine's.
-    fn fit(&self, value: Expr, _written: &str) -> Result<Expr> {
+    fn fit(&self, value: Expr, _written: &WrittenType) -> Result<Expr> {
         Ok(value)
     }
 

@@ -1,7 +1,6 @@
 //! A column for PostgreSQL: as it was written, or rebuilt from another family's.
 
 use crate::base::types::{DataType, RangedInt};
-use crate::sql::attributes::WrittenType;
 use crate::sql::definition::SequenceUse;
 use crate::sql::{quote_identifier, quote_literal, quote_table, split_name};
 use crate::store::catalog::{ColumnDefault, Sequence, Table, TableColumn};
@@ -9,7 +8,7 @@ use crate::store::export::Export;
 use crate::store::export::family::SqlFamily;
 use crate::store::export::portable::Crossing;
 use crate::store::export::schema::WrittenSchema;
-use crate::store::export::words::{first_word, spaced};
+use crate::store::export::words::{LONGEST_NAME, first_word, spaced};
 
 #[derive(Clone, Debug)]
 pub struct PostgresColumn {
@@ -21,6 +20,8 @@ pub struct PostgresColumn {
     pub value: String,
     /// `NOT NULL`, perhaps with a name, or nothing.
     pub nullability: String,
+    /// What gives a serial column's sequence the name that it has kept through a renaming of the table or column.
+    pub renaming: Option<String>,
 }
 
 impl PostgresColumn {
@@ -37,19 +38,17 @@ impl PostgresColumn {
         let written = column
             .attributes
             .written_type
-            .clone()
+            .as_ref()
             .filter(|_| is_at_home && SqlFamily::Postgres.has_type_of(column));
         let has_domain = written.is_some() && column.domain.is_some();
         let domain = column.domain.as_ref().filter(|_| has_domain);
-        let ty = written
-            .filter(|name| !name.to_lowercase().contains("serial") || column.domain.is_some())
-            .unwrap_or_else(|| {
-                let (ty, is_exact) = rebuilt_type(table, column, crossing.from);
-                if !is_exact {
-                    crossing.note_type(script, column, &ty);
-                }
-                ty
-            });
+        let ty = written.filter(|_| !is_serial(column)).map(|own| own.text.clone()).unwrap_or_else(|| {
+            let (ty, is_exact) = rebuilt_type(table, column, crossing.from);
+            if !is_exact {
+                crossing.note_type(script, column, &ty);
+            }
+            ty
+        });
         let is_kept = |clause: &str| is_at_home && keeps(clause);
         crossing.note_clauses(script, column, is_kept);
         let mut options: Vec<_> =
@@ -71,6 +70,7 @@ impl PostgresColumn {
             options: spaced(options),
             value: String::new(),
             nullability,
+            renaming: None,
         };
         if let Some(ColumnDefault::Sequence { name, kind }) = &column.default {
             built.count_with(schema, (table, column), name, *kind);
@@ -96,6 +96,7 @@ impl PostgresColumn {
         kind: SequenceUse,
     ) {
         let sequence = schema.database.catalog.sequence(name);
+        let rebuilt = || format!("DEFAULT nextval({}::regclass)", quote_literal(&quote_table(name)));
         if let Some(sequence) = sequence.filter(|_| column.is_identity && column.ty.is_integer()) {
             let when = if kind == SequenceUse::Always { "ALWAYS" } else { "BY DEFAULT" };
             let named = (*name != format!("{}_{}_seq", table.name, column.name))
@@ -105,20 +106,34 @@ impl PostgresColumn {
                 if options.is_empty() { String::new() } else { format!(" ({})", options.join(" ")) };
             self.value = format!("GENERATED {when} AS IDENTITY{options}");
         } else if schema.creates_sequence(name, SqlFamily::Postgres) {
-            let rebuilt = || format!("DEFAULT nextval({}::regclass)", quote_literal(&quote_table(name)));
             // The text would be out of date if the sequence had been renamed.
             self.value = column
                 .written_value()
                 .filter(|text| text.contains(split_name(name).1))
                 .cloned()
                 .unwrap_or_else(rebuilt);
+        } else if sequence.is_some_and(|sequence| sequence.owner.is_some_and(|owner| owner != table.id)) {
+            self.value = rebuilt();
         } else {
             self.ty = match column.ty.base() {
                 DataType::SmallInt => "smallserial",
-                DataType::Int => "serial",
+                DataType::Int if self.ty != "bigint" => "serial",
                 _ => "bigserial",
             }
             .into();
+            let usual = format!("{}_{}_seq", table.name, column.name);
+            // PostgreSQL shortens a longer name in its own way.
+            let is_renamed = *name != usual
+                && schema.family_of(table) == SqlFamily::Postgres
+                && split_name(&usual).0 == split_name(name).0
+                && split_name(&usual).1.len().max(split_name(name).1.len()) <= LONGEST_NAME;
+            self.renaming = is_renamed.then(|| {
+                format!(
+                    "ALTER SEQUENCE {} RENAME TO {}",
+                    quote_table(&usual),
+                    quote_identifier(split_name(name).1)
+                )
+            });
         }
     }
 
@@ -128,6 +143,11 @@ impl PostgresColumn {
                 .map(String::as_str),
         )
     }
+}
+
+fn is_serial(column: &TableColumn) -> bool {
+    const NAMES: [&str; 6] = ["bigserial", "serial", "serial2", "serial4", "serial8", "smallserial"];
+    column.domain.is_none() && NAMES.contains(&column.attributes.type_as_written().first_word())
 }
 
 fn value_as_written(column: &TableColumn) -> String {
@@ -166,11 +186,11 @@ pub(super) fn enum_name(table: &Table, column: &TableColumn, name: &str) -> Stri
 
 /// The type that holds the column's values, and whether it takes just those.
 fn rebuilt_type(table: &Table, column: &TableColumn, from: SqlFamily) -> (String, bool) {
-    let written = column.attributes.written_type.as_deref().unwrap_or_default().to_lowercase();
-    let WrittenType { name, length } = column.attributes.type_as_written();
-    let (word, size) = (first_word(&name), length.unwrap_or(0));
+    let written = column.attributes.type_as_written();
+    let (word, size) = (written.first_word(), written.length.unwrap_or(0));
     match column.ty {
         _ if column.domain.is_some() => (column.ty.to_string(), false),
+        _ if from == SqlFamily::MySql && word == "serial" => ("bigint".into(), false),
         // Its keys have to go on matching those that count.
         DataType::Ranged(RangedInt { bytes: 8, .. }) => ("bigint".into(), false),
         ty @ DataType::Ranged(_) => (ty.base().to_string(), false),
@@ -185,11 +205,11 @@ fn rebuilt_type(table: &Table, column: &TableColumn, from: SqlFamily) -> (String
         DataType::Timestamp | DataType::Datetime(_) if from == SqlFamily::MySql => {
             (format!("timestamp({size})"), true)
         }
-        ty if ty.is_moment() && length.is_some() => (written, true),
+        ty if ty.is_moment() && written.length.is_some() => (written.text.to_lowercase(), true),
         ty => {
-            let loses_limit = ["binary", "byte", "tinyblob", "tinytext", "varbinary", "varbyte", "year"]
-                .contains(&word.as_str());
-            (ty.to_string(), !loses_limit && !written.contains("unsigned"))
+            let loses_limit =
+                ["binary", "byte", "tinyblob", "tinytext", "varbinary", "varbyte", "year"].contains(&word);
+            (ty.to_string(), !loses_limit && !written.says("unsigned"))
         }
     }
 }

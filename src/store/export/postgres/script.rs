@@ -40,7 +40,11 @@ pub fn stages<'s>(schema: &'s WrittenSchema) -> Vec<(ScriptStage, &'s KeptStatem
         .collect();
     let texts = catalog.tables().flat_map(|table| {
         let columns = table.columns.iter().flat_map(|column| {
-            [&column.attributes.written_type, &column.attributes.written_value, &column.skipped_default]
+            [
+                Some(&column.attributes.type_as_written().text),
+                column.attributes.written_value.as_ref(),
+                column.skipped_default.as_ref(),
+            ]
         });
         columns.flatten()
     });
@@ -81,7 +85,10 @@ pub fn stages<'s>(schema: &'s WrittenSchema) -> Vec<(ScriptStage, &'s KeptStatem
                 ScriptStage::Attached
             }
             (DefinitionVerb::Alter, "type" | "domain")
-                if !has_phrase(&kept.sql, "owner to") && !late.contains(short) =>
+                if !(has_phrase(&kept.sql, "owner to")
+                    || late.contains(short)
+                    // The engine has not followed it, so the tables have the old name.
+                    || has_phrase(&kept.sql, "rename") && used_by_tables.contains(short)) =>
             {
                 ScriptStage::BeforeTables
             }

@@ -13,7 +13,7 @@ use crate::store::export::partitions::ExportedPartitions;
 use crate::store::export::parts::{PartItem, PartRole, TablePart};
 use crate::store::export::portable::Crossing;
 use crate::store::export::schema::WrittenSchema;
-use crate::store::export::words::{claim_name, first_word, names_in, spaced};
+use crate::store::export::words::{LONGEST_NAME, claim_name, first_word, names_in, spaced};
 use std::collections::HashSet;
 
 /// What a system makes of one table.
@@ -113,7 +113,13 @@ impl<'a> PostgresTable<'a> {
         note_no_join_indexes(&mut notes, table, fit.system);
         let own = table.attributes.storage.iter().filter(|clause| reads(clause));
         let is_unsaid = |clause: &&String| own.clone().all(|said| first_word(said) != first_word(clause));
-        let implied = schema.implied_storage.get(&table.name).into_iter().flatten().filter(is_unsaid);
+        let implied = schema
+            .implied_storage
+            .get(&table.name)
+            .into_iter()
+            .flatten()
+            .filter(is_unsaid)
+            .filter(|clause| fit.reads_clause(clause));
         let mut storage: Vec<_> = own.clone().chain(implied).map(String::as_str).collect();
         storage.sort_by_key(|clause| {
             ["using", "with", "without", "tablespace"].iter().position(|word| first_word(clause) == *word)
@@ -137,22 +143,24 @@ impl<'a> PostgresTable<'a> {
             }
         }
         if from == SqlFamily::MySql {
-            table.foreign_keys.iter().for_each(|key| built.index_foreign_key(key));
+            table.foreign_keys.iter().for_each(|key| built.index_foreign_key(&key.name, &key.columns));
+            for index in &table.mysql_names.key_indexes {
+                built.index_foreign_key(&index.name, &index.positions(table));
+            }
         }
         built
     }
 
     /// MySQL does so unasked, and PostgreSQL does not.
-    fn index_foreign_key(&mut self, key: &ForeignKey) {
-        let serves =
-            |part: &TablePart| part.columns().is_some_and(|columns| columns.starts_with(&key.columns));
+    fn index_foreign_key(&mut self, key: &str, columns: &[usize]) {
+        let serves = |part: &TablePart| part.columns().is_some_and(|own| own.starts_with(columns));
         if !self.parts.iter().any(serves) {
-            let name = format!("{}_idx", key.name);
+            let name = format!("{key}_idx");
             self.parts.push(TablePart::on_columns(
                 self.table,
                 &name,
                 PartRole::Index { unique: false },
-                &key.columns,
+                columns,
             ));
             self.unnamed.push(name);
         }
@@ -190,7 +198,13 @@ impl<'a> PostgresTable<'a> {
             );
             self.notes.note(&table.name, &text);
         }
-        if schema.spelling(table, &part.name).is_none() {
+        // A name that PostgreSQL made up outlasts the names that it was made of.
+        let is_outdated = crossing.from == SqlFamily::Postgres
+            && (!part.name.starts_with(&format!("{}_", table.short_name()))
+                || schema.has_renamed_column(table))
+            && (part.role == PartRole::Check || part.columns().is_some())
+            && part.name.len() <= LONGEST_NAME;
+        if schema.spelling(table, &part.name).is_none() && !is_outdated {
             self.unnamed.push(part.name.clone());
         } else if part.role != PartRole::Check {
             let (home, short) = split_name(&table.name);
@@ -276,6 +290,7 @@ impl<'a> PostgresTable<'a> {
             [&sql, partitions, &self.storage, placement]
         };
         let mut statements = vec![spaced(clauses)];
+        statements.extend(own.iter().filter_map(|(column, _)| column.renaming.clone()));
         for (column, stored) in inherited {
             let parents = parents.iter().filter_map(|name| schema.database.catalog.table(name).ok());
             let Some(original) =

@@ -3,10 +3,11 @@
 use super::heading::DefinitionVerb;
 use super::replay::JournalLine;
 use super::{KeptStatement, NamedChange, WrittenSchema};
-use crate::sql::definition::{Alteration, ConstraintKind, Ddl, TableElements};
-use crate::sql::{EditableSql, name_of, qualified_name, quote_table, split_name};
+use crate::sql::definition::{Alteration, ConstraintKind, Ddl, Like, TableElements};
+use crate::sql::{EditableSql, name_of, qualified_name, quote_identifier, quote_table, split_name};
 use crate::store::catalog::JournalEntry;
 use crate::store::export::words::{has_phrase, name_at, with_table_renamed, with_word_renamed};
+use sqlparser::tokenizer::Token;
 use std::collections::HashMap;
 
 impl WrittenSchema<'_> {
@@ -16,12 +17,23 @@ impl WrittenSchema<'_> {
             Some(Ddl::CreateTable(definition)) => {
                 self.note_primary_key(&table, &definition.elements);
                 self.keep_temporal_keys(&kept);
-                self.implied_storage
-                    .insert(table.clone(), self.default_storage.iter().flatten().cloned().collect());
-                if let Some(like) = definition.elements.like.as_ref().filter(|like| !like.included.is_empty())
-                {
+                let engine =
+                    self.session.value("default_storage_engine").filter(|name| name.starts_with('\''));
+                let implied = self.default_storage.iter().flatten().cloned();
+                self.implied_storage.insert(
+                    table.clone(),
+                    implied.chain(engine.map(|name| format!("ENGINE = {name}"))).collect(),
+                );
+                let includes_more = |like: &&Like| {
+                    !like.placement
+                        && like
+                            .included
+                            .iter()
+                            .any(|what| ["comments", "statistics", "storage"].contains(what))
+                };
+                if let Some(like) = definition.elements.like.as_ref().filter(includes_more) {
                     let text = format!(
-                        "of {}, which it is a copy of, it has the columns, keys and checks, but no other indexes or options",
+                        "it is a copy of {}, but lacks what COMMENT, CREATE STATISTICS and SET STORAGE have said of that",
                         like.table
                     );
                     self.remarks.note(&table, &text);
@@ -96,7 +108,15 @@ impl WrittenSchema<'_> {
         match alteration {
             Alteration::Rename(new) => {
                 let new = qualified_name(new.schema.as_deref().unwrap_or(split_name(&table).0), &new.name);
-                self.rename_table(&table, &new);
+                // In MySQL its case counts, where the catalog's name has none.
+                let mut words = line.tokens.iter().rev().filter_map(|next| match &next.token {
+                    Token::Word(word) if word.quote_style == Some('`') => Some((&word.value, true)),
+                    Token::Word(word) => Some((&word.value, line.entry.lexing.mysql_comments)),
+                    _ => None,
+                });
+                let typed =
+                    words.find(|(word, is_mysql)| *is_mysql && word.eq_ignore_ascii_case(split_name(&new).1));
+                self.rename_table(&table, &new, typed.map(|(word, _)| word.as_str()));
                 self.changes.push((line.position, NamedChange::RenameTable { old: table, new }));
             }
             Alteration::RenameColumn { .. }
@@ -136,6 +156,25 @@ impl WrittenSchema<'_> {
             {
                 keep(self, kept)
             }
+            // The catalog has followed it, but an earlier statement that is kept would undo a part.
+            Alteration::Recollate(_) => {
+                let sets_options = |other: &KeptStatement| {
+                    other.relation == kept.relation
+                        && other.kind == "table"
+                        && ["character set", "charset", "collate"]
+                            .iter()
+                            .any(|words| has_phrase(&other.sql, words))
+                };
+                let as_default = |sql: EditableSql| {
+                    let at = sql.find(sql.all(), "convert to")?;
+                    sql.edited([(at..at + 2, "DEFAULT".into())])
+                };
+                if self.statements.iter().any(sets_options)
+                    && let Some(sql) = EditableSql::new(&kept.sql).and_then(as_default)
+                {
+                    keep(self, KeptStatement { sql, ..kept });
+                }
+            }
             // These only say how to run the statement.
             Alteration::Skip(what) if ["ALGORITHM", "LOCK"].contains(&what.as_str()) => {}
             Alteration::Skip(_)
@@ -144,7 +183,7 @@ impl WrittenSchema<'_> {
             | Alteration::SetReplicaIdentity(_)
             | Alteration::SetTriggers { .. }
             | Alteration::SetAutoIncrement(_)
-            | Alteration::Recollate(_) => match altered_column(&kept.sql) {
+            | Alteration::SetTextOptions(_) => match altered_column(&kept.sql) {
                 Some(name) => keep(self, KeptStatement { kind: "column", name, ..kept }),
                 None => keep(self, kept),
             },
@@ -152,7 +191,7 @@ impl WrittenSchema<'_> {
         }
     }
 
-    fn rename_table(&mut self, old: &str, new: &str) {
+    fn rename_table(&mut self, old: &str, new: &str, typed: Option<&str>) {
         fn rekey<T>(map: &mut HashMap<String, T>, old: &str, new: &str) {
             let value = map.remove(old);
             map.extend(value.map(|value| (new.to_owned(), value)));
@@ -164,8 +203,12 @@ impl WrittenSchema<'_> {
         let spellings: Vec<_> = self.spellings.extract_if(|(table, _), _| table == old).collect();
         self.spellings
             .extend(spellings.into_iter().map(|((_, name), typed)| ((new.to_owned(), name), typed)));
+        let spelt = typed.map_or_else(
+            || quote_identifier(split_name(new).1),
+            |typed| format!("`{}`", typed.replace('`', "``")),
+        );
         let statements = self.statements.iter_mut().flat_map(|kept| {
-            kept.sql = with_table_renamed(&kept.sql, old, new);
+            kept.sql = with_table_renamed(&kept.sql, (old, new), &spelt);
             kept.relation.iter_mut().chain([&mut kept.name])
         });
         let names = statements.chain(self.isolated_keys.iter_mut().map(|(table, _)| table));

@@ -5,9 +5,9 @@ use super::replay::{JournalLine, RELATIONS};
 use super::{FailedStatement, WrittenSchema};
 use crate::base::error::ErrorKind;
 use crate::base::words::excerpt;
-use crate::sql::{Splitter, split_name};
+use crate::sql::{EditableSql, Splitter, split_name};
 use crate::store::catalog::JournalEntry;
-use crate::store::export::words::{first_word, names_in};
+use crate::store::export::words::{first_word, has_phrase, name_at, names_in};
 
 impl WrittenSchema<'_> {
     /// One that only uses what the engine lacks is carried along, and so is one that needs such an object.
@@ -27,11 +27,20 @@ impl WrittenSchema<'_> {
             error.kind,
             ErrorKind::Unimplemented | ErrorKind::UndefinedFunction | ErrorKind::UndefinedObject
         );
-        let why = format!("it did not run here ({})", error.message);
+        let is_rolled_back = error.kind == ErrorKind::InFailedSqlTransaction;
+        if is_rolled_back && self.database.catalog.journal().any(|standing| standing.sql == *sql) {
+            return;
+        }
+        let why = match is_rolled_back {
+            true => "another statement of its transaction failed, so it was rolled back".into(),
+            false => format!("it did not run here ({})", error.message),
+        };
         let Some(kept) = kept else {
             // A routine that is called may define things too.
             let verb = first_word(sql);
-            if ["alter", "call", "create", "do"].contains(&verb.as_str()) || verb == "select" && is_lacking {
+            if ["alter", "call", "create", "do"].contains(&verb.as_str())
+                || verb == "select" && (is_lacking || self.may_define(sql))
+            {
                 self.remarks.note(&excerpt(sql), &format!("{why}, and is left out"));
             }
             return;
@@ -48,8 +57,11 @@ impl WrittenSchema<'_> {
             return;
         }
         let is_about_names = matches!(error.kind, ErrorKind::UndefinedTable | ErrorKind::UndefinedColumn);
-        if kept.is_view() && !is_about_names
-            || is_lacking
+        // The export lacks what such a statement drops, as the design does.
+        let drops_unknown =
+            error.kind == ErrorKind::UndefinedObject && kept.kind == "table" && has_phrase(sql, "drop");
+        if kept.is_view() && !is_about_names && !is_rolled_back
+            || is_lacking && !drops_unknown
             || error.kind == ErrorKind::UndefinedTable && names_in(sql).iter().any(is_carried)
         {
             self.remarks.note(
@@ -60,6 +72,13 @@ impl WrittenSchema<'_> {
         } else {
             self.remarks.note(&kept.describe(), &format!("{why}, and is left out"));
         }
+    }
+
+    /// Whether a query calls a routine of the script's own, or one such as `create_distributed_table`.
+    fn may_define(&self, query: &str) -> bool {
+        let Some(sql) = EditableSql::new(query) else { return false };
+        let mut called = sql.all().filter(|&at| sql.sees(at, "_ (")).filter_map(|at| name_at(&sql, at));
+        called.any(|name| name.starts_with("create_") || self.database.catalog.routine_hint(&name).is_some())
     }
 
     /// Whether it is a DO block that creates what tables may need, such as a type or an extension. One that names a

@@ -43,8 +43,8 @@ pub struct Heading {
     pub names: Vec<Name>,
     /// The table of a column, an index, a trigger or the like.
     pub table: Option<Name>,
-    /// How many arguments a routine is listed with.
-    pub arguments: Option<usize>,
+    /// The types of a routine's arguments, which tell it from its namesakes.
+    pub arguments: Option<Vec<String>>,
 }
 
 impl Heading {
@@ -83,7 +83,10 @@ impl Heading {
         while let Some(name) = (!reader.sees("on")).then(|| reader.name().ok()).flatten() {
             heading.names.push(name);
             if ["function", "procedure", "routine", "aggregate"].contains(&kind) && reader.sees("(") {
-                heading.arguments = reader.optional_tuple(skip_item).ok().map(|items| items.len());
+                heading.arguments = reader
+                    .optional_tuple(argument_type)
+                    .ok()
+                    .map(|types| types.into_iter().flatten().collect());
             }
             if verb != DefinitionVerb::Drop || !reader.takes(",") {
                 break;
@@ -136,7 +139,32 @@ fn skip_past(reader: &mut Reader, word: &str) -> bool {
     reader.takes(word)
 }
 
-fn skip_item(reader: &mut Reader) -> Result<()> {
+/// One word for the type, whichever of its names it has. An OUT argument does not count.
+fn argument_type(reader: &mut Reader) -> Result<Option<String>> {
+    const SYNONYMS: &[&[&str]] = &[
+        &["int", "int4", "integer"],
+        &["bigint", "int8"],
+        &["smallint", "int2"],
+        &["bool", "boolean"],
+        &["varchar", "varying"],
+        &["char", "character", "bpchar"],
+        &["numeric", "decimal"],
+        &["real", "float4"],
+        &["float", "float8", "precision"],
+    ];
+    let (mut is_output, mut word, mut brackets) = (false, String::new(), "");
+    while !reader.at_item_end() && !reader.sees_any(&["default", "="]) {
+        is_output |= reader.takes("out");
+        if reader.takes("with time zone") {
+            word += "tz";
+        } else if reader.takes_any(&["[", "array"]) {
+            brackets = "[]";
+        } else if !reader.takes("without time zone") {
+            word = reader.word().inspect_err(|_| reader.skip_one()).unwrap_or(word);
+        }
+    }
     reader.skip_item();
-    Ok(())
+    let name =
+        SYNONYMS.iter().find(|names| names.contains(&word.as_str())).map_or(word.as_str(), |names| names[0]);
+    Ok((!is_output).then(|| format!("{name}{brackets}")))
 }

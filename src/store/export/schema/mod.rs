@@ -4,6 +4,7 @@ mod alterations;
 mod failures;
 mod heading;
 mod replay;
+mod session;
 mod views;
 
 pub use heading::DefinitionVerb;
@@ -13,6 +14,7 @@ use super::Export;
 use super::family::SqlFamily;
 use crate::base::error::Error;
 use crate::base::words::excerpt;
+use crate::sql::attributes::as_typed;
 use crate::sql::definition::CreateTable;
 use crate::sql::{Lexing, split_name};
 use crate::store::catalog::{ColumnDefault, Table};
@@ -32,16 +34,16 @@ pub struct KeptStatement {
     pub name: String,
     /// The table or view that it is about, or that its object hangs on.
     pub relation: Option<String>,
-    arguments: Option<usize>,
+    arguments: Option<Vec<String>>,
     /// Whether it creates a view whose columns have other names by now.
     has_renamed_columns: bool,
-    /// MySQL's `collation_connection` when it ran, which a view or a routine keeps for its literals.
-    pub collation: Option<String>,
+    /// The settings that its object keeps in MySQL, such as `sql_mode`, each with its value as SQL.
+    pub settings: Vec<(&'static str, String)>,
     /// Its place in the journal.
     pub position: usize,
 }
 
-/// A statement that failed here, and that a real system may well take.
+/// A statement that failed here, or that a failure rolled back. A real system may well take it.
 pub struct FailedStatement {
     pub sql: String,
     pub error: Error,
@@ -67,8 +69,7 @@ pub struct WrittenSchema<'a> {
     default_storage: [Option<String>; 2],
     /// The same for each table, as they were when it was created.
     pub implied_storage: HashMap<String, Vec<String>>,
-    /// As `collation_connection` is now.
-    collation: Option<String>,
+    session: session::MysqlSession,
     /// The schemas that have been on the search path.
     pub searched_schemas: Vec<String>,
     /// The tables whose rows with one key were given a shard, each with that key as SQL.
@@ -137,6 +138,17 @@ impl<'a> WrittenSchema<'a> {
     /// How the name of a constraint or an index was typed; `None` if the engine made it up.
     pub fn spelling(&self, table: &Table, name: &str) -> Option<&str> {
         self.spellings.get(&(table.name.clone(), name.to_lowercase())).map(String::as_str)
+    }
+
+    /// A part of the table's name, in the case in which CREATE TABLE or a later renaming typed it.
+    pub fn typed_name<'n>(&'n self, table: &'n Table, part: &'n str) -> &'n str {
+        let renamed = self.spellings.get(&(table.name.clone(), part.to_lowercase()));
+        as_typed(part, table.attributes.spelling.iter().chain(renamed))
+    }
+
+    pub fn has_renamed_column(&self, table: &Table) -> bool {
+        let is_its = |change: &NamedChange| matches!(change, NamedChange::RenameColumn { table: own, .. } if *own == table.name);
+        self.changes.iter().any(|(_, change)| is_its(change))
     }
 
     /// Whether a statement of its own creates the sequence, in `family`'s words.

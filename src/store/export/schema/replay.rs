@@ -1,14 +1,18 @@
 //! Follows the journal from its start, to learn which statements still hold.
 
 use super::heading::{DefinitionVerb, Heading};
+use super::session::MysqlSession;
 use super::{FailedStatement, KeptStatement, NamedChange, WrittenSchema};
 use crate::sql::definition::{Call, Ddl};
-use crate::sql::{self, DEFAULT_SCHEMA, Name, Source, Statement, qualified_name, split_name, string_literal};
+use crate::sql::{
+    self, DEFAULT_SCHEMA, EditableSql, Lexing, Name, Source, Statement, qualified_name, split_name,
+    string_literal,
+};
 use crate::store::catalog::JournalEntry;
 use crate::store::database::Database;
 use crate::store::export::Export;
 use crate::store::export::family::SqlFamily;
-use crate::store::export::words::{names_in, with_word_renamed};
+use crate::store::export::words::{has_phrase, name_at, names_in, with_tokens_replaced, with_word_renamed};
 use sqlparser::tokenizer::{Location, Token, TokenWithSpan};
 use std::collections::HashMap;
 
@@ -22,7 +26,7 @@ const ONLY_IN_TERADATA: &[&str] = &["hash index", "join index", "macro"];
 
 /// The words after which a name is that of a constraint or an index.
 const BEFORE_PART: &[&str] =
-    &["concurrently", "constraint", "exists", "fulltext", "index", "key", "to", "unique"];
+    &["concurrently", "constraint", "exists", "fulltext", "index", "key", "rename", "to", "unique"];
 
 /// One entry of the journal, while it is read.
 pub(super) struct JournalLine<'e> {
@@ -70,7 +74,7 @@ impl<'a> WrittenSchema<'a> {
             changes: Vec::new(),
             default_storage: [None, None],
             implied_storage: HashMap::new(),
-            collation: None,
+            session: MysqlSession::default(),
         };
         for (position, entry) in database.catalog.journal().enumerate() {
             JournalLine::new(entry, position).iter().for_each(|line| schema.follow(line));
@@ -144,7 +148,7 @@ impl<'a> WrittenSchema<'a> {
                 self.note_spellings(&kept, line);
                 self.follow_table(kept, line);
             }
-            (DefinitionVerb::Alter, "view" | "materialized view")
+            (DefinitionVerb::Alter, "view" | "materialized view" | "sequence")
                 if matches!(line.ddl(), Some(Ddl::AlterTable { .. })) =>
             {
                 self.follow_table(kept, line)
@@ -168,6 +172,21 @@ impl<'a> WrittenSchema<'a> {
                         (with_word_renamed(&other.sql, &name.name, &new_name), new_name.clone());
                 }
             }
+            (DefinitionVerb::Alter, "policy" | "rule" | "trigger") if has_phrase(&kept.sql, "rename to") => {
+                let new_name = names_in(&kept.sql).pop().unwrap_or_default();
+                let is_it = |other: &KeptStatement| {
+                    (other.kind, &other.name, &other.relation) == (kept.kind, &kept.name, &kept.relation)
+                };
+                for other in self.statements.iter_mut().filter(|other| is_it(other)) {
+                    // Its function may be called as it is.
+                    let renamed = |sql: &EditableSql, at: usize| {
+                        let follows_kind = at > 0 && sql.sees(at - 1, kept.kind);
+                        (follows_kind && name_at(sql, at)? == kept.name)
+                            .then(|| sql::quote_identifier(&new_name))
+                    };
+                    (other.sql, other.name) = (with_tokens_replaced(&other.sql, renamed), new_name.clone());
+                }
+            }
             _ => self.statements.push(kept),
         }
     }
@@ -185,9 +204,9 @@ impl<'a> WrittenSchema<'a> {
             kind: heading.kind,
             relation: table.or_else(|| is_relation.then(|| name.clone())),
             name,
-            arguments: heading.arguments,
+            arguments: heading.arguments.clone(),
             has_renamed_columns: false,
-            collation: self.collation.clone(),
+            settings: self.session.kept_by(heading.kind),
             position: line.position,
         }
     }
@@ -209,13 +228,15 @@ impl<'a> WrittenSchema<'a> {
     }
 
     fn follow_other(&mut self, line: &JournalLine) {
+        if line.tokens.first().is_some_and(|first| first.token.to_string().eq_ignore_ascii_case("set")) {
+            let entry = JournalEntry { lexing: Lexing::MYSQL, ..line.entry.clone() };
+            JournalLine::new(&entry, line.position)
+                .into_iter()
+                .for_each(|plain| self.session.follow(plain.tokens));
+        }
         let calls = match line.ddl() {
             Some(Ddl::Call { calls, .. }) => calls,
-            Some(Ddl::Set { name, value, .. }) if name == "collation_connection" => {
-                self.collation = value.filter(|value| !value.starts_with('@'));
-                return;
-            }
-            Some(Ddl::Set { name, value, .. }) => {
+            Some(Ddl::Set { name, value, .. }) if name.starts_with("default_table") => {
                 let (at, word) = if name == "default_tablespace" { (0, "TABLESPACE") } else { (1, "USING") };
                 let value = value.filter(|value| !["", "heap"].contains(&value.as_str()));
                 self.default_storage[at] =
@@ -237,14 +258,25 @@ impl<'a> WrittenSchema<'a> {
         let (name, kind) = (self.name_of(name, heading.kind, line), heading.kind);
         let table = heading.table.as_ref().map(|table| self.locate(table, line));
         let kinds = [RELATIONS, TYPES, ROUTINES].into_iter().find(|kinds| kinds.contains(&kind));
+        let cascades = ROUTINES.contains(&kind) && has_phrase(&line.entry.sql, "cascade");
         let is_dropped = |kept: &KeptStatement| {
             let is_it = kinds.map_or(kept.kind == kind, |kinds| kinds.contains(&kept.kind))
                 && kept.name == name
-                && heading.arguments.zip(kept.arguments).is_none_or(|(one, other)| one == other)
+                && heading
+                    .arguments
+                    .as_ref()
+                    .zip(kept.arguments.as_ref())
+                    .is_none_or(|(one, other)| one == other)
                 && table.as_ref().is_none_or(|table| kept.relation.as_ref() == Some(table));
             let is_within =
                 kind == "schema" && split_name(kept.relation.as_ref().unwrap_or(&kept.name)).0 == name;
-            is_it || is_within || RELATIONS.contains(&kind) && kept.relation.as_ref() == Some(&name)
+            let is_dependent = cascades
+                && ["trigger", "event trigger", "policy"].contains(&kept.kind)
+                && has_phrase(&kept.sql, &format!("{} (", split_name(&name).1));
+            is_it
+                || is_within
+                || is_dependent
+                || RELATIONS.contains(&kind) && kept.relation.as_ref() == Some(&name)
         };
         self.statements.retain(|kept| !is_dropped(kept));
         if kind == "index" {

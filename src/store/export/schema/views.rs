@@ -3,8 +3,8 @@
 use super::{KeptStatement, WrittenSchema};
 use crate::base::types::DataType;
 use crate::sql::{EditableSql, quote_identifier, split_name};
-use crate::store::catalog::{SourceColumn, Table};
-use crate::store::export::words::{name_at, names_in};
+use crate::store::catalog::{SourceColumn, Table, TableColumn, ViewSource};
+use crate::store::export::words::{has_phrase, name_at, names_in};
 
 /// A primary key that has gained columns, or is gone.
 pub struct KeyWidening {
@@ -195,6 +195,19 @@ impl WrittenSchema<'_> {
                     && names.contains(&column.name)
             };
             let sources = catalog.view(&kept.name).into_iter().flat_map(|view| &view.sources);
+            let has_grown = |source: &&ViewSource| {
+                let is_new = |column: &TableColumn| {
+                    source.columns.iter().all(|old| old.present_name.as_ref() != Some(&column.name))
+                };
+                catalog.table(&source.relation).is_ok_and(|table| table.columns.iter().any(is_new))
+            };
+            if let Some(source) = sources.clone().find(has_grown)
+                && ["select *", "distinct *", ", *", ". *"].iter().any(|star| has_phrase(&kept.sql, star))
+            {
+                let text =
+                    format!("its * may now give the columns that {} has gained since", source.relation);
+                self.remarks.note(&kept.describe(), &text);
+            }
             let renamed = sources
                 .clone()
                 .flat_map(|source| &source.columns)

@@ -7,7 +7,7 @@ use crate::store::catalog::{ColumnDefault, TableColumn};
 use crate::store::export::Export;
 use crate::store::export::definition::decimal;
 use crate::store::export::family::SqlFamily;
-use crate::store::export::portable::Crossing;
+use crate::store::export::portable::{Crossing, is_zero_date};
 use crate::store::export::words::{first_word, spaced};
 
 /// The clauses that belong to the type, and those that follow the default.
@@ -17,6 +17,10 @@ const OF_COLUMN: &[&str] = &["column_format", "comment", "invisible", "srid", "s
 pub struct MysqlColumn {
     pub ty: String,
     pub sql: String,
+    /// Whether it is AUTO_INCREMENT.
+    pub counts: bool,
+    /// Whether it was declared SERIAL, which in MySQL includes a unique key.
+    pub is_serial: bool,
 }
 
 pub fn column_name(column: &TableColumn) -> String {
@@ -28,15 +32,18 @@ impl MysqlColumn {
     pub fn new(script: &mut Export, crossing: &Crossing, column: &TableColumn, room: Option<u32>) -> Self {
         let (attributes, is_at_home) = (&column.attributes, crossing.from == SqlFamily::MySql);
         let is_text = |_: &str| false;
+        let is_serial = is_at_home && attributes.type_as_written().name == "serial";
         let written =
             attributes.written_type.as_ref().filter(|_| is_at_home && SqlFamily::MySql.has_type_of(column));
-        let ty = written.map(|name| respelt(name, &is_text)).unwrap_or_else(|| {
-            let (ty, is_exact) = rebuilt_type(column, room, crossing.from);
-            if !is_exact {
-                crossing.note_type(script, column, &ty);
-            }
-            ty
-        });
+        let ty = written
+            .map(|own| if is_serial { "bigint unsigned".into() } else { respelt(&own.text, &is_text) })
+            .unwrap_or_else(|| {
+                let (ty, is_exact) = rebuilt_type(column, room, crossing.from);
+                if !is_exact {
+                    crossing.note_type(script, column, &ty);
+                }
+                ty
+            });
         let is_kept = |clause: &str| {
             is_at_home && [OF_TYPE, OF_COLUMN, &["on"]].concat().contains(&&*first_word(clause))
         };
@@ -48,7 +55,13 @@ impl MysqlColumn {
                 .filter(|clause| is_at_home && kinds.contains(&&*first_word(clause)));
             respelt(&spaced(own.map(String::as_str)), &is_text)
         };
+        let counts = column.has_sequence() && (is_at_home || column.ty.is_integer());
         let (generated, default) = match &column.default {
+            Some(ColumnDefault::Sequence { name, .. }) if !counts => {
+                let text = format!("AUTO_INCREMENT needs an integer, so it no longer draws from {name}");
+                script.note(&format!("{}.{}", crossing.table.name, column.name), &text);
+                (None, None)
+            }
             Some(ColumnDefault::Sequence { .. }) => (None, Some(counter(column))),
             Some(ColumnDefault::Generated(value)) if is_at_home => {
                 let written = attributes
@@ -98,13 +111,17 @@ impl MysqlColumn {
             &on_update,
             &clauses(OF_COLUMN),
         ]);
-        Self { ty, sql }
+        Self { ty, sql, counts, is_serial }
     }
 
     /// Whether MySQL refuses its default in strict mode.
     pub fn has_lax_default(&self) -> bool {
         let sql = self.sql.to_uppercase();
-        sql.contains("DEFAULT '0000-00-00") || is_large(&self.ty) && sql.contains("DEFAULT ''")
+        let Some((_, default)) = sql.split_once(" DEFAULT ") else { return false };
+        match first_word(&self.ty).as_str() {
+            "date" | "datetime" | "timestamp" => is_zero_date(&default.replace('\'', "")),
+            _ => is_large(&self.ty) && default.starts_with("''"),
+        }
     }
 }
 

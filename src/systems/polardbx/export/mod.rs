@@ -19,6 +19,8 @@ use std::collections::HashSet;
 use table::MysqlTable;
 
 const POLARDBX: &str = "PolarDB-X";
+/// MySQL 5.7 and MariaDB have it by default, so their dumps do.
+const OBSOLETE_MODE: &str = "NO_AUTO_CREATE_USER";
 
 pub fn write(script: &mut Export, schema: &WrittenSchema) {
     let (catalog, tables) = (&schema.database.catalog, schema.tables());
@@ -62,15 +64,24 @@ pub fn write(script: &mut Export, schema: &WrittenSchema) {
             .note("foreign keys", "PolarDB-X enforces them only after SET GLOBAL ENABLE_FOREIGN_KEY = true");
         script.statement("SET FOREIGN_KEY_CHECKS = 0");
     }
-    if definitions.iter().any(MysqlTable::has_lax_default) {
-        script.statement("SET SQL_MODE = 'NO_ENGINE_SUBSTITUTION'");
-    }
-    let mut taken = HashSet::new();
-    for definition in &definitions {
-        let placement = placement(script, schema, definition.table, is_drds);
-        let sql = definition.create(script, &definitions, &|index| clause(index, is_drds), &mut taken);
-        script.statement(&format!("{sql} {placement}"));
-    }
+    // These finish the tables, whose defaults MySQL checks again at each of them.
+    let alterations: Vec<_> =
+        objects.extract_if(.., |kept| kept.kind == "table" && kept.position != usize::MAX).collect();
+    let is_lax = definitions.iter().any(MysqlTable::has_lax_default);
+    under_settings(
+        script,
+        is_lax.then(|| ("sql_mode", "'NO_ENGINE_SUBSTITUTION'".into())).as_slice(),
+        |script| {
+            let mut taken = HashSet::new();
+            for definition in &definitions {
+                let placement = placement(script, schema, definition.table, is_drds);
+                let sql =
+                    definition.create(script, &definitions, &|index| clause(index, is_drds), &mut taken);
+                script.statement(&format!("{sql} {placement}"));
+            }
+            alterations.iter().for_each(|kept| write_kept(script, schema, kept));
+        },
+    );
     if has_foreign_keys {
         script.statement("SET FOREIGN_KEY_CHECKS = 1");
     }
@@ -82,15 +93,33 @@ fn write_kept(script: &mut Export, schema: &WrittenSchema, kept: &KeptStatement)
     if kept.creates(&["event", "trigger"]) {
         script.note(&kept.describe(), "it is written as it was, at the end, but PolarDB-X has none of its kind; the application has to do its work");
     }
-    if let Some(collation) = &kept.collation {
-        script.statement(&format!("SET collation_connection = {}", spelling::literal(collation)));
+    let mut settings = kept.settings.clone();
+    for (_, value) in settings.iter_mut().filter(|(_, value)| value.contains(OBSOLETE_MODE)) {
+        // MySQL passes over an empty item of the list.
+        *value = value.replace(&format!("{OBSOLETE_MODE},"), "").replace(OBSOLETE_MODE, "");
+        script.note(
+            &kept.describe(),
+            &format!("its sql_mode is written without {OBSOLETE_MODE}, which MySQL 8 refuses"),
+        );
     }
     let home = schema.database.settings.home_database.as_deref();
     let sql = home.map_or_else(|| kept.sql.clone(), |home| without_database(&kept.sql, home));
     // The client would end a routine at the first semicolon in its body.
-    match sql.contains(';') {
+    under_settings(script, &settings, |script| match sql.contains(';') {
         true => script.sql += &format!("DELIMITER ;;\n{sql} ;;\nDELIMITER ;\n\n"),
         false => script.statement(&sql),
+    });
+}
+
+/// Gives each setting its value for what `write` adds, and then the one that it had.
+fn under_settings(script: &mut Export, settings: &[(&str, String)], write: impl FnOnce(&mut Export)) {
+    for (name, value) in settings {
+        script.sql += &format!("SET @saved_{name} = @@{name}, {name} = {value};\n");
+    }
+    write(script);
+    let restored: Vec<_> = settings.iter().map(|(name, _)| format!("{name} = @saved_{name}")).collect();
+    if !restored.is_empty() {
+        script.statement(&format!("SET {}", restored.join(", ")));
     }
 }
 

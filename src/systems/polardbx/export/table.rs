@@ -5,7 +5,6 @@ use super::column::{MysqlColumn, column_name};
 use super::lengths::{characters, rooms, share_of_key};
 use super::spelling::{quote, respelt};
 use crate::base::words::listed;
-use crate::sql::attributes::as_typed;
 use crate::sql::constraint::{Deferral, ReferentialAction};
 use crate::store::catalog::{ForeignKey, GlobalIndex, Table};
 use crate::store::export::Export;
@@ -49,18 +48,28 @@ impl<'a> MysqlTable<'a> {
         };
         let carry =
             |part: TablePart| if is_at_home(&part) { Some(part) } else { crossing.part(&mut notes, &part) };
-        let parts: Vec<_> = TablePart::all_of(table).into_iter().filter_map(carry).collect();
+        let mut parts: Vec<_> = TablePart::all_of(table).into_iter().filter_map(carry).collect();
         let rooms = rooms(table, &parts);
-        let columns = table
+        let columns: Vec<_> = table
             .columns
             .iter()
             .zip(rooms)
             .map(|(column, room)| MysqlColumn::new(&mut notes, &crossing, column, room))
             .collect();
+        for at in (0..columns.len()).filter(|&at| columns[at].is_serial) {
+            if !parts.iter().any(|part| part.role != PartRole::PrimaryKey && part.is_key_on(&[at])) {
+                parts.push(TablePart::on_columns(table, "", PartRole::Unique, &[at]));
+            }
+        }
         crossing.note_table_clauses(&mut notes, |clause| {
             clause == "TEMPORARY"
                 || family == SqlFamily::MySql && !FOREIGN_OPTIONS.contains(&&*first_word(clause))
         });
+        if table.columns.iter().any(|column| column.attributes.written_type.is_none())
+            && schema.family() == SqlFamily::MySql
+        {
+            notes.note(&table.name, "the columns that a query gave it lack the NOT NULL, defaults and collations of those that it read");
+        }
         crossing.note_inheritance(&mut notes);
         note_no_set_table(&mut notes, table, POLARDBX);
         note_no_join_indexes(&mut notes, table, POLARDBX);
@@ -88,7 +97,14 @@ impl<'a> MysqlTable<'a> {
     }
 
     fn name(&self) -> String {
-        table_name(&self.table.name, |part| quote(as_typed(part, &self.table.attributes.spelling)))
+        table_name(&self.table.name, |part| quote(self.schema.typed_name(self.table, part)))
+    }
+
+    /// As MySQL knows the part; `None` if it has yet to make a name up.
+    fn name_of(&self, part: &str) -> Option<String> {
+        let table = self.schema.typed_name(self.table, self.table.short_name());
+        let made_up = self.table.mysql_name_under(table, part).filter(|_| self.family == SqlFamily::MySql);
+        made_up.or_else(|| self.schema.spelling(self.table, part).map(str::to_owned))
     }
 
     fn list(&self, columns: &[usize]) -> String {
@@ -96,20 +112,17 @@ impl<'a> MysqlTable<'a> {
     }
 
     /// `CONSTRAINT name`, unless MySQL is to make one up. No two of a database are alike there.
-    fn constraint(&self, name: &str, taken: &mut HashSet<String>) -> String {
-        let typed = self.schema.spelling(self.table, name);
-        typed
-            .map(|typed| {
-                format!(
-                    "CONSTRAINT {}",
-                    quote(&if taken.insert(typed.to_owned()) {
-                        typed.to_owned()
-                    } else {
-                        claim_name(typed, taken)
-                    })
-                )
-            })
-            .unwrap_or_default()
+    fn constraint(&self, script: &mut Export, name: &str, taken: &mut HashSet<String>) -> String {
+        let Some(mut name) = self.name_of(name) else { return String::new() };
+        if !taken.insert(name.clone()) {
+            let free = claim_name(&name, taken);
+            script.note(
+                &self.table.name,
+                &format!("the name {name} is taken in its database, so that constraint is called {free}"),
+            );
+            name = free;
+        }
+        format!("CONSTRAINT {}", quote(&name))
     }
 
     /// `place` gives a global index its clause.
@@ -131,7 +144,11 @@ impl<'a> MysqlTable<'a> {
                 None => lines.extend(self.key(script, part)),
             }
         }
-        let counted = table.columns.iter().position(|column| column.has_sequence());
+        for index in table.mysql_names.key_indexes.iter().filter(|_| self.family == SqlFamily::MySql) {
+            let name = self.schema.spelling(table, &index.name).unwrap_or(&index.name);
+            lines.push(format!("KEY {} ({})", quote(name), self.list(&index.positions(table))));
+        }
+        let counted = self.columns.iter().position(|column| column.counts);
         if let Some(at) = counted.filter(|&at| {
             !self
                 .parts
@@ -152,7 +169,7 @@ impl<'a> MysqlTable<'a> {
             .columns
             .iter()
             .enumerate()
-            .filter(|(at, column)| column.has_sequence() && Some(*at) != counted)
+            .filter(|(at, _)| self.columns[*at].counts && Some(*at) != counted)
         {
             script.note(
                 &table.name,
@@ -163,9 +180,21 @@ impl<'a> MysqlTable<'a> {
         for key in &table.foreign_keys {
             let sql =
                 self.foreign_key(script, key, all.iter().find(|parent| parent.table.name == key.parent));
-            lines.extend(sql.map(|sql| spaced([&*self.constraint(&key.name, taken), &sql])));
+            let is_in_column = self.family == SqlFamily::MySql && self.name_of(&key.name).is_none();
+            match (sql, &key.columns[..]) {
+                (None, _) => {}
+                // Only there does MySQL 8 pass over it, as it did in the original.
+                (Some(sql), &[at]) if is_in_column => lines[at] += &format!(" {sql}"),
+                (Some(sql), columns) => {
+                    let head = format!("FOREIGN KEY ({})", self.list(columns));
+                    lines.push(spaced([&*self.constraint(script, &key.name, taken), &head, &sql]));
+                }
+            }
         }
-        let options = table.attributes.storage.iter().filter(|clause| {
+        let is_engine = |clause: &&String| first_word(clause) == "engine";
+        let implied = self.schema.implied_storage.get(&table.name).and_then(|all| all.iter().find(is_engine));
+        let implied = implied.filter(|_| !table.attributes.storage.iter().any(|clause| is_engine(&clause)));
+        let options = table.attributes.storage.iter().chain(implied).filter(|clause| {
             self.family == SqlFamily::MySql && !FOREIGN_OPTIONS.contains(&&*first_word(clause))
         });
         let temporary = if table.attributes.is_temporary { "TEMPORARY " } else { "" };
@@ -196,7 +225,11 @@ impl<'a> MysqlTable<'a> {
             return None;
         }
         let condition = respelt(&part.item_list(), &|name| self.is_column(name));
-        Some(spaced([&*self.constraint(&part.name, taken), &format!("CHECK ({condition})"), &part.options]))
+        Some(spaced([
+            &*self.constraint(script, &part.name, taken),
+            &format!("CHECK ({condition})"),
+            &part.options,
+        ]))
     }
 
     fn key(&self, script: &mut Export, part: &TablePart) -> Option<String> {
@@ -263,10 +296,9 @@ impl<'a> MysqlTable<'a> {
             (_, method) => ("KEY".into(), method),
         };
         let name = self
-            .schema
-            .spelling(table, &part.name)
+            .name_of(&part.name)
             .filter(|_| part.role != PartRole::PrimaryKey)
-            .map(quote)
+            .map(|name| quote(&name))
             .unwrap_or_default();
         let method = method.map(|method| format!("USING {}", method.to_uppercase())).unwrap_or_default();
         let options = respelt(&part.options, &|name| self.is_column(name) || name == "ngram");
@@ -292,11 +324,22 @@ impl<'a> MysqlTable<'a> {
         ])
     }
 
+    /// From REFERENCES on.
     fn foreign_key(&self, script: &mut Export, key: &ForeignKey, parent: Option<&Self>) -> Option<String> {
         let table = self.table;
         let mut note = |text: &str| {
             script.note(&table.name, &format!("{} {text}", PostgresForeignKey::new(table, key).describe()))
         };
+        // With its checks off MySQL takes a key to a table that is gone, and its dumps have such keys.
+        if parent.is_none() && self.family == SqlFamily::MySql && !key.parent_columns.is_empty() {
+            let columns: Vec<_> = key.parent_columns.iter().map(|name| quote(name)).collect();
+            let actions = key.rules_sql(table);
+            return Some(format!(
+                "REFERENCES {} ({}){actions}",
+                table_name(&key.parent, quote),
+                columns.join(", ")
+            ));
+        }
         let Some((parent, referenced)) =
             parent.and_then(|parent| Some((parent, key.referenced_columns(parent.table).ok()?)))
         else {
@@ -321,12 +364,7 @@ impl<'a> MysqlTable<'a> {
         }
         let can_be_null =
             key.set_on_delete.is_empty() && key.columns.iter().all(|&at| !table.columns[at].not_null);
-        let mut sql = format!(
-            "FOREIGN KEY ({}) REFERENCES {} ({})",
-            self.list(&key.columns),
-            parent.name(),
-            parent.list(&referenced)
-        );
+        let mut sql = format!("REFERENCES {} ({})", parent.name(), parent.list(&referenced));
         let mut lost = Vec::new();
         for (event, action) in [("DELETE", key.on_delete), ("UPDATE", key.on_update)] {
             match action {

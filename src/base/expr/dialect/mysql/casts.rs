@@ -2,20 +2,20 @@
 
 use super::arithmetic::unrounded;
 use super::calls::call;
-use super::columns::{DEFAULT_COLLATION, column_type, name_and_length};
+use super::columns::{DEFAULT_COLLATION, column_type};
 use super::convert::{self, Kind, to_document, to_integer, to_text, to_type};
 use super::dates::{self, to_precision};
 use crate::base::error::Result;
 use crate::base::expr::Expr;
 use crate::base::expr::typing::{self, Coercion};
-use crate::base::types::{Collation, DataType};
+use crate::base::types::{Collation, DataType, WrittenType};
 use sqlparser::ast;
 
 /// `ty` is what PostgreSQL would take `name` for. The names that MySQL's CAST lacks keep that meaning.
 pub fn cast(value: Expr, name: &ast::DataType, ty: DataType) -> Result<Expr> {
-    let spelling = name.to_string().to_lowercase();
+    let written = WrittenType::new(name.to_string());
     let explicit = |value, ty| typing::cast(value, ty, Coercion::Explicit);
-    let (word, length) = name_and_length(&spelling);
+    let (word, length) = (written.first_word(), written.length);
     let as_text = |value, collation| {
         explicit(to_text(value)?, DataType::Varchar(length).with_collation(Some(collation)))
     };
@@ -30,11 +30,11 @@ pub fn cast(value: Expr, name: &ast::DataType, ty: DataType) -> Result<Expr> {
             DataType::Text.with_collation(Some(DEFAULT_COLLATION)),
         ),
         "decimal" | "double" | "float" | "real" => {
-            let ty = column_type(&spelling, ty);
+            let ty = column_type(&written, ty);
             explicit(to_type(unrounded(value), ty.unconstrained())?, ty)
         }
         "date" => to_type(value, ty),
-        "datetime" => convert::cast(to_type(value, ty)?, column_type(&spelling, ty)),
+        "datetime" => convert::cast(to_type(value, ty)?, column_type(&written, ty)),
         "time" => {
             dates::show_decimals(to_precision(to_type(value, ty)?, length)?, length.unwrap_or(0).min(6) as u8)
         }

@@ -1,6 +1,6 @@
 //! What MySQL's names of types and collations mean.
 
-use crate::base::types::{Collation, DataType, Folding, RangedInt, TextType};
+use crate::base::types::{Collation, DataType, Folding, RangedInt, TextType, WrittenType};
 
 /// `utf8mb4_0900_ai_ci`. It yields to every other collation, as that of a literal does.
 pub const DEFAULT_COLLATION: Collation = Collation { folding: Folding::Unicode, pads: false };
@@ -35,27 +35,20 @@ pub fn departure_in_order(name: &str) -> Option<&'static str> {
         .then_some("a letter with an accent counts as the plain one here, whatever the language says")
 }
 
-/// The first word of a type's `spelling`, and the one number in parentheses after it.
-pub fn name_and_length(spelling: &str) -> (&str, Option<u32>) {
-    let length = spelling.split(['(', ')']).nth(1).and_then(|number| number.trim().parse().ok());
-    (spelling.split(['(', ' ']).next().unwrap_or_default(), length)
-}
-
-/// `spelling` is the type's name in lower case, and `ty` what PostgreSQL would take it for.
-pub fn column_type(spelling: &str, ty: DataType) -> DataType {
-    let (name, length) = name_and_length(spelling);
-    let modifier = length.and_then(|length| u8::try_from(length).ok());
-    match (name, ty) {
+/// `ty` is what PostgreSQL would take the name for.
+pub fn column_type(written: &WrittenType, ty: DataType) -> DataType {
+    let digits =
+        written.digits.filter(|(precision, scale)| (1..=255).contains(precision) && scale <= precision);
+    let modifier = written.length.and_then(|length| u8::try_from(length).ok());
+    match (written.first_word(), ty) {
         (_, DataType::Char(length)) => DataType::Collated(TextType::UnpaddedChar(length), DEFAULT_COLLATION),
         (_, DataType::Timestamp) => DataType::Datetime(modifier.unwrap_or(0).min(6)),
         // MySQL normalizes a document as `jsonb` does.
         (_, DataType::Json) => DataType::Jsonb,
         ("decimal" | "dec" | "fixed", DataType::Decimal(None)) => DataType::Decimal(Some((10, 0))),
         // With a number of decimals, a float is rounded, shown and compared as a decimal is.
-        ("float" | "double" | "real", _) if let Some(digits) = digits_of(spelling) => {
-            DataType::Decimal(Some(digits))
-        }
-        ("float", DataType::Double) if !spelling.contains('(') => DataType::Real,
+        ("float" | "double" | "real", _) if let Some(digits) = digits => DataType::Decimal(Some(digits)),
+        ("float", DataType::Double) if !written.has_parentheses => DataType::Real,
         ("real", DataType::Real) => DataType::Double,
         ("bit", DataType::Opaque("bit")) => {
             let bytes = modifier.unwrap_or(1).clamp(1, 64).div_ceil(8).next_power_of_two();
@@ -63,11 +56,4 @@ pub fn column_type(spelling: &str, ty: DataType) -> DataType {
         }
         _ => ty,
     }
-}
-
-/// The precision and the scale in `double(8,2)`.
-fn digits_of(spelling: &str) -> Option<(u16, u16)> {
-    let (precision, scale) = spelling.split(['(', ')']).nth(1)?.split_once(',')?;
-    let digits = (precision.trim().parse().ok()?, scale.trim().parse().ok()?);
-    Some(digits).filter(|(precision, scale)| (1..=255).contains(precision) && scale <= precision)
 }

@@ -22,7 +22,7 @@ pub use mode::SqlMode;
 use super::{ClauseRules, Dialect, Register, RowIdentity};
 use crate::base::error::Result;
 use crate::base::expr::{Arithmetic, CompareOperator, Expr, typing};
-use crate::base::types::{Collation, DataType, Value};
+use crate::base::types::{Collation, DataType, Value, WrittenType};
 use convert::Kind;
 use sqlparser::ast;
 
@@ -76,7 +76,7 @@ impl Dialect for MySql {
     fn column_type(&self, name: &ast::DataType, ty: DataType) -> DataType {
         match name {
             ast::DataType::Set(labels) => DataType::set_of(labels.clone(), columns::DEFAULT_COLLATION),
-            _ => columns::column_type(&name.to_string().to_lowercase(), ty),
+            _ => columns::column_type(&WrittenType::new(name.to_string()), ty),
         }
     }
 
@@ -112,7 +112,7 @@ impl Dialect for MySql {
         if self.allows_zero_dates { Ok(stored) } else { storing::without_zero_date(stored) }
     }
 
-    fn fit(&self, value: Expr, written: &str) -> Result<Expr> {
+    fn fit(&self, value: Expr, written: &WrittenType) -> Result<Expr> {
         storing::fit(value, written)
     }
 

@@ -2,7 +2,6 @@
 
 use super::arithmetic::unrounded;
 use super::calls::call;
-use super::columns::name_and_length;
 use super::comparisons::label_of;
 use super::convert::{
     self, Kind, is_lifted_text, is_null, quoted, to_decimal, to_document, to_exact, to_text, to_type,
@@ -13,6 +12,7 @@ use crate::base::error::Result;
 use crate::base::expr::functions::mysql;
 use crate::base::expr::typing::{self, Coercion};
 use crate::base::expr::{Expr, ExprKind, Function};
+use crate::base::types::WrittenType;
 use crate::base::types::{DataType, Value};
 
 /// The functions that forgive a bad value, each with its twin that does not.
@@ -102,11 +102,10 @@ pub fn with_labels(function: &str, value: Expr, labels: &[String]) -> Result<Exp
 }
 
 /// Holds `value`, which has its column's type, to what that type as it was `written` says beyond it.
-pub fn fit(value: Expr, written: &str) -> Result<Expr> {
-    let (ty, spelling) = (value.ty, written.to_lowercase());
-    let (name, length) = name_and_length(&spelling);
+pub fn fit(value: Expr, written: &WrittenType) -> Result<Expr> {
+    let (ty, length) = (value.ty, written.length);
     let length_or = |usual: u32| Expr::integer(length.unwrap_or(usual).into());
-    let fitted = match (name, ty) {
+    let fitted = match (written.first_word(), ty) {
         _ if is_null(&value) => value,
         _ if let Some(labels) = ty.set_labels() => with_labels("set_labels", value, labels)?,
         ("bit", _) if ty.is_number() => call("within_bits", vec![value, length_or(1)])?,
@@ -117,12 +116,12 @@ pub fn fit(value: Expr, written: &str) -> Result<Expr> {
         ("tinytext", _) => call("within_text_bytes", vec![value, Expr::integer(255)])?,
         ("year", _) => call("valid_year", vec![value])?,
         // WITHOUT TIME ZONE names PostgreSQL's type, which has any year.
-        ("timestamp", DataType::Datetime(_)) if !spelling.ends_with("zone") => match value.as_literal() {
+        ("timestamp", DataType::Datetime(_)) if !written.says("zone") => match value.as_literal() {
             Some(Value::Timestamp(moment)) if mysql::fits_timestamp(*moment) => value,
             _ => call("valid_timestamp", vec![value])?,
         },
         ("time", DataType::Time) => to_precision(value, length)?,
-        _ if ty.integer_range().is_none() && ty.is_number() && spelling.ends_with("unsigned") => {
+        _ if ty.integer_range().is_none() && ty.is_number() && written.says("unsigned") => {
             call("not_negative", vec![value])?
         }
         _ => value,
