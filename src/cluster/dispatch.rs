@@ -105,7 +105,7 @@ impl<'a> Running<'a> {
                 let tokens = source.tokens(script)?;
                 self.session.transaction.admit(&tokens)?;
                 if self.execution.database.settings.replays_first_release
-                    && let Some(words) = first_release::review(&tokens)?
+                    && let Some(words) = first_release::review(&tokens, &self.execution.database)?
                 {
                     self.execution
                         .notices

@@ -1,20 +1,20 @@
 //! Statements that the first release did not carry out. Its workspaces hold them like any other, and do not say
 //! what came of them. Were they to run now, they would change rows, and the random values of all later writes.
 
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::sql::definition::Alteration;
-use crate::sql::{self, Ddl, Reader, Statement};
-use crate::store::settings::failed_in_first_release;
+use crate::sql::{self, Ddl, Name, Reader, Statement};
+use crate::store::database::Database;
+use crate::store::settings::unknown_to_first_release;
 use crate::systems;
-use sqlparser::ast::SetExpr;
-use sqlparser::tokenizer::TokenWithSpan;
+use sqlparser::ast::{Insert, SelectItem, SetExpr};
+use sqlparser::tokenizer::{Token, TokenWithSpan};
 
 const SKIPPED: &[&str] =
     &["set constraints", "create group", "create tablegroup", "alter tablegroup", "drop tablegroup"];
 const REFUSED: &[&str] = &[
     "merge",
-    "commit and chain",
-    "rollback and chain",
+    "set shardlab . foreign_keys",
     "alter cluster rebalance by",
     "create temp sequence",
     "create temporary sequence",
@@ -40,31 +40,75 @@ const REFUSED_CLAUSES: &[&str] = &[
     "primary key using index",
     "unique using index",
     "set schema",
+    "set tablegroup",
+    ", constraint _ not null",
+    ", not null",
+    "add constraint _ not null",
+    "add not null",
+    "default sysdate ,",
+    "default sysdate )",
+    "null with default",
+    ") ascii",
+    ") algorithm",
+];
+const WITH_QUERIES: &[&str] = &[
+    "create table",
+    "create _ table",
+    "create _ _ table",
+    "create view",
+    "create or replace view",
+    "create materialized view",
+    "delete",
+    "explain",
+    "insert",
+    "prepare",
+    "replace into",
+    "update",
+    "with",
+];
+const REFUSED_IN_QUERIES: &[&str] = &[
+    "from only _",
+    "join only _",
+    "update only _",
+    "using only _",
+    "merge into",
+    "last_insert_id (",
+    "as ( delete from",
+    "as ( insert into",
+    "as ( update _",
 ];
 
 /// Fails where the first release did, and gives the first words of a statement that it skipped.
-pub fn review(tokens: &[TokenWithSpan]) -> Result<Option<&'static str>> {
-    let (skipped, is_insert, has_later_words) = Reader::read_all(tokens.to_vec(), |reader| {
-        let found = (reader.takes_which(SKIPPED), reader.sees("insert"), has_later_words(reader));
-        reader.rest();
-        Ok(found)
-    })?;
-    if skipped.is_some() {
-        return Ok(skipped);
+pub fn review(tokens: &[TokenWithSpan], database: &Database) -> Result<Option<&'static str>> {
+    let read = |test: fn(&mut Reader) -> bool| read_with(tokens, test);
+    if let Some(words) = read_with(tokens, |reader| reader.takes_which(SKIPPED))? {
+        return Ok(Some(words));
     }
-    // An INSERT may be too long to read twice.
-    let is_later = has_later_words
-        || !is_insert && sql::parse(tokens.to_vec(), systems::is_command).as_ref().is_ok_and(is_later);
-    if is_later { Err(refusal()) } else { Ok(None) }
+    let is_partition =
+        |name: Name| database.resolve(&name).is_some_and(|found| database.catalog.is_partition(&found));
+    // An INSERT of VALUES may be too long to parse twice.
+    let is_later = read(has_later_words)?
+        || read(has_later_clause)?
+        || read_with(tokens, changed_table)?.is_some_and(is_partition)
+        || read_with(tokens, deleted_beside_others)?.is_some_and(|name| database.resolve(&name).is_none())
+        || read(|reader| !reader.sees("insert") || finds(reader, &["select"]))?
+            && sql::parse(tokens.to_vec(), systems::is_command).as_ref().is_ok_and(is_later);
+    if is_later { Err(unknown_to_first_release()) } else { Ok(None) }
 }
 
-fn refusal() -> Error {
-    failed_in_first_release(Error::feature_not_supported("the first release could not run this statement"))
+fn read_with<T>(tokens: &[TokenWithSpan], rule: impl FnOnce(&mut Reader) -> T) -> Result<T> {
+    Reader::read_all(tokens.to_vec(), |reader| {
+        let found = rule(reader);
+        reader.rest();
+        Ok(found)
+    })
 }
 
 fn has_later_words(reader: &mut Reader) -> bool {
     if reader.sees_any(UNALTERABLE) {
         !finds(reader, &["owner to", "attach partition"])
+    } else if reader.sees("alter table _ rename _") && *reader.peek(5) == Token::EOF {
+        true
     } else if reader.sees_any(TABLE_DEFINITIONS) {
         finds(reader, REFUSED_CLAUSES)
     } else if reader.sees("select") {
@@ -75,13 +119,51 @@ fn has_later_words(reader: &mut Reader) -> bool {
             && reader.sees("select")
             && finds(reader, &["nextval (", "on conflict", "on duplicate"])
             && reader.sees("nextval")
-    } else if reader.sees("update") {
-        let sets_a_row = finds(reader, &["set ("]) && reader.takes("set");
-        reader.skip_parentheses();
-        sets_a_row && reader.sees("= ( select")
+    } else if reader.sees_any(&["commit", "end", "rollback", "abort"]) {
+        finds(reader, &["and chain", "and no chain"])
     } else {
         reader.sees_any(REFUSED)
     }
+}
+
+/// Whether a statement that holds a query or a write has, at any depth, a form that the release could not read or bind.
+fn has_later_clause(reader: &mut Reader) -> bool {
+    if !reader.sees_any(WITH_QUERIES) {
+        return false;
+    }
+    let (mut depth, mut takes_subqueries, mut assigns) = (0, true, false);
+    while !reader.at_end() {
+        if depth == 0 {
+            takes_subqueries &= !reader.sees_any(&["returning", "do update", "on duplicate key update"]);
+            assigns = reader.sees("set") || assigns && !reader.sees_any(&["from", "where", "returning"]);
+        }
+        if reader.sees_any(REFUSED_IN_QUERIES)
+            || *reader.peek(0) == Token::HashMinus
+            || !takes_subqueries && reader.sees("( select")
+        {
+            return true;
+        }
+        if assigns && depth == 0 && reader.sees_any(&["set (", ", ("]) {
+            reader.next();
+            reader.skip_parentheses();
+            if reader.sees_any(&["= ( select", "= row ("]) {
+                return true;
+            }
+            continue;
+        }
+        depth += i32::from(reader.sees("(")) - i32::from(reader.sees(")"));
+        reader.next();
+    }
+    false
+}
+
+fn changed_table(reader: &mut Reader) -> Option<Name> {
+    reader.takes_any(&["update", "delete from"]).then(|| reader.name().ok())?
+}
+
+/// In MySQL that may be an alias which USING gives.
+fn deleted_beside_others(reader: &mut Reader) -> Option<Name> {
+    reader.sees("delete from _ using").then(|| changed_table(reader))?
 }
 
 /// Moves on to the first of `phrases`, if there is one.
@@ -102,8 +184,28 @@ fn is_later(statement: &Statement) -> bool {
             Ddl::AlterPartitions(_) => true,
             _ => false,
         },
+        // MySQL's forms, which name the table to delete from apart from its join.
+        Statement::Delete(delete) => !delete.tables.is_empty(),
+        Statement::Insert(insert) => takes_on_for_an_alias(insert),
         _ => false,
     }
+}
+
+/// As in `SELECT 1 ON CONFLICT`, where no FROM or other clause ends the list.
+fn takes_on_for_an_alias(insert: &Insert) -> bool {
+    let Some(query) = insert.source.as_ref().filter(|_| insert.on.is_some()) else { return false };
+    let mut last = &*query.body;
+    while let SetExpr::SetOperation { right, .. } = last {
+        last = right;
+    }
+    let SetExpr::Select(select) = last else { return false };
+    let ends_with_item =
+        select.projection.last().is_some_and(|item| matches!(item, SelectItem::UnnamedExpr(_)));
+    ends_with_item
+        && select.from.is_empty()
+        && select.selection.is_none()
+        && query.order_by.is_none()
+        && query.limit_clause.is_none()
 }
 
 fn is_later_alteration(alteration: &Alteration) -> bool {

@@ -191,6 +191,12 @@ impl Running<'_> {
 
     /// Fails if the imitated system would refuse the write.
     pub(super) fn reviewed(&self, mut write: WritePlan) -> Result<WritePlan> {
+        // The first release wrote to one table, and its RETURNING had no joined tables, `old`, `new` or `xmax`.
+        let returned = write.returning.as_ref().map_or(0, |returning| returning.fields.len());
+        self.execution
+            .database
+            .settings
+            .fail_again_if(returned > write.table().columns.len() || !write.further.is_empty())?;
         let review = |write| (self.system.review_write)(write, &self.execution.database);
         write.further.iter().try_for_each(|part| review(part).map(|_| ()))?;
         write.choice.notice = review(&write)?;

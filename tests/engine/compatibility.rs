@@ -148,6 +148,27 @@ fn json_agg_prints_as_jsonb_agg_does() {
 }
 
 #[test]
+fn a_unique_key_tells_two_spellings_of_a_document_or_an_array_apart() {
+    let mut cluster = of_first_release(
+        "CREATE TABLE k (j jsonb PRIMARY KEY, a numeric[] UNIQUE, n int) DISTRIBUTED BY (n);
+         INSERT INTO k VALUES ('1', '{1}', 1), ('1.0', '{1.0}', 2);
+         INSERT INTO k VALUES ('1.0', '{3}', 3) ON CONFLICT (j) DO UPDATE SET a = excluded.a",
+    );
+    assert_eq!(sorted_rows(&mut cluster, "SELECT * FROM k"), ["1, {1}, 1", "1.0, {3}, 2"]);
+    assert_eq!(fail(&mut cluster, "INSERT INTO k VALUES ('2', '{1}', 4)").code(), "23505");
+}
+
+#[test]
+fn documents_arrays_and_bytes_are_hashed_by_their_text() {
+    let query = "SELECT hashrow('1.0'::jsonb), hashrow(ARRAY[1.0, 2]), hashrow('ab'::bytea),
+        worker_hash('1.0'::jsonb), worker_hash(ARRAY[1.0, 2]), worker_hash('ab'::bytea)";
+    assert_eq!(
+        sorted_rows(&mut of_first_release(""), query),
+        ["7FEDEEB3, F5FB4365, 5FA481CA, 408484315, -1898177994, 1792261166"]
+    );
+}
+
+#[test]
 fn returning_sees_only_the_written_table() {
     let mut cluster = of_first_release(
         "CREATE TABLE t (id int, v int); CREATE TABLE u (id int, w int);

@@ -243,6 +243,7 @@ impl Binder<'_> {
         let (mut outputs, arguments) = (Vec::new(), self.with_json_literal(name, arguments)?);
         let series = match arguments.as_slice() {
             [earlier @ .., _] if name == "unnest" && !earlier.is_empty() => {
+                self.database.settings.fail_again_if(true)?;
                 let (series, mut elements) = self.unnest_together(&arguments)?;
                 let last = elements.pop();
                 outputs.extend(elements.into_iter().map(|element| (element, name)));

@@ -188,6 +188,7 @@ impl PendingTable<'_> {
         for check in checks {
             let expr = match with_column_renamed(&check.expr, "value", &self.table.columns[at].name)? {
                 Some(expr) => expr,
+                None if self.execution.database.settings.replays_first_release => continue,
                 // It has to read its column, by which it is found again.
                 None => parse_expression(&format!(
                     "({}) AND ({} IS NULL OR true)",
@@ -215,7 +216,9 @@ impl PendingTable<'_> {
     /// Takes back what its domain has given the column at `at`, and returns that domain's name.
     pub(super) fn leave_domain(&mut self, at: usize) -> Option<String> {
         let column = &mut self.table.columns[at];
-        let domain = column.domain.take()?;
+        // In the first release a column kept what its domain had given it, as its own.
+        let domain =
+            column.domain.take().filter(|_| !self.execution.database.settings.replays_first_release)?;
         let has_its_own = self.table.primary_key.contains(&at) || column.not_null_name.is_some();
         column.not_null &= !domain.lends_not_null || has_its_own;
         column.default.take_if(|_| domain.lends_default);

@@ -90,6 +90,7 @@ impl<'a> PendingTable<'a> {
         refuse_later(self.execution, &definition)?;
         self.settle_indexes()?;
         self.settle_computed_keys()?;
+        self.keep_keys_by_spelling();
         self.check_expressions()?;
         self.check_partitions()?;
         let Self { execution, table, stored, origins } = self;

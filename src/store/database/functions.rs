@@ -110,6 +110,17 @@ pub fn external_call(
     ))
 }
 
+/// The arguments of a function that hashes them as a key. The first release hashed some types by their text.
+pub fn as_hashed(database: &Database, arguments: &[Expr]) -> Result<Vec<Expr>> {
+    let converted = |argument: &Expr| match database.settings.keeps_first_release()
+        && ShardMap::was_hashed_as_text(argument.ty)
+    {
+        true => typing::cast(argument.clone(), DataType::Text, Coercion::Explicit),
+        false => Ok(argument.clone()),
+    };
+    arguments.iter().map(converted).collect()
+}
+
 /// Marks an [`external_call`] whose answers go out of date with the next write.
 pub fn as_snapshot(call: Expr) -> Expr {
     match &call.kind {

@@ -111,14 +111,16 @@ impl IndexKey {
     }
 }
 
-/// The first `length` characters, or bytes, of each of some rows.
+/// The first `length` characters, or bytes, of each of some rows. Those of a `jsonb` or an array are its text's.
 fn prefixes(values: &Column, rows: Range<usize>, length: usize) -> Column {
     // Bytes are held as `\x` and two digits for each.
     let kept = if values.ty == DataType::Bytea { length.saturating_add(1).saturating_mul(2) } else { length };
-    let mut prefixes = Column::empty(values.ty);
+    let ty =
+        if matches!(values.ty, DataType::Jsonb | DataType::Array(_)) { DataType::Text } else { values.ty };
+    let mut prefixes = Column::empty(ty);
     for row in rows {
         prefixes.push(&match values.value(row) {
-            Value::Text(text) if values.ty.is_text() || values.ty == DataType::Bytea => {
+            Value::Text(text) if ty.is_text() || ty == DataType::Bytea => {
                 Value::Text(text.chars().take(kept).collect())
             }
             other => other,

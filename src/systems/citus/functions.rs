@@ -10,7 +10,7 @@ use crate::run::execution::Arguments;
 use crate::sql::{parse_name, qualified_name};
 use crate::store::catalog::{Placement, Table};
 use crate::store::database::Database;
-use crate::store::database::functions::{as_snapshot, external_call, integers_like};
+use crate::store::database::functions::{as_hashed, as_snapshot, external_call, integers_like};
 use crate::store::database::views::{Listing, number, text};
 use crate::store::router::postgres;
 use std::collections::BTreeMap;
@@ -47,8 +47,10 @@ pub fn function(database: &Database, name: &str, arguments: &[Expr]) -> Option<R
         ("hashtext", [_]) => Some(DataType::Text),
         _ => return None,
     };
-    Some(external_call(name, arguments, takes, DataType::Int, |keys, rows| {
-        Ok(integers_like(&keys[0], postgres::tokens(keys, rows)))
+    Some(as_hashed(database, arguments).and_then(|key| {
+        external_call(name, &key, takes, DataType::Int, |keys, rows| {
+            Ok(integers_like(&keys[0], postgres::tokens(keys, rows)))
+        })
     }))
 }
 

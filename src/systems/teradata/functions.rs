@@ -6,7 +6,7 @@ use crate::base::expr::Expr;
 use crate::base::types::{DataType, Value};
 use crate::sql::DEFAULT_SCHEMA;
 use crate::store::database::Database;
-use crate::store::database::functions::{external_call, integers_like};
+use crate::store::database::functions::{as_hashed, external_call, integers_like};
 use crate::store::router::{NodeId, teradata};
 use std::sync::Arc;
 
@@ -18,7 +18,8 @@ pub fn function(database: &Database, name: &str, arguments: &[Expr]) -> Option<R
             Ok(Expr::text(database.settings.search_path.first().map_or(DEFAULT_SCHEMA, String::as_str)))
         }
         ("hashrow", []) => Ok(Expr::literal(Value::Text("FFFFFFFF".into()), DataType::Text)),
-        ("hashrow", _) => external_call(name, arguments, None, DataType::Text, row_hashes),
+        ("hashrow", _) => as_hashed(database, arguments)
+            .and_then(|key| external_call(name, &key, None, DataType::Text, row_hashes)),
         ("hashbucket", []) => integer(teradata::BUCKETS as usize - 1),
         ("hashbucket", [_]) => {
             external_call(name, arguments, Some(DataType::Text), DataType::Int, |hashes, _| {

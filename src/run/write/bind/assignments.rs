@@ -200,11 +200,13 @@ impl WritePlanner<'_> {
 }
 
 /// Whether `value` is the column itself, or a constant or column that `condition` says it already equals.
+/// The first release saw only `column = constant`.
 pub fn keeps_value(
     target: &WrittenTable,
     column: usize,
     value: &ast::Expr,
     condition: Option<&ast::Expr>,
+    as_first_release: bool,
 ) -> bool {
     let name = &target.table().columns[column].name;
     let is_column = |expr: &ast::Expr| match expr {
@@ -212,7 +214,8 @@ pub fn keeps_value(
         ast::Expr::CompoundIdentifier(parts) => parts.iter().map(name_of).eq([target.alias.as_str(), name]),
         _ => false,
     };
-    let is_steady = matches!(value, ast::Expr::Value(_) | ast::Expr::CompoundIdentifier(_));
+    let is_steady = matches!(value, ast::Expr::Value(_))
+        || matches!(value, ast::Expr::CompoundIdentifier(_)) && !as_first_release;
     let mut terms = Vec::from_iter(condition.filter(|_| is_steady));
     while let Some(term) = terms.pop() {
         match term {
@@ -221,7 +224,8 @@ pub fn keeps_value(
                 terms.extend([&**left, right])
             }
             ast::Expr::BinaryOp { left, op: ast::BinaryOperator::Eq, right }
-                if is_column(left) && **right == *value || is_column(right) && **left == *value =>
+                if is_column(left) && **right == *value
+                    || is_column(right) && **left == *value && !as_first_release =>
             {
                 return true;
             }

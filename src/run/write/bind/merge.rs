@@ -220,7 +220,7 @@ impl WritePlanner<'_> {
             MergeAction::Insert(insert) => (MergeVerb::Insert, self.inserted_values(insert, target)?),
         };
         let (table, on) = (target.table(), Some(&*merge.on).filter(|_| rows_of(clause) == MergeMatch::Both));
-        let is_kept = |column, value: &_| keeps_value(target, column, value, on);
+        let is_kept = |column, value: &_| keeps_value(target, column, value, on, false);
         let relocates = verb == MergeVerb::Update && set.may_change(table, table.placement.key(), &is_kept);
         let (computed, values) = set.computed.into_iter().unzip();
         Ok(Some(Acting { clause: MergeClause { verb, computed, drawn: set.drawn, relocates }, values }))

@@ -143,6 +143,7 @@ impl<'a> WritePlanner<'a> {
         let Some(name) = sequence_call(expr).or_else(|| sequence_attribute(expr).filter(is_sequence)) else {
             return Ok(is_default(expr).then_some(Term::Default));
         };
+        database.settings.fail_again_if(sequence_call(expr).is_none())?;
         let found = database
             .resolve(&name)
             .ok_or_else(|| database.catalog.missing(&name.to_string()).at(name.span))?;

@@ -157,7 +157,9 @@ impl WritePlanner<'_> {
             self.bind_assignments(&target, assignments)?
         };
         let key = table.placement.key();
-        let is_kept = |column, value: &_| keeps_value(&target, column, value, parts.choice.selection);
+        let is_replay = self.execution.database.settings.replays_first_release;
+        let is_kept =
+            |column, value: &_| keeps_value(&target, column, value, parts.choice.selection, is_replay);
         let relocates = parts.assignments.is_some() && set.may_change(table, key, &is_kept);
         self.binder.choose_rows(&mut rows, &parts.choice)?;
         let returning = self.returning(parts.returning, &rows.columns)?;

@@ -4,7 +4,7 @@
 use super::join_order::Version;
 use super::keys::EqualKeys;
 use super::{Reviewer, shape, tables};
-use crate::base::expr::Expr;
+use crate::base::expr::{Expr, Field};
 use crate::planner::logical::{JoinKind, Plan, Role, Scan, equated};
 use crate::systems::citus::settings::CitusSettings;
 
@@ -18,6 +18,28 @@ pub(super) fn accepts(reviewer: &Reviewer, plan: &Plan) -> bool {
     // It marks subplans as it goes, and must leave no notice.
     let apart = Reviewer { notices: Default::default(), markers: reviewer.markers.clone(), ..*reviewer };
     FirstRules(&apart).review(&mut plan).is_some()
+}
+
+/// Whether it is an UPDATE or DELETE for one worker that joins on other columns than the keys. That release did not
+/// send a write to a worker whole, so it planned to repartition, which it then refused.
+pub(super) fn repartitions_write(reviewer: &Reviewer, plan: &Plan) -> bool {
+    let has_key = |scan: &Scan| tables::is_target(scan) && tables::key(scan).is_some();
+    let is_apart = shape::scans(plan).into_iter().any(has_key)
+        && FirstRules(reviewer).is_on_one_worker(plan)
+        && EqualKeys::of(plan).apart(plan).is_some();
+    let moves_rows = |join: &Plan| {
+        let Plan::Join { left, right, condition, .. } = join else { return false };
+        let keys: Vec<_> = shape::scans(join).into_iter().filter_map(tables::key).collect();
+        let own = left.fields();
+        let is_across = |(one, other): &(&Field, &Field)| own.contains(one) != own.contains(other);
+        let pairs: Vec<_> = condition.iter().filter_map(equated).filter(is_across).collect();
+        modifies(left) != modifies(right)
+            && reads_distributed(left)
+            && reads_distributed(right)
+            && !pairs.is_empty()
+            && !pairs.iter().any(|(one, other)| keys.contains(one) && keys.contains(other))
+    };
+    is_apart && reviewer.rewritten(plan).is_ok_and(|plan| plan.any(&moves_rows))
 }
 
 /// Each rule gives `None` for a query that it refuses.

@@ -141,7 +141,8 @@ fn review_current(reviewer: &Reviewer, query: &mut BoundQuery) -> Result<Decisio
     let Request { database, write, .. } = reviewer.request;
     if database.settings.replays_first_release
         && write.is_some()
-        && !first_release::accepts(reviewer, &query.plan)
+        && (!first_release::accepts(reviewer, &query.plan)
+            || first_release::repartitions_write(reviewer, &query.plan))
     {
         let refusal =
             Error::feature_not_supported("the first release took this for a write that Citus refuses");
@@ -221,11 +222,8 @@ impl Reviewer<'_> {
         Plan::Subquery { input: Box::new(plan), id: self.next_marker(), role }
     }
 
-    /// Whether one worker has the one shard that the query reads of each table.
-    fn is_on_one_worker(&self, plan: &Plan) -> Result<bool> {
-        if shape::reads_local(plan) {
-            return Ok(false);
-        }
+    /// As the planner will see it, with this run's parameters.
+    fn rewritten(&self, plan: &Plan) -> Result<Plan> {
         let Request { fields, context, parameters, .. } = self.request;
         let mut trial = plan.clone();
         trial.rewrite(&mut |plan| {
@@ -234,6 +232,15 @@ impl Reviewer<'_> {
         let columns = trial.fields().into_iter().map(|field| (field, String::new())).collect();
         let (BoundQuery { plan, .. }, _) =
             rewrite(BoundQuery { plan: trial, columns }, fields, context, false)?;
+        Ok(plan)
+    }
+
+    /// Whether one worker has the one shard that the query reads of each table.
+    fn is_on_one_worker(&self, plan: &Plan) -> Result<bool> {
+        if shape::reads_local(plan) {
+            return Ok(false);
+        }
+        let plan = self.rewritten(plan)?;
         let mut scans = Vec::new();
         let mut pending = vec![(&plan, &[][..])];
         while let Some((plan, predicates)) = pending.pop() {
