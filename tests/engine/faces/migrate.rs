@@ -114,6 +114,13 @@ fn a_table_that_citus_has_by_another_key_is_brought_back_first() {
 }
 
 #[test]
+fn a_setting_that_the_designs_queries_need_is_named() {
+    let design = "SELECT create_distributed_table('t', 'a'); SET citus.enable_repartition_joins = on";
+    let notes = migration("CREATE TABLE t (a int)", design, "--profile citus")["notes"].to_string();
+    assert!(notes.contains("SET citus.enable_repartition_joins = 'on'"), "{notes}");
+}
+
+#[test]
 fn what_cannot_be_migrated_is_a_wrong_call() {
     let folder =
         Folder::new().with("pair.sql", PAIR).with("mysql.sql", "CREATE TABLE `t` (a int) ENGINE=InnoDB");

@@ -5,9 +5,12 @@ mod foreign_keys;
 
 pub use design::{CitusDesign, CitusPlacement, CitusTable};
 
+use super::settings::changed_for_queries;
+use crate::sql::quote_literal;
 use crate::store::export::Export;
 use crate::store::export::postgres::PostgresScript;
 use crate::store::export::schema::WrittenSchema;
+use crate::store::settings::Settings;
 
 pub const ALLOW_TRIGGERS: &str = "SET citus.enable_unsafe_triggers = on";
 
@@ -46,4 +49,13 @@ pub fn write(script: &mut Export, schema: &WrittenSchema) {
     }
     design.isolations.iter().for_each(|(_, call)| script.statement(call));
     whole.write_comments(script, &written);
+    note_settings(script, &schema.database.settings);
+}
+
+/// A SET in a script would end with its session, and the application's sessions need these.
+pub fn note_settings(script: &mut Export, settings: &Settings) {
+    for (name, value) in changed_for_queries(settings) {
+        let command = format!("ALTER DATABASE your_database SET {name} = {}", quote_literal(value));
+        script.note(name, &format!("the design sets it, so give it to every session with {command}"));
+    }
 }

@@ -15,7 +15,7 @@ mod writers;
 
 pub use wire::*;
 
-use super::export::{CitusDesign, CitusPlacement, CitusTable};
+use super::export::{CitusDesign, CitusPlacement, CitusTable, note_settings};
 use crate::base::error::{Error, Result};
 use crate::sql::{quote_identifier, quote_table, split_name};
 use crate::store::catalog::Table;
@@ -136,6 +136,7 @@ pub fn plan(inputs: &MigrationInputs) -> Result<Migration> {
     planner.distribute();
     planner.add_foreign_keys();
     planner.isolate();
+    note_settings(&mut planner.notes, &inputs.design.settings);
     let sizes = planner.source_of_sizes();
     Ok(Migration::of(planner.steps, planner.notes.notes, sizes))
 }

@@ -91,6 +91,20 @@ pub const SETTINGS: &[SystemSetting] = &[
     MULTI_TASK_LOG_LEVEL,
 ];
 
+/// Those that decide which queries run, and that are not at their defaults. Each comes with its value.
+pub fn changed_for_queries(settings: &Settings) -> Vec<(&'static str, &str)> {
+    let deciding = [
+        REPARTITION_JOINS,
+        SINGLE_HASH_REPARTITION_JOINS,
+        RECURRING_OUTER_JOIN_PUSHDOWN,
+        ROUTES_ACROSS_GROUPS,
+        LOCAL_JOIN_POLICY,
+        MAX_INTERMEDIATE_RESULT,
+    ];
+    let changed = deciding.iter().filter(|setting| settings.of_systems.get(setting) != setting.default);
+    changed.map(|setting| (setting.name, settings.of_systems.get(setting))).collect()
+}
+
 /// Their present values.
 #[derive(Clone, Copy)]
 pub struct CitusSettings {
