@@ -8,6 +8,7 @@ use crate::store::database::Database;
 use crate::store::settings::unknown_to_first_release;
 use crate::systems;
 use sqlparser::ast::{Insert, SelectItem, SetExpr};
+use sqlparser::keywords::Keyword;
 use sqlparser::tokenizer::{Token, TokenWithSpan};
 
 const SKIPPED: &[&str] =
@@ -80,20 +81,34 @@ const REFUSED_IN_QUERIES: &[&str] = &[
 
 /// Fails where the first release did, and gives the first words of a statement that it skipped.
 pub fn review(tokens: &[TokenWithSpan], database: &Database) -> Result<Option<&'static str>> {
+    if inserts_literals(tokens) {
+        return Ok(None);
+    }
     let read = |test: fn(&mut Reader) -> bool| read_with(tokens, test);
     if let Some(words) = read_with(tokens, |reader| reader.takes_which(SKIPPED))? {
         return Ok(Some(words));
     }
     let is_partition =
         |name: Name| database.resolve(&name).is_some_and(|found| database.catalog.is_partition(&found));
-    // An INSERT of VALUES may be too long to parse twice.
     let is_later = read(has_later_words)?
         || read(has_later_clause)?
         || read_with(tokens, changed_table)?.is_some_and(is_partition)
         || read_with(tokens, deleted_beside_others)?.is_some_and(|name| database.resolve(&name).is_none())
-        || read(|reader| !reader.sees("insert") || finds(reader, &["select"]))?
-            && sql::parse(tokens.to_vec(), systems::is_command).as_ref().is_ok_and(is_later);
+        || sql::parse(tokens.to_vec(), systems::is_command).as_ref().is_ok_and(is_later);
     if is_later { Err(unknown_to_first_release()) } else { Ok(None) }
+}
+
+/// Such an INSERT has nothing that the release lacked, and may be too long to read twice.
+fn inserts_literals(tokens: &[TokenWithSpan]) -> bool {
+    use Keyword::{DEFAULT, FALSE, INSERT, NULL, SELECT, TRUE, VALUES};
+    let mut words = tokens.iter().filter_map(|next| match &next.token {
+        Token::Word(word) => Some(word.keyword),
+        Token::HashMinus => Some(Keyword::NoKeyword),
+        _ => None,
+    });
+    words.next() == Some(INSERT)
+        && words.find(|word| [SELECT, VALUES].contains(word)) == Some(VALUES)
+        && words.all(|word| [DEFAULT, FALSE, NULL, TRUE].contains(&word))
 }
 
 fn read_with<T>(tokens: &[TokenWithSpan], rule: impl FnOnce(&mut Reader) -> T) -> Result<T> {
