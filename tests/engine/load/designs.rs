@@ -136,6 +136,16 @@ fn an_index_in_the_wanted_order_stops_at_the_limit() {
 }
 
 #[test]
+fn a_self_join_looks_its_other_side_up_if_that_has_an_index() {
+    let large = accounts_with("DISTRIBUTED BY (owner)").replace("PRIMARY KEY", "")
+        + "ALTER TABLE accounts SET SAMPLE OF 10000000; CREATE INDEX ON accounts (id);";
+    let join = "SELECT other.id FROM accounts mine JOIN accounts other USING (owner) WHERE mine.id = $1";
+    let scanning = max_tps("", &large, join);
+    let indexed = max_tps("", &(large + "CREATE INDEX ON accounts (owner);"), join);
+    assert!(indexed > 100.0 * scanning, "{indexed} and {scanning}");
+}
+
+#[test]
 fn a_sample_has_the_lock_conflicts_of_the_real_table() {
     let few = "CREATE TABLE accounts (id int PRIMARY KEY, balance int) DISTRIBUTED BY (id);
         INSERT INTO accounts SELECT n, 0 FROM generate_series(1, 20) n;";

@@ -21,6 +21,8 @@ pub struct TableReading {
     /// The rows that the engine read, and those of them that met the conditions.
     pub counted: f64,
     pub yielded: f64,
+    /// Those of `yielded` from which a real system would go on to other tables.
+    found: f64,
     /// The rows that a real system would read.
     pub examined: f64,
     pub is_scan: bool,
@@ -62,7 +64,9 @@ pub fn readings(
             .plan
             .iter()
             .filter(|node| node.stage == stage && node.table.as_ref() == Some(&access.table));
-        let yielded = scans.map(|node| node.actual_rows as f64).reduce(|sum, rows| sum + rows);
+        let mut yields: Vec<_> = scans.map(|node| node.actual_rows).collect();
+        yields.sort_unstable();
+        let yielded = (!yields.is_empty()).then(|| yields.iter().sum::<u64>() as f64);
         let (known, counted) = (&registry.tables[table], access.rows as f64);
         let stored: usize =
             access.shards.iter().map(|&shard| database.storage.shard_rows(&known.table, shard)).sum();
@@ -73,6 +77,7 @@ pub fn readings(
             table,
             counted,
             yielded: yielded.unwrap_or(counted),
+            found: yielded.unwrap_or(counted),
             examined: if is_look_up { counted } else { counted * known.growth },
             is_scan: !is_look_up,
             shards: access.shards.len(),
@@ -84,7 +89,7 @@ pub fn readings(
         });
         let own: Vec<_> = own.collect();
         if !is_look_up {
-            reading.use_indexes(&own, registry, database);
+            reading.use_indexes(&own, &yields, registry, database);
         }
         if let [only] = own[..] {
             reading.stop_early(only, &registry.tables[table], database);
@@ -97,7 +102,7 @@ pub fn readings(
         let cost = |at: usize| (readings[at].fan_out.is_some(), readings[at].examined);
         cost(left).partial_cmp(&cost(right)).unwrap_or(std::cmp::Ordering::Equal)
     }) {
-        let outer_rows = readings[start].yielded.max(1.0);
+        let outer_rows = readings[start].found.max(1.0);
         for (_, reading) in readings.iter_mut().enumerate().filter(|(at, _)| *at != start) {
             if let Some(rows) =
                 reading.fan_out.map(|rows| rows * outer_rows).filter(|rows| *rows < reading.examined)
@@ -110,11 +115,13 @@ pub fn readings(
 }
 
 impl TableReading {
-    /// It stays a scan unless each of the statement's `uses` of the table has an index.
-    fn use_indexes(&mut self, uses: &[&TableUse], registry: &mut TableRegistry, database: &Database) {
+    /// It stays a scan unless each of the statement's `uses` of the table has an index. `yields` has the rows that
+    /// each of the stage's scans of it gave, ascending.
+    fn use_indexes(&mut self, uses: &[&TableUse], yields: &[u64], registry: &mut TableRegistry, database: &Database) {
         let table = registry.tables[self.table].table.clone();
         let indexes = indexes(&registry.tables[self.table], database);
-        let (mut examined, mut all_indexed) = (self.yielded, !uses.is_empty());
+        // The most rows that an index leads to before other conditions, and the fan-out of each use that has none.
+        let (mut candidates, mut unindexed) = (0.0_f64, Vec::new());
         for used in uses {
             let name = |column: &usize| &table.columns[*column].name;
             let pinned =
@@ -137,23 +144,35 @@ impl TableReading {
             let Some(index) =
                 indexes.iter().rev().filter(|index| usable(index) > 0).max_by_key(|index| usable(index))
             else {
-                all_indexed = false;
+                unindexed.push(self.fan_out);
                 continue;
             };
             let mut conditions = used.pins.iter().map(|(column, _)| column).chain(&used.filtered);
             let is_exact =
                 conditions.all(|column| index[..usable(index)].iter().any(|part| name(part) == column));
             if !is_exact && pinned(index) == usable(index) {
-                examined = examined.max(registry.rows_per_key(self.table, &index[..pinned(index)], database));
+                candidates = candidates.max(registry.rows_per_key(self.table, &index[..pinned(index)], database));
             }
             self.is_clustered = *index == table.primary_key;
         }
-        if all_indexed {
-            let known = &registry.tables[self.table];
-            let grows = examined > (GROWING_SHARE * known.stored_rows).max(1.0);
-            self.examined = examined.min(self.counted).max(1.0) * if grows { known.growth } else { 1.0 };
-            self.is_scan = false;
+        let indexed = uses.len() - unindexed.len();
+        let Some(fan_out) = unindexed.iter().copied().sum::<Option<f64>>().filter(|_| indexed > 0) else { return };
+        let mut joined = 0.0;
+        if !unindexed.is_empty() {
+            if yields.len() != uses.len() {
+                return;
+            }
+            // A self-join starts from the uses that an index serves, and looks the others up.
+            let start = yields[..indexed].iter().sum::<u64>() as f64;
+            joined = start * fan_out;
+            (self.found, candidates) = (joined, candidates.max(start));
+        } else {
+            candidates = candidates.max(self.yielded);
         }
+        let (known, examined) = (&registry.tables[self.table], candidates + joined);
+        let grows = examined > (GROWING_SHARE * known.stored_rows).max(1.0);
+        self.examined = examined.min(self.counted).max(1.0) * if grows { known.growth } else { 1.0 };
+        self.is_scan = false;
     }
 
     /// With an index that has the wanted rows in the wanted order, each shard stops at the limit.
