@@ -1,6 +1,6 @@
 //! The functions of a key that PolarDB-X's placement clauses can name. The router computes them.
 
-use super::definition::Call;
+use super::call::Call;
 use sqlparser::ast;
 
 /// A number that PolarDB-X takes from a date before it routes.

@@ -5,6 +5,7 @@
 //! differ too much among vendors for any one of its dialects, so `grammar` reads those.
 
 pub mod attributes;
+mod call;
 mod conflict_target;
 pub mod constraint;
 pub mod copy;

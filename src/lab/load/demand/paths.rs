@@ -117,7 +117,13 @@ pub fn readings(
 impl TableReading {
     /// It stays a scan unless each of the statement's `uses` of the table has an index. `yields` has the rows that
     /// each of the stage's scans of it gave, ascending.
-    fn use_indexes(&mut self, uses: &[&TableUse], yields: &[u64], registry: &mut TableRegistry, database: &Database) {
+    fn use_indexes(
+        &mut self,
+        uses: &[&TableUse],
+        yields: &[u64],
+        registry: &mut TableRegistry,
+        database: &Database,
+    ) {
         let table = registry.tables[self.table].table.clone();
         let indexes = indexes(&registry.tables[self.table], database);
         // The most rows that an index leads to before other conditions, and the fan-out of each use that has none.
@@ -151,12 +157,15 @@ impl TableReading {
             let is_exact =
                 conditions.all(|column| index[..usable(index)].iter().any(|part| name(part) == column));
             if !is_exact && pinned(index) == usable(index) {
-                candidates = candidates.max(registry.rows_per_key(self.table, &index[..pinned(index)], database));
+                candidates =
+                    candidates.max(registry.rows_per_key(self.table, &index[..pinned(index)], database));
             }
             self.is_clustered = *index == table.primary_key;
         }
         let indexed = uses.len() - unindexed.len();
-        let Some(fan_out) = unindexed.iter().copied().sum::<Option<f64>>().filter(|_| indexed > 0) else { return };
+        let Some(fan_out) = unindexed.iter().copied().sum::<Option<f64>>().filter(|_| indexed > 0) else {
+            return;
+        };
         let mut joined = 0.0;
         if !unindexed.is_empty() {
             if yields.len() != uses.len() {
