@@ -6,6 +6,7 @@ use crate::base::error::{Error, Result};
 use crate::base::types::DataType;
 use crate::store::catalog::{ColumnRef, NamedTables, Table, TableColumn};
 use crate::store::database::Database;
+use hashbrown::HashSet;
 
 /// `joins` are the pairs of columns that a workload compares.
 pub fn relationships(database: &Database, joins: &[[ColumnRef; 2]]) -> Vec<Relationship> {
@@ -210,6 +211,9 @@ fn share_tenant(links: &mut Vec<Relationship>, tables: &NamedTables) {
             link.parent_columns.insert(0, parents);
         }
     }
+    // A key that was declared with the tenant and without it is now there twice.
+    let mut seen = HashSet::new();
+    links.retain(|it| seen.insert((it.child.clone(), it.child_columns.clone(), it.parent.clone())));
     let all = links.clone();
     let graph = ParentGraph::of(all.iter().filter(|link| link.child_columns.len() > 1));
     // In a cycle no table could be the first to have a tenant, so each keeps its own reference.

@@ -43,6 +43,9 @@ pub struct Throughput {
     /// For each worker, the most transactions a second that it would let through if nothing else set a limit.
     #[serde(skip)]
     pub worker_tps: Vec<f64>,
+    /// For each template, the CPU time of all machines that an average transaction spends on it.
+    #[serde(skip)]
+    pub template_cpu_ms: Vec<f64>,
     /// The tightest limit that more workers do not lift.
     #[serde(skip)]
     pub ceiling: Option<Bottleneck>,

@@ -1,7 +1,7 @@
 //! What a reviewer would object to in an application's design, though its figures are fine.
 
 use super::textbook::filled;
-use super::{advice_with, ddl, placement, weighted};
+use super::{advice_with, ddl, placement, study, weighted};
 use crate::faces::assert_says;
 use serde_json::Value;
 
@@ -110,4 +110,71 @@ fn at_a_near_tie_a_fact_joins_its_dimension_in_place_and_a_trivial_move_is_not_l
     let best = &advice_with("", setup, &workload)["designs"][0];
     assert_eq!(placement(best, "bills"), "by line");
     assert_eq!(best["queries"], serde_json::json!([]));
+}
+
+#[test]
+fn a_join_across_tenants_is_allowed_to_repartition() {
+    let across = [(5, "SELECT count(*) FROM tickets t JOIN replies r ON r.id = t.id")];
+    let options = "--profile citus --pin tickets=tenant_id --pin replies=tenant_id";
+    let advice = advice_for_helpdesk(options, "", &across);
+    let best = &advice["designs"][0];
+    assert_eq!((&best["tenant"], &best["rewritten"]["failed_statements"]), (&"tenant_id".into(), &0.into()));
+    assert_eq!(ddl(best).last(), Some(&"SET citus.enable_repartition_joins = on"));
+    let command = format!("advise {options} --forbid repartition-joins");
+    let without = study(
+        &command,
+        &filled(HELPDESK, "--rows tenants=40"),
+        &weighted(&[&DESKWORK[..], &across].concat()),
+    );
+    assert_says(&without.stderr, "requires repartitioning");
+}
+
+#[test]
+fn a_design_that_drops_most_foreign_keys_is_no_advice() {
+    let table = |n: usize| {
+        format!(
+            "CREATE TABLE t{n} (id int PRIMARY KEY, org_id int NOT NULL REFERENCES orgs, a_id int NOT NULL REFERENCES a,
+                b_id int NOT NULL REFERENCES b);"
+        )
+    };
+    let schema = "SET shardlab.shards = 4; CREATE TABLE orgs (id int PRIMARY KEY);
+        CREATE TABLE a (id int PRIMARY KEY, org_id int NOT NULL REFERENCES orgs);
+        CREATE TABLE b (id int PRIMARY KEY, org_id int NOT NULL REFERENCES orgs);"
+        .to_owned()
+        + &(0..6).map(table).collect::<String>();
+    let joins = (0..6).map(|n| {
+        format!("SELECT count(*) FROM t{n} t JOIN a ON a.id = t.id; SELECT * FROM t{n} WHERE org_id = $1;")
+    });
+    let workload = joins.collect::<String>() + "SELECT * FROM b WHERE org_id = $1";
+    let options = "--profile citus --goal throughput --forbid repartition-joins";
+    let advice = advice_with(options, &filled(&schema, "--rows orgs=40"), &workload);
+    assert_says(&advice["ruled_out"].to_string(), "A design that does not go by org_id drops");
+}
+
+#[test]
+fn a_rare_report_that_sets_the_capacity_is_named() {
+    let sizes = "ALTER TABLE tickets SET SAMPLE OF 4000000;";
+    let advice = advice_for_helpdesk("", sizes, &[(1, "SELECT queue_id, count(*) FROM tickets GROUP BY 1")]);
+    assert_says(&advice["designs"][0]["warnings"].to_string(), "Statement 4 is 1% of the workload and takes");
+}
+
+#[test]
+fn tokens_go_by_their_own_key_and_an_index_does_not_copy_what_keeps_changing() {
+    let schema = "CREATE TABLE users (id int PRIMARY KEY, email varchar(80) NOT NULL UNIQUE, points int);
+        CREATE TABLE tokens (token char(32) PRIMARY KEY, user_id int NOT NULL);
+        CREATE TABLE scores (id int PRIMARY KEY, user_id int NOT NULL);
+        CREATE TABLE follows (followee_id int NOT NULL REFERENCES users, follower_id int NOT NULL REFERENCES users);";
+    let sizes = ["users", "tokens", "scores", "follows"]
+        .map(|it| format!("ALTER TABLE {it} SET SAMPLE OF 20000000;"));
+    let workload = weighted(&[
+        (100, "SELECT user_id FROM tokens WHERE token = $1"),
+        (20, "SELECT * FROM users WHERE email = $1"),
+        (200, "UPDATE users SET points = points + 1 WHERE id = $1"),
+        (400, "SELECT * FROM scores WHERE user_id = $1"),
+        (30, "SELECT * FROM follows WHERE follower_id = $1"),
+    ]);
+    let advice = advice_with("", &(filled(schema, "") + &sizes.concat()), &workload);
+    let places =
+        ["users", "tokens", "scores", "follows"].map(|table| placement(&advice["designs"][0], table));
+    assert_eq!(places, ["by id; global index on email", "by token", "by user_id", "by follower_id"]);
 }

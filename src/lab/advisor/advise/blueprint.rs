@@ -40,6 +40,8 @@ pub struct Blueprint {
     pub shards: Option<usize>,
     /// Whether its shards are then dealt out by size, and huge tenants get their own.
     pub is_balanced: bool,
+    /// Whether it lets joins move rows, in a system that refuses those unless it is told.
+    pub repartitions: bool,
 }
 
 impl Site {
@@ -94,6 +96,7 @@ impl Blueprint {
             choices: vec![TableChoice::default(); tables],
             shards: None,
             is_balanced: false,
+            repartitions: false,
         }
     }
 

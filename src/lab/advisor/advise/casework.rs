@@ -78,6 +78,11 @@ impl Casework<'_> {
         system(self.database().settings.profile.name).placement_calls
     }
 
+    /// There is none for Citus 6, whose other executor would slow down every query.
+    pub fn repartition_setting(&self) -> Option<&'static str> {
+        self.calls().and(self.rules().allow_repartition)
+    }
+
     pub fn lenient_cluster(&self) -> Cluster {
         lenient(self.cluster)
     }

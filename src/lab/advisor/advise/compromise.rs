@@ -5,11 +5,17 @@ use super::casework::Casework;
 use super::finalist::Finalist;
 use super::rank::NEAR_TIE;
 use super::reasons::named_or_counted;
+use super::schema::Belonging;
+use super::tenancy::TenantScope;
 use crate::base::words::percent;
 use crate::lab::advisor::footprint::is_unique_in;
 
 /// How much more a design has to carry than one that leaves more room.
 pub const CLEAR_GAIN: f64 = 0.25;
+
+/// A design may not drop so many more foreign keys than the tenant's does, if they are also this share of all.
+const MANY_KEYS: usize = 8;
+const MANY_OF_THE_KEYS: f64 = 0.25;
 
 /// Tables go by their names, or by their number if they are many.
 #[derive(PartialEq)]
@@ -80,6 +86,31 @@ impl Casework<'_> {
         self.schema.subjects().filter(is_one).collect()
     }
 
+    /// Whether it is sharded by a natural key, and only ever asked for that, as a table of tokens is. It then grows as
+    /// well as the tenant's tables do, and nothing needs it beside them.
+    fn is_lone_directory(&self, design: &Blueprint, tenancy: &TenantScope, at: usize) -> bool {
+        let (mapped, site) = (&self.schema.tables[at], self.site(design, at));
+        mapped.belonging == Belonging::Directory
+            && !site.key().is_empty()
+            && self.schema.links.iter().all(|link| link.parent != at)
+            && mapped.searches.iter().all(|search| search.joined.is_empty())
+            && tenancy.searches_across(&self.schema, at).len() == mapped.searches.len()
+    }
+
+    /// Why a design is no advice at any gain, if it leaves the tenant and so loses much of the schema's integrity.
+    pub fn wreckage(&self, design: &Blueprint) -> Option<String> {
+        let tenancy = self.tenancies.first().filter(|it| it.is_evident && design.tenancy != Some(0))?;
+        let (dropped, all) = (self.dropped_foreign_keys(design), self.schema.foreign_keys().count());
+        let by_tenant = self.complete(&self.by_tenant(0), &vec![None; design.choices.len()]);
+        let further = dropped.saturating_sub(self.dropped_foreign_keys(&by_tenant));
+        (further >= MANY_KEYS && further as f64 > MANY_OF_THE_KEYS * all as f64).then(|| {
+            format!(
+                "A design that does not go by {} drops {dropped} of the {all} foreign keys.",
+                tenancy.column
+            )
+        })
+    }
+
     fn compromise(&self, design: &Finalist, plainer: &Finalist) -> Option<Compromise> {
         let (own, others) = (&design.blueprint, &plainer.blueprint);
         // The names of the tables that only `own` has among those which are `picked`, if it has more of them.
@@ -91,9 +122,14 @@ impl Casework<'_> {
         };
         // A copy of the table of tenants is worth having for the foreign keys that it saves.
         let saves_keys = self.dropped_foreign_keys(own) < self.dropped_foreign_keys(others);
-        let apart = |design: &Blueprint, tenancy| match saves_keys {
-            true => self.strays(design, tenancy).collect(),
-            false => self.exceptions(design, tenancy).collect(),
+        let keeps_keys = self.dropped_foreign_keys(own) <= self.dropped_foreign_keys(others);
+        let apart = |design: &Blueprint, tenancy| {
+            let mut tables: Vec<_> = match saves_keys {
+                true => self.strays(design, tenancy).collect(),
+                false => self.exceptions(design, tenancy).collect(),
+            };
+            tables.retain(|&at| !(keeps_keys && self.is_lone_directory(design, tenancy, at)));
+            tables
         };
         if let Some(tenancy) = self.tenancy(others).filter(|tenancy| tenancy.is_evident)
             && let Some(names) = further(&|design| apart(design, tenancy))

@@ -40,6 +40,8 @@ pub struct DesignContest<'a, 'b> {
     pub set_aside: usize,
     /// Those that `notes` tell of.
     compromises: Vec<Compromise>,
+    /// The designs that were ruled out for a compromise. One with a worse compromise has to beat them too.
+    outdone: Vec<Finalist>,
     tried: Vec<Blueprint>,
     spent: u64,
 }
@@ -54,6 +56,7 @@ impl<'a, 'b> DesignContest<'a, 'b> {
             refusal: None,
             set_aside: 0,
             compromises: Vec::new(),
+            outdone: Vec::new(),
             tried: Vec::new(),
             spent: 0,
         }
@@ -108,11 +111,23 @@ impl<'a, 'b> DesignContest<'a, 'b> {
             // The runs have shown failures that no plan did, and the search now knows of them.
             self.try_out(draft).await?;
         }
+        self.rule_out_wreckage();
         self.try_without_exceptions().await?;
         self.demand_clear_gains().await?;
         self.try_primary_keys().await?;
         self.reconsider_shards().await?;
         self.demand_clear_gains().await
+    }
+
+    /// One statement that fails on the tenant's design would otherwise make way for any design that runs it.
+    fn rule_out_wreckage(&mut self) {
+        let (case, before) = (self.case(), self.finalists.len());
+        if self.search.pins.iter().all(Option::is_none) {
+            let best = self.finalists.first().and_then(|best| case.wreckage(&best.blueprint));
+            self.notes.extend(best);
+            self.finalists.retain(|finalist| case.wreckage(&finalist.blueprint).is_none());
+            self.set_aside += before - self.finalists.len();
+        }
     }
 
     /// Runs the best design with all of the tenant's tables on the tenant, to see what its exceptions gain.
@@ -159,14 +174,15 @@ impl<'a, 'b> DesignContest<'a, 'b> {
         while case.goal == DesignGoal::Throughput
             && let Some((best, others)) = self.finalists.split_first()
             && let Some((compromise, gain)) =
-                others.iter().find_map(|other| case.needless_compromise(best, other))
+                others.iter().chain(&self.outdone).find_map(|other| case.needless_compromise(best, other))
         {
             // The best of several designs with one compromise speaks for them all.
             if !self.compromises.contains(&compromise) {
                 self.notes.push(compromise.note(gain));
                 self.compromises.push(compromise);
             }
-            self.finalists = ranked(self.finalists.split_off(1), case.goal);
+            self.outdone.push(Finalist { cluster: None, ..self.finalists.remove(0) });
+            self.finalists = ranked(std::mem::take(&mut self.finalists), case.goal);
             self.set_aside += 1;
         }
         self.rebuild_best().await
@@ -240,7 +256,8 @@ impl<'a, 'b> DesignContest<'a, 'b> {
 
     async fn admit(&mut self, built: BuiltDesign, mut run: Option<Design>) -> Result<()> {
         let case = self.case();
-        let mut next = Some(built);
+        // Repartitioning is only worth showing if it mends a statement.
+        let (mut next, mut broken_before) = (Some(built), None);
         while let Some(built) = next.take() {
             let name = if run.is_some() {
                 "Current design".into()
@@ -260,7 +277,14 @@ impl<'a, 'b> DesignContest<'a, 'b> {
             for &at in &finalist.broken {
                 self.search.model(&finalist.blueprint).record_failure(&finalist.blueprint, at);
             }
-            if !finalist.blueprint.is_balanced {
+            if finalist.blueprint.repartitions
+                && broken_before.is_some_and(|count| finalist.broken.len() >= count)
+            {
+                break;
+            }
+            broken_before = (!finalist.blueprint.repartitions).then_some(finalist.broken.len());
+            next = BuiltDesign::repartitioning(case, &finalist).await?;
+            if next.is_none() && !finalist.blueprint.is_balanced {
                 next = BuiltDesign::balanced(case, &finalist).await?;
             }
             self.finalists.push(finalist);

@@ -48,7 +48,7 @@ pub fn estimate_work(plan: &StatementPlan, database: &Database, imbalance: &dyn 
                 _ => {}
             }
         }
-        let has_rows = |node: &PhysicalNode, partition: usize| (partition as f64) < node.rows;
+        let has_rows = |node: &PhysicalNode, partition: usize| (partition as f64) < node.rows / growth;
         let on_workers = |stage: &&PhysicalNode| {
             tasks_of(stage, workers, &has_rows).iter().filter(|task| task.0 < workers).count()
         };

@@ -111,6 +111,31 @@ impl BuiltDesign {
         Ok(Err(refusal))
     }
 
+    /// The same design with leave to repartition, if that is all that a statement across tenants lacks.
+    pub async fn repartitioning(case: &Casework<'_>, finalist: &Finalist) -> Result<Option<Self>> {
+        let asks_for_it = |&at: &usize| {
+            let mut errors = finalist.judged().statements[at].failures.iter();
+            errors.any(|(_, error)| error.message.contains("requires repartitioning"))
+        };
+        let is_wanted = !finalist.blueprint.repartitions
+            && case.tenancy(&finalist.blueprint).is_some_and(|tenancy| tenancy.is_evident)
+            && case.may(DesignMove::RepartitionJoins)
+            && finalist.broken.iter().any(asks_for_it);
+        let Some((setting, built)) =
+            case.repartition_setting().zip(finalist.cluster.as_ref().filter(|_| is_wanted))
+        else {
+            return Ok(None);
+        };
+        let mut cluster = built.clone();
+        apply(&mut cluster, setting, case.monitor).await??;
+        Ok(Some(Self {
+            blueprint: Blueprint { repartitions: true, ..finalist.blueprint.clone() },
+            cluster,
+            ddl: [&finalist.ddl[..], &[setting.into()]].concat(),
+            changes: finalist.changes.clone(),
+        }))
+    }
+
     /// The same design with its shards dealt out by size, if tenants are so few or so unequal that this may pay.
     pub async fn balanced(case: &Casework<'_>, finalist: &Finalist) -> Result<Option<Self>> {
         let (Some(tenancy), Some(built)) = (case.tenancy(&finalist.blueprint), &finalist.cluster) else {

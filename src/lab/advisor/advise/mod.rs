@@ -316,7 +316,8 @@ fn is_alternative(case: &Casework, finalist: &Finalist, better: &[Finalist]) -> 
         DesignGoal::Throughput => best.judged().throughput.max_tps / finalist.judged().throughput.max_tps,
     };
     let adds_nothing_to = |other: &Finalist| {
-        let [own, others] = [&finalist.blueprint, &other.blueprint].map(|it| (&it.choices, it.shards));
+        let [own, others] =
+            [&finalist.blueprint, &other.blueprint].map(|it| (&it.choices, it.shards, it.repartitions));
         let only_adds = other.ddl.iter().all(|statement| finalist.ddl.contains(statement));
         own == others
             || !other.ddl.is_empty() && case.title_beside(finalist, best) == case.title_beside(other, best)

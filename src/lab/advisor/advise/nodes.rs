@@ -30,8 +30,9 @@ pub fn estimate_need(case: &Casework, finalist: &Finalist, model: &LoadModel) ->
     let (used, share, each) = (size(sharded + copied), percent(MEMORY_USE), brief(model.memory_gb));
     let mut sentences = vec![match fits {
         true => format!(
-            "The tables in use, {used}, fit in {share} of the memory of {} with {each} GB.",
-            counted(for_memory as u64, "worker")
+            "It takes {} to hold the tables in use, {used}, in {share} of {each} GB of memory{}.",
+            counted(for_memory as u64, "worker"),
+            if for_memory > 1 { " each" } else { "" }
         ),
         false => format!(
             "The tables in use, {used}, do not fit in {share} of the memory of any number of workers with {each} GB."

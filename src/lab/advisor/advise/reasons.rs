@@ -52,8 +52,10 @@ impl Casework<'_> {
                 .zip(&families)
                 .filter(|(_, other)| family.is_some() && *other == family)
                 .collect();
-            let telling =
-                kin.iter().map(|(other, _)| self.site(design, **other)).find(|site| site.key() != ["id"]);
+            let sites = || kin.iter().rev().map(|(other, _)| self.site(design, **other));
+            let telling = sites()
+                .filter(|site| site.key() != ["id"])
+                .max_by_key(|site| sites().filter(|it| it == site).count());
             let site = match (self.tenant_key(design, at).and(self.tenancy(design)), telling) {
                 (Some(tenancy), _) => Site::by(&tenancy.column),
                 (None, Some(telling)) if kin.len() > most_names => telling.clone(),
@@ -145,7 +147,8 @@ impl Casework<'_> {
             count => format!("{} isolated", counted(count as u64, "huge tenant")),
         });
         let shards = design.shards.map(|shards| format!("{shards} shards"));
-        [indexes(added, "added"), indexes(changes.len() - added, "dropped"), isolated, shards]
+        let repartitions = design.repartitions.then(|| "repartition joins allowed".into());
+        [indexes(added, "added"), indexes(changes.len() - added, "dropped"), isolated, shards, repartitions]
             .into_iter()
             .flatten()
             .collect()
@@ -176,7 +179,8 @@ impl Casework<'_> {
                 root.unwrap_or_default()
             ));
         }
-        for at in self.schema.subjects() {
+        let is_copied_root = |at: usize| self.tenancy(design).is_some_and(|it| self.is_copied_root(it, at));
+        for at in tables().filter(|&at| self.schema.is_subject(at) || is_copied_root(at)) {
             if design.moves(at) && !is_by_tenant(at) {
                 reasons.push(self.for_site(finalist, at));
             }
@@ -191,12 +195,13 @@ impl Casework<'_> {
                 listed(&indexes)
             )
         }));
-        let is_bystander = |at: usize| !self.schema.is_subject(at) && !is_by_tenant(at);
+        let is_bystander =
+            |at: usize| !self.schema.is_subject(at) && !is_by_tenant(at) && !is_copied_root(at);
         let copied = names(&|at| is_bystander(at) && *self.site(design, at) == Site::Replicated);
         let keyed = names(&|at| is_bystander(at) && !self.site(design, at).key().is_empty());
         reasons.extend((!copied.is_empty()).then(|| {
             let gain = match self.rules().local_foreign_keys {
-                true => "unique keys there, and the foreign keys which lead there, can stay",
+                true => "the foreign keys which lead there can stay",
                 false => "every node has the rows that other tables refer to",
             };
             format!("Replicate {}, so that {gain}.", named_or_counted(&copied))
@@ -211,6 +216,11 @@ impl Casework<'_> {
                 [] => format!("Rebalance by size, since the hash spreads the values of {} unevenly.", tenancy.column),
                 _ => format!("Give {} = {} a shard of its own, and rebalance by size, so that others can leave its node.", tenancy.column, listed(&tenants)),
             }
+        }));
+        reasons.extend(design.repartitions.then(|| {
+            "Allow repartition joins, since a join across tenants is otherwise refused. They are slow, so in production \
+             set that only for the statements that need it."
+                .into()
         }));
         let views =
             finalist.changes.iter().filter(|change| change.kind == SchemaChangeKind::RemadeView).count();

@@ -26,6 +26,8 @@ pub struct MappedTable {
     /// By the weights of the statements.
     pub writes: f64,
     pub inserts: f64,
+    /// For each column.
+    pub updates: Vec<f64>,
     pub searches: Vec<TableSearch>,
     /// The places among the links of those that lead from it.
     pub parents: Vec<usize>,
@@ -83,6 +85,15 @@ impl MappedTable {
         self.searches.iter().filter(uses).map(|search| search.weight).sum()
     }
 
+    /// The same without joins.
+    pub fn pinned_by(&self, column: usize) -> f64 {
+        self.searches
+            .iter()
+            .filter(|search| search.pinned.contains(&column))
+            .map(|search| search.weight)
+            .sum()
+    }
+
     /// A directory does too, but only one that the workload adds to is taken to outgrow a copy.
     pub fn grows_with_tenants(&self) -> bool {
         self.belonging == Belonging::Owned
@@ -136,6 +147,7 @@ impl SchemaMap {
             belonging: Belonging::Unknown,
             writes: 0.0,
             inserts: 0.0,
+            updates: vec![0.0; table.columns.len()],
             searches: Vec::new(),
             parents: Vec::new(),
             references: Vec::new(),
@@ -236,6 +248,9 @@ impl SchemaMap {
                     continue;
                 }
                 let position = |name: &String| mapped.table.find_column(name);
+                if let Intent::Update(columns) = &used.intent {
+                    columns.iter().filter_map(position).for_each(|column| mapped.updates[column] += weight);
+                }
                 let own = entries.iter().filter(|entry| entry.table.name == used.table);
                 let search = TableSearch {
                     entered_by: own.map(|entry| entry.column).collect(),

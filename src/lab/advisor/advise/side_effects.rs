@@ -5,9 +5,14 @@ use super::casework::Casework;
 use super::finalist::Finalist;
 use super::reasons::{NAMED, named_or_counted};
 use super::usage::Weights;
+use super::wire::DesignGoal;
 use crate::lab::advisor::ordering::{distinct, sorted_by};
 use crate::lab::advisor::words;
 use crate::lab::workload::{BoundWorkload, Intent, ScriptStatement};
+
+/// A statement dominates with this share of the work, if it has no more than that share of the weight.
+const DOMINANT_WORK: f64 = 0.7;
+const RARE_STATEMENT: f64 = 0.05;
 
 const NEW_PRIMARY_INDEX: &str = "Teradata changes the columns of a primary index only on an empty table. \
     Copy one that has rows: CREATE TABLE copy AS original WITH DATA PRIMARY INDEX (columns). \
@@ -24,11 +29,29 @@ impl Casework<'_> {
     pub fn side_effects(&self, finalist: &Finalist, workload: &BoundWorkload) -> Vec<String> {
         let effects = [
             self.ddl_note(&finalist.blueprint),
+            self.dominant_statement(finalist, workload),
             self.remedy_for_uniqueness(finalist),
             self.writes_to_new_copies(finalist, workload),
             self.writes_across_nodes(finalist, workload),
         ];
         effects.into_iter().flatten().collect()
+    }
+
+    /// One report over a whole table can outweigh a million look-ups, and the capacity is then only its own.
+    fn dominant_statement(&self, finalist: &Finalist, workload: &BoundWorkload) -> Option<String> {
+        let cpu_ms = &finalist.judged().throughput.template_cpu_ms;
+        let (at, most) = cpu_ms.iter().enumerate().max_by(|a, b| a.1.total_cmp(b.1))?;
+        let (work, share) =
+            (most / cpu_ms.iter().sum::<f64>(), workload.queries.get(at)?.weight / self.schema.weight);
+        (self.goal == DesignGoal::Throughput && work > DOMINANT_WORK && share < RARE_STATEMENT).then(|| {
+            format!(
+                "Statement {} is {} of the workload and takes {} of the CPU time, so the capacity is mostly its own. \
+                 If it can run elsewhere, leave it out and ask again.",
+                at + 1,
+                words::share(share),
+                words::percent(work)
+            )
+        })
     }
 
     fn remedy_for_uniqueness(&self, finalist: &Finalist) -> Option<String> {

@@ -295,8 +295,12 @@ impl Survey<'_> {
                     .iter()
                     .filter(|(key, _)| key.table == table.id && key.positions == [column]);
                 let read: Vec<_> = lookups.flat_map(|(_, read)| read).collect();
-                let covering =
+                let mut covering: Vec<_> =
                     (0..table.columns.len()).filter(|at| *at != column && read.contains(&at)).collect();
+                // A copy of a column that changes more often than it is looked up costs more than it saves.
+                if covering.iter().any(|&at| mapped.updates[at] > mapped.pinned_by(column)) {
+                    covering.clear();
+                }
                 changes.push(DesignChange::AddIndex { column, covering, is_unique: is_unique(column) });
             }
         }

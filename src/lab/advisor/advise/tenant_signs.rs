@@ -254,7 +254,14 @@ fn own_column(schema: &SchemaMap, table: usize, family: &[SchemaColumn], usual: 
     let columns = family.iter().filter(|(own, _)| *own == table).map(|(_, column)| *column).filter(may_own);
     let doubts = |&at: &usize| {
         let (column, is_in_key) = (&mapped.table.columns[at], mapped.table.primary_key.contains(&at));
-        (column.name != usual, !is_in_key, -mapped.searched_by(at), !column.not_null, column.name.len())
+        (
+            column.name != usual,
+            !is_in_key,
+            -mapped.pinned_by(at),
+            -mapped.searched_by(at),
+            !column.not_null,
+            column.name.len(),
+        )
     };
     sorted_by(columns, doubts).first().copied()
 }

@@ -48,6 +48,7 @@ pub enum DesignMove {
     DropForeignKeys,
     DropTriggers,
     RewriteQueries,
+    RepartitionJoins,
     Replicate,
     LocalIndexes,
     GlobalIndexes,

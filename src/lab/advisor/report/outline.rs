@@ -108,7 +108,7 @@ fn figures<'a>(advice: &Advice, best: &AdvisedDesign, current: &AdvisedDesign) -
 
 fn tables(best: &AdvisedDesign) -> Vec<ReportBlock<'_>> {
     let mut blocks =
-        vec![Heading("The tables"), List(best.reasons.clone()), Diagram(&best.groups, best.design.nodes)];
+        vec![Heading("The tables"), Diagram(&best.groups, best.design.nodes), List(best.reasons.clone())];
     if !best.left_behind.is_empty() {
         let mut rows = vec![["Tables", "Where", "Why"].map(String::from).to_vec()];
         for left in &best.left_behind {

@@ -10,7 +10,7 @@ use crate::lab::generate::{LIST_NOUNS, PERSON_NOUNS, Relationship, TENANT_NOUNS}
 use crate::sql::{quote_identifier, quote_table};
 use crate::store::catalog::NamedTables;
 use crate::store::database::Database;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// What [`Tenancy::rows_with_tenant`] calls the tenant's key.
 pub const TENANT_KEY: &str = "tenant_key";
@@ -50,7 +50,14 @@ fn reference_to_tenant<'a>(plan: &'a FillPlan, database: &Database) -> Option<&'
         })
     };
     let owners = direct().filter(is_owner).filter(outranks);
-    owners.max_by_key(|link| (descendants(plan, &link.parent).len(), children(link))).or(by_name)
+    // In a cycle all tables descend from each, so those that have the column count as well.
+    let reach = |link: &Relationship| {
+        let with_column =
+            plan.relationships.iter().filter(|it| it.child_columns.contains(&link.child_columns[0]));
+        let with_column: HashSet<_> = with_column.map(|it| &it.child).collect();
+        descendants(plan, &link.parent).len() + with_column.len()
+    };
+    owners.max_by_key(|link| (reach(link), children(link))).or(by_name)
 }
 
 /// Whether an optional reference names an owner, and every new row will have one. Rails leaves most references

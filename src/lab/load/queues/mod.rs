@@ -91,6 +91,7 @@ impl QueueNetwork {
             itineraries.clear();
         }
         throughput.is_transactional = analytic_share < 0.5 && !itineraries.is_empty();
+        throughput.template_cpu_ms = cpu_by_template(&itineraries, demands.templates.len());
         let (busy_ms, limits, connections) = (Vec::new(), Vec::new(), 0);
         let mut network = Self {
             demands,
@@ -119,6 +120,18 @@ impl QueueNetwork {
         let wanted = (point.offered_tps * (1.0 - self.failed_share)).min(self.throughput.max_tps);
         if point.tps < KEEPS_UP * wanted { point.tps } else { wanted }
     }
+}
+
+fn cpu_by_template(itineraries: &[Itinerary], templates: usize) -> Vec<f64> {
+    let mut cpu_ms = vec![0.0; templates];
+    for Itinerary { share, hops, legs, .. } in itineraries {
+        for hop in hops {
+            if let Some(sum) = cpu_ms.get_mut(hop.template) {
+                *sum += share * legs[hop.legs.clone()].iter().map(|leg| leg.busy_ms[0]).sum::<f64>();
+            }
+        }
+    }
+    cpu_ms
 }
 
 /// Thousands of shares that add up to the whole should give exactly 1.

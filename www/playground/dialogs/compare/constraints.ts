@@ -18,6 +18,7 @@ const MOVES: Record<DesignMove, string> = {
   "drop-foreign-keys": "Drop foreign keys",
   "drop-triggers": "Drop triggers",
   "rewrite-queries": "Rewrite queries",
+  "repartition-joins": "Allow repartition joins",
   replicate: "Replicate tables",
   "local-indexes": "Add missing indexes",
   "global-indexes": "Change global indexes",

@@ -276,7 +276,7 @@ impl DesignWriter<'_> {
 }
 
 fn generated_values(scope: &str) -> String {
-    format!("Its values are generated, and so still differ, but only within one {scope} is that checked.")
+    format!("The values are generated, and so still differ, but only within one {scope} is that checked.")
 }
 
 /// `form` with `item` at the start or the end of its first list.

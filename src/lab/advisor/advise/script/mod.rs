@@ -48,6 +48,9 @@ impl DesignScript {
         writer.place_tables();
         writer.add_foreign_keys();
         writer.restore_views(views);
+        if let Some(setting) = case.repartition_setting().filter(|_| design.repartitions) {
+            writer.add(0, setting.into());
+        }
         writer.script
     }
 
