@@ -10,7 +10,7 @@ pub fn duration(ms: f64) -> String {
 
 /// A share that is known to be above zero.
 pub fn share(share: f64) -> String {
-    if share < 0.005 { "under 1%".into() } else { percent(share) }
+    if share < 0.01 { "under 1%".into() } else { percent(share) }
 }
 
 /// "statement 2" or "statements 2 and 5", for positions that count from 0.

@@ -3,6 +3,7 @@
 use super::textbook::filled;
 use super::{advice_with, ddl, placement, study, weighted};
 use crate::faces::assert_says;
+use crate::support::cluster;
 use serde_json::Value;
 
 const HELPDESK: &str = "SET shardlab.shards = 8;
@@ -177,4 +178,39 @@ fn tokens_go_by_their_own_key_and_an_index_does_not_copy_what_keeps_changing() {
     let places =
         ["users", "tokens", "scores", "follows"].map(|table| placement(&advice["designs"][0], table));
     assert_eq!(places, ["by id; global index on email", "by token", "by user_id", "by follower_id"]);
+}
+
+#[test]
+fn a_tenant_that_may_be_null_is_warned_of_and_so_is_each_rewrite_that_would_miss_its_rows() {
+    let schema = HELPDESK
+        .replace(
+            "tenant_id int NOT NULL REFERENCES tenants, queue_id",
+            "tenant_id int REFERENCES tenants, queue_id",
+        )
+        .replace("ticket_id int NOT NULL", "ticket_id int");
+    let setup = filled(&schema, "--rows tenants=40");
+    let best = &advice_with("--forbid global-indexes", &setup, &weighted(&DESKWORK))["designs"][0];
+    assert_says(&best["warnings"].to_string(), "allows NULL in tickets.tenant_id and replies.ticket_id.");
+    assert_says(&best["queries"].to_string(), "It would miss a row of tickets whose tenant_id is NULL");
+}
+
+#[test]
+fn any_parent_gives_the_tenant_a_session_is_not_rewritten_and_an_unused_child_follows_its_parent() {
+    let schema = format!(
+        "{HELPDESK}
+        CREATE TABLE events (id serial PRIMARY KEY, queue_id uuid REFERENCES queues, ticket_id int REFERENCES tickets);
+        CREATE TABLE user_sessions (id serial PRIMARY KEY, tenant_id int NOT NULL, user_agent text);
+        CREATE TABLE thumbnails (upload_id int NOT NULL REFERENCES uploads);"
+    );
+    let more = [(1, "SELECT * FROM user_sessions WHERE id = $1"), (1, "SELECT * FROM uploads WHERE id = $1")];
+    let setup = filled(&schema, "--rows tenants=40");
+    let options = "--profile citus --pin uploads=id --pin user_sessions=tenant_id";
+    let best = &advice_with(options, &setup, &weighted(&[&DESKWORK[..], &more].concat()))["designs"][0];
+    assert_eq!(placement(best, "thumbnails"), "by upload_id");
+    assert_says(
+        &best["queries"].to_string(),
+        "It finds a row of user_sessions by id, before the application can know",
+    );
+    let with_one_parent = "INSERT INTO events (queue_id) SELECT id FROM queues LIMIT 1; INSERT INTO events (ticket_id) VALUES (1);";
+    cluster(&format!("SET shardlab.profile = citus; {setup}{with_one_parent}{}", ddl(best).join(";")));
 }

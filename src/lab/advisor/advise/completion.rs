@@ -118,6 +118,7 @@ impl Casework<'_> {
         if self.rules().local_foreign_keys {
             self.bring_parents(&mut design, &free);
             self.share_root(&mut design, &free);
+            self.bring_children(&mut design, &free);
             self.bring_parents(&mut design, &free);
             if !self.may(DesignMove::DropForeignKeys) {
                 self.spare_foreign_keys(&mut design, pins);
@@ -185,6 +186,30 @@ impl Casework<'_> {
                     design.put(link.parent, site);
                     moved.push(link.parent);
                 }
+            }
+        }
+    }
+
+    /// A table whose every row has a parent that is sharded by the key referred to goes with it, and keeps that foreign
+    /// key. Parents come first, so whole chains follow.
+    fn bring_children(&self, design: &mut Blueprint, free: &[usize]) {
+        for &child in free {
+            let beside = |link: &TableLink| {
+                let ([from], [to]) = (&link.from[..], &link.to[..]) else { return None };
+                let (own, parents) =
+                    (&self.schema.table(child).columns[*from], &self.schema.table(link.parent).columns[*to]);
+                let follows = link.key.is_some() && own.not_null && design.moves(link.parent);
+                (follows && *self.site(design, link.parent) == Site::by(&parents.name))
+                    .then(|| Site::by(&own.name))
+            };
+            if *self.site(design, child) == Site::Local
+                && let Some(site) = self
+                    .schema
+                    .links_from(child)
+                    .filter_map(beside)
+                    .find(|it| self.obstacle(child, it).is_none())
+            {
+                design.put(child, site);
             }
         }
     }

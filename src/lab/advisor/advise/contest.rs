@@ -144,6 +144,17 @@ impl<'a, 'b> DesignContest<'a, 'b> {
         }
         if !exceptions.is_empty() && case.goal == DesignGoal::Throughput {
             self.try_out(&draft).await?;
+            // What those tables left the tenant for, a global index may do as well.
+            for at in exceptions {
+                let serves = |change: &DesignChange| {
+                    let mut across = tenancy.searches_across(&case.schema, at).into_iter();
+                    matches!(change, DesignChange::AddIndex { column, .. } if across.any(|it| it.pinned.contains(column)))
+                };
+                let bits =
+                    case.space.offers[at].indexes.iter().enumerate().filter(|(_, change)| serves(change));
+                draft.choices[at].indexes |= bits.map(|(bit, _)| 1 << bit).sum::<u8>();
+            }
+            self.try_out(&draft).await?;
         }
         Ok(())
     }

@@ -16,7 +16,7 @@ use crate::base::words::{brief, counted, listed, percent};
 use crate::lab::advisor::footprint::is_unique_in;
 use crate::lab::advisor::ordering::sorted_by;
 use crate::lab::advisor::{Agreement, Design, StatementTrial, words};
-use crate::lab::load::{BottleneckKind, rate};
+use crate::lab::load::BottleneckKind;
 use crate::lab::workload::{BoundWorkload, Intent, ScriptStatement};
 
 /// A statement scatters if it goes to more shards of one table than this, on average.
@@ -101,15 +101,12 @@ impl Casework<'_> {
             }
             DesignGoal::Latency => best.judged().modelled_ms() > current.modelled_ms(),
         };
-        let run = &best.judged().throughput;
-        let of_workers = run.worker_tps.iter().copied().fold(f64::INFINITY, f64::min);
-        let cause = match run.bottleneck.as_ref().map(|limit| limit.kind) {
-            Some(BottleneckKind::Coordinator) if self.goal == DesignGoal::Throughput => format!(
-                ", since routing a statement costs the coordinator more than running it did. The workers could carry {} \
-                 transactions a second, with further coordinators",
-                rate(of_workers)
-            ),
-            _ => String::new(),
+        let is_routing = self.goal == DesignGoal::Throughput
+            && best.judged().throughput.beyond_the_coordinator().is_some();
+        let cause = if is_routing {
+            ", since routing a statement costs the coordinator more than running it did"
+        } else {
+            ""
         };
         (is_worse && current.failed_statements == 0 && self.is_on_one_machine()).then(|| {
             format!("At these sizes one machine does better{cause}. Shard when the tables or the traffic outgrow it.")
@@ -241,7 +238,14 @@ impl Casework<'_> {
                             QueryTrouble::Scatters,
                         )
                     });
-                    format!("{} {}", outcome(judged), cause.unwrap_or_default()).trim_end().into()
+                    let caveat = self.missed_rows(&finalist.blueprint, first);
+                    [Some(outcome(judged)), cause, caveat]
+                        .into_iter()
+                        .flatten()
+                        .collect::<Vec<_>>()
+                        .join(" ")
+                        .trim_end()
+                        .into()
                 } else if trouble == QueryTrouble::Refused {
                     let cause = self.why_unchanged(&finalist.blueprint, first, rewrite, trouble);
                     remedy(judged, &current.statements[at], &cause)
@@ -254,6 +258,23 @@ impl Casework<'_> {
             })
         };
         sorted_by((0..workload.queries.len()).filter_map(finding), |finding| -finding.weight)
+    }
+
+    /// Where nothing in the design keeps NULL out of a tenant's column that a rewrite may test.
+    fn missed_rows(&self, design: &Blueprint, statement: &ScriptStatement) -> Option<String> {
+        let is_refused = self.database().settings.profile.writes.null_key.is_some();
+        let searches =
+            statement.analysis.uses.iter().filter(|used| used.intent != Intent::Insert && !is_refused);
+        searches.filter_map(|used| Some((self.schema.find(&used.table)?, used))).find_map(|(at, used)| {
+            let member = self
+                .tenant_key(design, at)
+                .filter(|it| it.source.is_none() && used.pin(&it.name).is_none())?;
+            self.optional_tenant(design, at)?;
+            Some(format!(
+                "It would miss a row of {} whose {} is NULL, so make that NOT NULL.",
+                used.table, member.name
+            ))
+        })
     }
 
     fn why_unchanged(

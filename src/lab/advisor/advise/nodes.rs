@@ -8,7 +8,7 @@ use crate::base::error::Result;
 use crate::base::limits::MAX_NODES;
 use crate::base::words::{brief, counted, percent, size};
 use crate::lab::advisor::scale::resized;
-use crate::lab::load::{BottleneckKind, LoadModel, rate};
+use crate::lab::load::{BottleneckKind, LoadModel, Throughput, rate};
 
 /// A cluster is sized to be this busy at the rate that it has to carry.
 const TARGET_USE: f64 = 0.7;
@@ -16,6 +16,19 @@ const TARGET_USE: f64 = 0.7;
 const MEMORY_USE: f64 = 0.7;
 /// So many sizes are really tried, starting from the estimate.
 const SIZES_TRIED: usize = 4;
+
+impl Throughput {
+    /// The transactions a second that the busiest worker lets through.
+    fn of_workers(&self) -> f64 {
+        self.worker_tps.iter().copied().fold(f64::INFINITY, f64::min)
+    }
+
+    /// The same, if the coordinator is what holds the cluster back.
+    pub(super) fn beyond_the_coordinator(&self) -> Option<f64> {
+        self.bottleneck.as_ref().filter(|limit| limit.kind == BottleneckKind::Coordinator)?;
+        Some(self.of_workers()).filter(|tps| tps.is_finite())
+    }
+}
 
 /// From the design's one run: the workers' work is taken to be shared among any number as evenly as it is now.
 pub fn estimate_need(case: &Casework, finalist: &Finalist, model: &LoadModel) -> NodeNeed {
@@ -39,8 +52,7 @@ pub fn estimate_need(case: &Casework, finalist: &Finalist, model: &LoadModel) ->
         ),
     }];
     let mut need = NodeNeed { nodes: fits.then_some(for_memory), ..NodeNeed::default() };
-    let per_worker =
-        run.throughput.worker_tps.iter().copied().fold(f64::INFINITY, f64::min) / run.nodes as f64;
+    let per_worker = run.throughput.of_workers() / run.nodes as f64;
     if per_worker.is_finite() && (case.goal == DesignGoal::Throughput || case.options.rate.is_some()) {
         let ceiling = run.throughput.ceiling.as_ref();
         need.most_useful = ceiling
@@ -64,6 +76,10 @@ pub fn estimate_need(case: &Casework, finalist: &Finalist, model: &LoadModel) ->
                 rate(limit.max_tps)
             )
         }));
+        let shards = finalist.groups.iter().map(|group| group.shards).max().unwrap_or(0);
+        if need.most_useful.is_some_and(|most| most > shards) && shards > run.nodes {
+            sentences.push(format!("Beyond {shards} workers, its tables need more shards."));
+        }
         if let Some(wanted) = case.options.rate {
             let for_rate = ((wanted / TARGET_USE / per_worker).ceil() as usize).max(need.nodes.unwrap_or(1));
             let limit = ceiling.filter(|limit| limit.max_tps < wanted);
@@ -106,7 +122,7 @@ impl Examiner<'_, '_> {
             let (name, resized) =
                 (counted(nodes as u64, "worker"), resized(&cluster, nodes, self.case.monitor).await?);
             let run = self.run_rewritten(&name, &resized, &mut finalist.rewrites).await?.throughput;
-            let workers_carry = run.worker_tps.iter().copied().fold(f64::INFINITY, f64::min);
+            let workers_carry = run.of_workers();
             let is_enough = run.max_tps >= wanted && TARGET_USE * workers_carry >= wanted;
             let is_last = attempt == SIZES_TRIED || nodes == MAX_NODES;
             if is_enough || is_last && run.max_tps >= wanted {

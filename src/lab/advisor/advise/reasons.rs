@@ -128,7 +128,7 @@ impl Casework<'_> {
         parts.extend((dropped > 0).then(|| format!("{} fewer", counted(dropped as u64, "foreign key"))));
         match parts.is_empty() {
             true => "places the workload's tables as the advised one does".into(),
-            false => format!("differs from the advised one in having {}", parts.join(", ")),
+            false => format!("differs from the advised one in having {}", parts.join("; ")),
         }
     }
 
@@ -172,22 +172,39 @@ impl Casework<'_> {
             let root = tenancy
                 .root
                 .map(|root| format!(", which stands for a row of {}", self.schema.tables[root].name()));
+            let is_renamed = |at: usize| {
+                Some(at) != tenancy.root
+                    && self.tenant_key(design, at).is_some_and(|it| it.name != tenancy.column)
+            };
+            let aliases =
+                if tables().any(is_renamed) { " Each goes by its own name for that column." } else { "" };
             reasons.push(format!(
-                "Shard {} by {}{}. All the rows that have one value of it are then co-located, so their joins and transactions stay on one node.",
+                "Shard {} by {}{}.{aliases} All the rows that have one value of it are then co-located, so their joins and transactions stay on one node.",
                 named_or_counted(&names(&is_by_tenant)),
                 tenancy.column,
                 root.unwrap_or_default()
             ));
         }
         let is_copied_root = |at: usize| self.tenancy(design).is_some_and(|it| self.is_copied_root(it, at));
+        let mut copies = Vec::<(String, Vec<String>)>::new();
         for at in tables().filter(|&at| self.schema.is_subject(at) || is_copied_root(at)) {
-            if design.moves(at) && !is_by_tenant(at) {
+            if design.choices[at].site == Site::Replicated {
+                let (mapped, gain) = (&self.schema.tables[at], self.gain_of_copy(design, at));
+                let name = format!("{} ({})", mapped.name(), counted(mapped.rows.round() as u64, "row"));
+                match copies.iter_mut().find(|(known, _)| *known == gain) {
+                    Some((_, names)) => names.push(name),
+                    None => copies.push((gain, vec![name])),
+                }
+            } else if design.moves(at) && !is_by_tenant(at) {
                 reasons.push(self.for_site(finalist, at));
             }
             reasons.extend(
                 self.index_changes(design, at).into_iter().filter_map(|change| self.for_index(at, change)),
             );
         }
+        reasons.extend(
+            copies.iter().map(|(gain, names)| format!("Replicate {}, so that {gain}.", listed(names))),
+        );
         let indexes: Vec<_> = self.local_indexes(design).into_iter().map(|it| self.index_name(it)).collect();
         reasons.extend((!indexes.is_empty()).then(|| {
             format!(
@@ -219,7 +236,7 @@ impl Casework<'_> {
         }));
         reasons.extend(design.repartitions.then(|| {
             "Allow repartition joins, since a join across tenants is otherwise refused. They are slow, so in production \
-             set that only for the statements that need it."
+             set that only for the statements that need it, or have the application run each as two look-ups."
                 .into()
         }));
         let views =
@@ -247,48 +264,44 @@ impl Casework<'_> {
                 "Shard {name} by ranges of {column}, so that a query for a range of it reads few shards."
             ),
             Site::Spread => format!("Deal the rows of {name} out in turn, since no key would spread them."),
-            Site::Replicated
-                if let Some((_, key)) = self
-                    .tenancy(&finalist.blueprint)
-                    .and_then(|tenancy| self.root_worth_copying(tenancy))
-                    .filter(|(root, _)| *root == at) =>
-            {
-                format!(
-                    "Replicate {name}, which has {}, so that its unique key {key} still holds.",
-                    counted(mapped.rows.round() as u64, "row")
-                )
-            }
-            Site::Replicated => {
-                let is_joined = self.usage.joined_keys().any(|key| key.table == id);
-                let tenancy = self.tenancy(&finalist.blueprint);
-                let gain = match tenancy.filter(|it| it.members[at].is_some()) {
-                    Some(_) if !is_joined || !mapped.searches.iter().all(|it| it.pinned.is_empty()) => {
-                        "one node can answer a look-up that lacks the tenant"
-                    }
-                    _ if is_joined => "every node can join with it in place",
-                    _ => "a transaction reads it without going to a further node",
-                };
-                format!(
-                    "Replicate {name}, which has {}, so that {gain}.",
-                    counted(mapped.rows.round() as u64, "row")
-                )
-            }
-            Site::Local | Site::Kept | Site::OneNode => {
-                format!("Bring {name} to the coordinator, as it is pinned there.")
-            }
+            _ => format!("Have {name} {}, as it is pinned there.", site.describe()),
         }
+    }
+
+    fn gain_of_copy(&self, design: &Blueprint, at: usize) -> String {
+        let (mapped, tenancy) = (&self.schema.tables[at], self.tenancy(design));
+        if let Some((_, key)) =
+            tenancy.and_then(|it| self.root_worth_copying(it)).filter(|(root, _)| *root == at)
+        {
+            return format!("its unique key {key} still holds");
+        }
+        let is_joined = self.usage.joined_keys().any(|key| key.table == mapped.table.id);
+        let gain = match tenancy.filter(|it| it.members[at].is_some()) {
+            Some(_) if !is_joined || mapped.searches.iter().any(|it| !it.pinned.is_empty()) => {
+                "one node can answer a look-up that lacks the tenant"
+            }
+            _ if is_joined => "every node can join in place",
+            _ => "a read takes a transaction to no further node",
+        };
+        gain.into()
     }
 
     fn for_index(&self, at: usize, change: &DesignChange) -> Option<String> {
         let table = self.schema.table(at);
         Some(match change {
-            DesignChange::AddIndex { column, is_unique: true, .. } => format!(
-                "Add a unique global index on {} ({}), so that one shard finds a row by it, and tells whether a value is new.",
-                table.name, table.columns[*column].name
-            ),
-            DesignChange::AddIndex { column, .. } => {
+            DesignChange::AddIndex { column, is_unique, covering } => {
+                let (kind, gain) = match is_unique {
+                    true => {
+                        ("unique global", "one shard finds a row by it, and tells whether a value is new")
+                    }
+                    false => ("global", "look-ups by it read one shard"),
+                };
+                let copies = match covering.len() {
+                    0 => "that column".into(),
+                    count => format!("that column or the {} that it covers", counted(count as u64, "other")),
+                };
                 format!(
-                    "Add a global index on {} ({}), so that look-ups by it read one shard.",
+                    "Add a {kind} index on {} ({}), so that {gain}. A write to {copies} then commits in two phases.",
                     table.name, table.columns[*column].name
                 )
             }

@@ -4,7 +4,7 @@ use crate::base::types::DataType;
 use crate::lab::advisor::footprint::{declared_rows, stored_bytes};
 use crate::lab::generate::{Evidence, Relationship, parents_first, polymorphic_owner, references};
 use crate::lab::workload::{BoundWorkload, Intent, ScriptStatement};
-use crate::store::catalog::{ColumnRef, ForeignKey, Table, TableId};
+use crate::store::catalog::{ColumnRef, ForeignKey, Table, TableColumn, TableId};
 use crate::store::database::Database;
 use std::sync::Arc;
 
@@ -118,7 +118,22 @@ impl MappedTable {
         let key = &self.table.primary_key;
         key.iter().filter(|&&part| Some(part) != own).eq([&column])
             && self.is_surrogate(column)
+            && !self.holds_logins()
             && (key.len() == 1 || !self.references.contains(&column))
+    }
+
+    /// Whether it has sessions or tokens. Their ids come from a cookie or a header, and are how a request learns its
+    /// tenant.
+    fn holds_logins(&self) -> bool {
+        let name = self.table.short_name().to_lowercase();
+        let has_sign = |column: &TableColumn| {
+            let name = column.name.to_lowercase();
+            ["user_agent", "useragent", "ip_address", "expire", "token"]
+                .iter()
+                .any(|sign| name.contains(sign))
+        };
+        ["session", "token"].iter().any(|noun| name.trim_end_matches('s').ends_with(noun))
+            && self.table.columns.iter().any(has_sign)
     }
 
     /// The two columns by which a row names its owner in any of several tables, as `record_type` and `record_id` do.

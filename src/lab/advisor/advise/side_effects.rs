@@ -30,6 +30,7 @@ impl Casework<'_> {
         let effects = [
             self.ddl_note(&finalist.blueprint),
             self.dominant_statement(finalist, workload),
+            self.rows_without_a_tenant(&finalist.blueprint),
             self.remedy_for_uniqueness(finalist),
             self.writes_to_new_copies(finalist, workload),
             self.writes_across_nodes(finalist, workload),
@@ -50,6 +51,36 @@ impl Casework<'_> {
                 at + 1,
                 words::share(share),
                 words::percent(work)
+            )
+        })
+    }
+
+    /// The optional column that a table's tenant is in, or is taken through. Generated rows always fill it in.
+    pub fn optional_tenant(&self, design: &Blueprint, at: usize) -> Option<&str> {
+        let (member, table) = (self.tenant_key(design, at)?, self.schema.table(at));
+        let columns = member.source.map_or(member.position.as_slice(), |link| &self.schema.links[link].from);
+        let optional =
+            columns.iter().map(|&column| &table.columns[column]).find(|column| !column.not_null)?;
+        Some(&optional.name)
+    }
+
+    fn rows_without_a_tenant(&self, design: &Blueprint) -> Option<String> {
+        const SHOWN: usize = 8;
+        let tables = (0..design.choices.len()).filter(|&at| design.moves(at));
+        let name = |at: usize| {
+            Some(format!("{}.{}", self.schema.tables[at].name(), self.optional_tenant(design, at)?))
+        };
+        let mut names: Vec<_> =
+            sorted_by(tables, |&at| -self.schema.tables[at].rows).into_iter().filter_map(name).collect();
+        if names.len() > SHOWN {
+            let rest = names.drain(SHOWN..).count();
+            names.push(format!("{rest} more"));
+        }
+        (!names.is_empty()).then(|| {
+            format!(
+                "The schema allows NULL in {}. Such a row has no tenant, so it fails the DDL or is missed by a rewritten \
+                 statement. No row here is one: check production, and give each a tenant first.",
+                words::listed(&names)
             )
         })
     }

@@ -21,6 +21,9 @@ use hashbrown::HashMap;
 /// The most keys and global indexes that are tried for one table.
 const MAX_KEYS: usize = 8;
 const MAX_INDEXES: usize = 4;
+/// A column in a global index saves a look-up one task, and costs an update a commit in two phases. So it takes this
+/// many look-ups for each update to pay.
+const LOOKUPS_PER_UPDATE: f64 = 4.0;
 const RANGES_PER_NODE: usize = 4;
 
 #[derive(Default)]
@@ -297,8 +300,10 @@ impl Survey<'_> {
                 let read: Vec<_> = lookups.flat_map(|(_, read)| read).collect();
                 let mut covering: Vec<_> =
                     (0..table.columns.len()).filter(|at| *at != column && read.contains(&at)).collect();
-                // A copy of a column that changes more often than it is looked up costs more than it saves.
-                if covering.iter().any(|&at| mapped.updates[at] > mapped.pinned_by(column)) {
+                if covering
+                    .iter()
+                    .any(|&at| LOOKUPS_PER_UPDATE * mapped.updates[at] > mapped.pinned_by(column))
+                {
                     covering.clear();
                 }
                 changes.push(DesignChange::AddIndex { column, covering, is_unique: is_unique(column) });

@@ -89,7 +89,15 @@ impl Casework<'_> {
                 format!(", and runs {}, which the current design cannot", words::statements(&refused))
             }
             Some(_) if is_worse && self.is_on_one_machine() => {
-                format!("; the current design {todays}, but only while one machine holds it all")
+                let lifted =
+                    after.throughput.beyond_the_coordinator().filter(|_| self.goal == DesignGoal::Throughput);
+                let lifted = lifted.map(|tps| {
+                    format!(", and its workers could carry {} with further coordinators", rate(tps))
+                });
+                format!(
+                    "{}; the current design {todays}, but only while one machine holds it all",
+                    lifted.unwrap_or_default()
+                )
             }
             Some(fault) if is_worse => {
                 format!("; the current design {todays}, but {}", fault.trim_end_matches('.'))

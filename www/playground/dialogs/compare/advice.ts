@@ -47,6 +47,9 @@ export class AdviceView extends LitElement {
         align-items: start;
         margin-block: 0.7em;
       }
+      .warnings {
+        margin-bottom: 0.8em;
+      }
       pre {
         white-space: pre-wrap;
         overflow-wrap: anywhere;
@@ -138,12 +141,9 @@ export class AdviceView extends LitElement {
         <b>${name}</b> ${title}${isBest ? html` <span class="badge">${standing}</span>` : `. ${standing}.`}
       </summary>
       <div class="case">
-        <div class="stack">
-          ${list([...reasons, need.summary])}
-          ${warnings.map((warning) => html`<p class="callout warn">${warning}</p>`)}
-        </div>
-        ${design.current ? nothing : this.#changes(design, isBest)}
+        ${list([...reasons, need.summary])} ${design.current ? nothing : this.#changes(design, isBest)}
       </div>
+      ${warnings.length > 0 ? html`<div class="callout warn warnings">${list(warnings)}</div>` : nothing}
       ${findings(design)}
     </details>`;
   }

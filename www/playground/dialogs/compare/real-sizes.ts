@@ -18,7 +18,7 @@ export function realSizes(declare: (sql: string) => void): TemplateResult | type
       );
     };
     return html`<tr>
-      <th scope="row">${name}</th>
+      <th scope="row" class="name">${name}</th>
       <td>${formatCount(rows)}</td>
       <td>
         <input

@@ -92,6 +92,10 @@ export const designsDialogStyles = css`
       position: absolute;
     }
   }
+  .inputs th.name {
+    white-space: normal;
+    overflow-wrap: anywhere;
+  }
   @media (width >= 900px) {
     #panel {
       grid-template: minmax(0, 1fr) / clamp(320px, 28%, 420px) minmax(0, 1fr);
