@@ -34,7 +34,7 @@ impl Guards {
         // Nearly any call can fail somehow. Unless it is partial, it gets only the guards written around it.
         let is_partial = right.has_partial_expr() || condition.iter().any(Expr::is_partial);
         let filters = if is_partial { later_filters } else { &[] };
-        let above = filters.iter().copied().filter(|test| test.reads_only(&outer) && !test.can_fail());
+        let above = filters.iter().copied().filter(|test| test.reads_only(&outer) && !test.is_partial());
         Self { tests: above.chain(leading).cloned().collect() }
     }
 
