@@ -258,3 +258,12 @@ fn an_expression_beside_a_command_is_refused_as_such() {
         assert!(error.message.contains("beside a call"), "{beside}");
     }
 }
+
+#[test]
+fn a_write_that_would_scan_every_heir_for_every_heir_is_refused() {
+    let heirs = chain(110, |n| format!("CREATE TABLE h{n} () INHERITS (t);"));
+    let mut cluster = cluster(&format!("CREATE TABLE t (v int); {heirs} INSERT INTO h7 VALUES (1)"));
+    let error = fail(&mut cluster, "DELETE FROM t WHERE v > (SELECT max(v) FROM t)");
+    assert!(error.message.contains("expands beyond the limit"));
+    assert_eq!(rows(&mut cluster, "DELETE FROM t RETURNING v"), ["1"]);
+}

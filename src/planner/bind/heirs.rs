@@ -9,6 +9,10 @@ use crate::planner::logical::{Plan, Role, Scan};
 use crate::sql::quote_table;
 use std::sync::Arc;
 
+/// What a table's scan counts for among copied terms, with all its shards and tasks. A write copies its subqueries
+/// for each heir, so one that reads the parent has a scan for every pair of them.
+const TERMS_PER_HEIR: usize = 20;
+
 impl Binder<'_> {
     /// `rows` with those of the heirs, if they are the rows of a table that has any and is not read with ONLY.
     pub(super) fn with_heirs(&mut self, rows: BoundQuery, only: bool) -> Result<BoundQuery> {
@@ -24,7 +28,7 @@ impl Binder<'_> {
             self.offer_tableoid(&parent.alias, Expr::text(quote_table(&parent.table.name)));
             return Ok(rows);
         }
-        self.expand(heirs.len())?;
+        self.expand(heirs.len() * TERMS_PER_HEIR)?;
         self.block.columns_with_heirs.extend(rows.plan.fields());
         let mut inputs = Vec::new();
         for table in std::iter::once(parent.table.clone()).chain(heirs) {

@@ -218,7 +218,7 @@ impl<'a> Binder<'a> {
         Err(Error::statement_too_complex(format!(
             "the query expands beyond the limit of {MAX_EXPANSION} operators and terms"
         ))
-        .with_detail("Views, common table expressions and grouping sets are copied for each use.")
+        .with_detail("Views, common table expressions and grouping sets are copied for each use, and a write's subqueries for each heir.")
         .with_hint("Store an intermediate result with CREATE TABLE AS."))
     }
 
