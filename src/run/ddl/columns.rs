@@ -114,8 +114,12 @@ impl PendingTable<'_> {
             let hint = format!("You might need to specify \"USING {}::{to}\".", column.name);
             self.refuse_since_first_release(Error::datatype_mismatch(message).with_hint(hint))?;
         }
+        // A quoted default has taken the column's old type.
+        let as_stored = |default: Expr| {
+            if default.ty == DataType::Unknown { Expr::literal(Value::Null, from) } else { default }
+        };
         if let Some(ColumnDefault::Expression(default)) = &column.default
-            && self.bind(default).is_ok_and(|default| !converts(default))
+            && self.bind(default).is_ok_and(|default| !converts(as_stored(default)))
         {
             let message =
                 format!("default for column \"{}\" cannot be cast automatically to type {to}", column.name);

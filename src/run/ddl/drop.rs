@@ -106,12 +106,24 @@ async fn drop_relation(execution: &mut Execution, name: &Name, noun: &str, casca
     }
     if catalog.is_partition(&found) {
         partitions::postgres::refuse_if_referenced(execution, &found, cascade)?;
+        if cascade {
+            release_references_to_root(execution, &found)?;
+        }
         return Box::pin(partitions::postgres::drop_partition(execution, &found)).await.map(|()| true);
     }
     for heir in execution.database.catalog.heirs_of(&found).iter().filter(|_| cascade) {
         execution.notices.push(format!("drop cascades to table {}", heir.name));
     }
     remove(&mut execution.database, &found, cascade).map(|()| true)
+}
+
+/// A foreign key that leads to a partitioned table depends on each of its partitions.
+fn release_references_to_root(execution: &mut Execution, partition: &str) -> Result<()> {
+    let root = execution.database.catalog.root(partition).to_owned();
+    for (child, key) in execution.database.catalog.references_to(&root) {
+        execution.notices.push(format!("drop cascades to constraint {} on table {}", key.name, child.name));
+    }
+    release_dependents(&mut execution.database, &root, true)
 }
 
 /// Removes a relation with what belongs to it.
@@ -247,6 +259,17 @@ pub(super) async fn truncate(
         }
     }
     let database = &mut execution.database;
+    let mut cascade_from = |name: &str, tables: &mut Vec<Arc<Table>>, database: &Database| {
+        for child in if cascade { database.catalog.children_of(name) } else { Vec::new() } {
+            if !tables.iter().any(|known| known.id == child.id) {
+                execution.notices.push(format!("truncate cascades to table \"{}\"", child.name));
+                tables.push(child);
+            }
+        }
+    };
+    for partition in &emptied_partitions {
+        cascade_from(database.catalog.root(partition), &mut tables, database);
+    }
     let mut done = 0;
     while let Some(table) = tables.get(done).cloned() {
         done += 1;
@@ -260,12 +283,7 @@ pub(super) async fn truncate(
                 database.catalog.sequence_mut(name)?.last = None;
             }
         }
-        for child in if cascade { database.catalog.children_of(&table.name) } else { Vec::new() } {
-            if !tables.iter().any(|known| known.id == child.id) {
-                execution.notices.push(format!("truncate cascades to table \"{}\"", child.name));
-                tables.push(child);
-            }
-        }
+        cascade_from(&table.name, &mut tables, database);
     }
     let roots =
         emptied_partitions.iter().filter_map(|name| database.catalog.find_table(database.catalog.root(name)));

@@ -149,6 +149,13 @@ pub(super) fn follow_alterations(
     edit_sources(execution, table, &|source| {
         alterations.iter().for_each(|alteration| follow(source, alteration))
     });
+    let catalog = &execution.database.catalog;
+    let tree = catalog.find_table(table).and_then(|table| table.local_partitions.clone());
+    for partition in tree.iter().flat_map(|tree| tree.tables(table)) {
+        for alteration in alterations.iter().filter(|alteration| !matches!(alteration, Rename(_))) {
+            follow_inherited(execution, partition.name, alteration);
+        }
+    }
     let is_renamed = alterations.iter().any(|alteration| matches!(alteration, Rename(_)));
     let suspects =
         suspects_among(execution, &[table.to_owned()]).filter(|_| !is_renamed || alterations.len() == 1);

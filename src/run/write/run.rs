@@ -82,7 +82,8 @@ pub async fn run_insert(
                 let rows = writer.read_over(query, plan, names, conflicts, execution).await?;
                 queried = Some(QueriedValues::new(Batch::concat(rows)));
             }
-            let (change, count) = resolve(execution, rules, conflict, added, queried).await?;
+            let (change, count) =
+                resolve(execution, rules, conflict, added, queried, writer.before_earlier_writes()).await?;
             (change, Some(count))
         }
         None => (ShardChange { added, ..ShardChange::default() }, None),

@@ -53,6 +53,11 @@ impl Writer {
         }
     }
 
+    /// The tables as the statement sees them, if it has already written to some.
+    pub(super) fn before_earlier_writes(&self) -> Option<&Database> {
+        (!self.results.is_empty()).then_some(&self.snapshot)
+    }
+
     /// Lets the rest of the statement see what it has written so far.
     pub fn look_again(&mut self, execution: &Execution) {
         self.snapshot = execution.database.clone();

@@ -121,6 +121,7 @@ impl Reader {
             };
             Ok(Ddl::AlterDomain { name, alteration: Box::new(alteration) })
         } else {
+            let what = if kind == "type" { format!("{what}, other than ADD VALUE,") } else { what };
             Err(Error::unsupported(what).with_hint("Drop it, and create it anew."))
         }
     }

@@ -1,4 +1,4 @@
--- Domains, generated columns and heirs, as they change.
+-- Domains, generated columns, heirs and partitions as they change, and what applications run beside that.
 CREATE DOMAIN base AS int DEFAULT 1;
 CREATE DOMAIN above AS base;
 ALTER DOMAIN base SET DEFAULT 5;
@@ -33,3 +33,27 @@ RESET ALL;
 SELECT current_setting('app.tenant', true);
 SELECT hashtextextended('a', 0), hashtextextended('a longer name of a lock', 0), hashtextextended(NULL, 0);
 SELECT f, count(*) OVER (ORDER BY f RANGE '1' PRECEDING), count(*) OVER (ORDER BY DATE '2020-01-01' + f RANGE '1 day' PRECEDING) FROM (VALUES (1), (2), (4)) v (f);
+CREATE TABLE p (id int PRIMARY KEY, a int) PARTITION BY LIST (id) /* by id */;
+CREATE TABLE p1 PARTITION OF p FOR VALUES IN (1);
+CREATE TABLE p2 PARTITION OF p FOR VALUES IN (2);
+CREATE TABLE r (id int REFERENCES p ON DELETE CASCADE, code text DEFAULT '007') /* by id */;
+INSERT INTO p VALUES (1, 1), (2, 2);
+INSERT INTO r VALUES (2);
+CREATE VIEW of_partition AS SELECT a FROM p2;
+ALTER TABLE p RENAME a TO b;
+ALTER TABLE p DROP b;
+SELECT * FROM of_partition;
+TRUNCATE p1 CASCADE;
+SELECT (SELECT count(*) FROM p), (SELECT count(*) FROM r);
+INSERT INTO r VALUES (2);
+DROP TABLE p1 CASCADE;
+DELETE FROM p;
+SELECT * FROM r;
+ALTER TABLE r ALTER code TYPE int USING code::int;
+WITH a AS (UPDATE d SET other = 1 RETURNING id) INSERT INTO d SELECT id, 0, 0 FROM a ON CONFLICT (id) DO UPDATE SET other = 0;
+WITH a AS (INSERT INTO d VALUES (5, 0, 0) RETURNING id) INSERT INTO d SELECT id, 0, 0 FROM a ON CONFLICT (id) DO UPDATE SET other = 0;
+WITH a AS (INSERT INTO d VALUES (5, 0, 0) RETURNING id) INSERT INTO d SELECT id - 4, 0, 0 FROM a ON CONFLICT (id) DO UPDATE SET other = 1 RETURNING *;
+CREATE TABLE doc (id int PRIMARY KEY, m jsonb) /* by id */;
+INSERT INTO doc VALUES (1, '{"t": ["a"]}'), (2, '{"t": "z"}');
+SELECT id, x FROM doc LEFT JOIN LATERAL jsonb_array_elements_text(m -> 't') x ON true WHERE jsonb_typeof(m -> 't') = 'array';
+SELECT id, x FROM doc LEFT JOIN LATERAL jsonb_array_elements_text(m -> 't') x ON true WHERE m @> '{"t": []}';

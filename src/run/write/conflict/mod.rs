@@ -59,6 +59,8 @@ enum Holder {
 
 struct Resolver<'a> {
     table: &'a Table,
+    /// The tables before the statement, if a write in its WITH may have changed them since.
+    before: Option<&'a Database>,
     arbiters: Vec<Arbiter<'a>>,
     candidates: Vec<Candidates>,
     /// `None` once a later row has taken its place.
@@ -78,9 +80,11 @@ pub async fn resolve(
     conflict: &Conflict,
     proposed: Vec<RowsInTransit>,
     queried: Option<QueriedValues>,
+    before: Option<&Database>,
 ) -> Result<(ShardChange, u64)> {
     const BYTES_PER_ROW: usize = 64;
-    let mut resolver = Resolver { queried, ..Resolver::new(&execution.database, &rules.table, conflict) };
+    let mut resolver =
+        Resolver { queried, before, ..Resolver::new(&execution.database, &rules.table, conflict) };
     let mut memory = execution.context.runtime.reservation();
     let (mut affected, mut seen) = (0, 0);
     for parcel in proposed {
@@ -151,7 +155,7 @@ impl<'a> Resolver<'a> {
         let arbiter = |(key, reach)| Arbiter { key, reach, accepted: HashTable::new() };
         let arbiters = own.chain(global).map(arbiter).collect();
         let (candidates, accepted, removed, origins, probes) = Default::default();
-        Self { table, arbiters, queried: None, candidates, accepted, removed, origins, probes }
+        Self { table, before: None, arbiters, queried: None, candidates, accepted, removed, origins, probes }
     }
 
     fn add_candidates(&mut self, parcel: RowsInTransit) -> Result<usize> {
@@ -282,7 +286,12 @@ impl<'a> Resolver<'a> {
         holder: Holder,
         (at, row): CandidateRow,
     ) -> Result<u64> {
-        if matches!(holder, Holder::Accepted(_)) && !upsert.mysql {
+        // A written row gets a new locator, which the tables did not have before.
+        let is_own_row = match holder {
+            Holder::Accepted(_) => true,
+            Holder::Stored(_) => self.before.is_some_and(|before| self.row_of(before, holder).is_err()),
+        };
+        if is_own_row && !upsert.mysql {
             return Err(Error::cardinality_violation("ON CONFLICT DO UPDATE command cannot affect row a second time").with_hint(
                 "Ensure that no rows proposed for insertion within the same command have duplicate constrained values.",
             ));
