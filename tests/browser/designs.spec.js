@@ -108,7 +108,7 @@ test("advice by tenant shows its rewrites, answers why not, and has a report", a
   await expect(report(lab).locator("ins").first()).toHaveText("AND firm_id = $1");
   await lab.dialog.getByLabel("Why not this key?").fill("bills.id");
   await lab.press("Ask");
-  await expect(report(lab)).toContainText("bills.id. The best design with it comes after");
+  await expect(report(lab)).toContainText("bills.id. The best design with it differs");
   await expectAccessible(lab);
 
   await lab.button("Migration steps…").first().click();
