@@ -67,8 +67,10 @@ pub struct Running<'a> {
 impl<'a> Running<'a> {
     pub fn new(database: Database, session: SessionState, invocation: Invocation<'a>) -> Self {
         invocation.runtime.start_afresh();
+        let statement_start = invocation.unix_ms.saturating_sub(UNIX_MS_AT_2000).saturating_mul(1000);
         let context = EvalContext {
-            now: invocation.unix_ms.saturating_sub(UNIX_MS_AT_2000).saturating_mul(1000),
+            statement_start,
+            now: database.transaction.stopped_clock.unwrap_or(statement_start),
             seed: database.settings.seed,
             keeps_first_release: database.settings.keeps_first_release(),
             statement: invocation.number.unwrap_or(session.writes),

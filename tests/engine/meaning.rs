@@ -267,3 +267,22 @@ fn a_write_that_would_scan_every_heir_for_every_heir_is_refused() {
     assert!(error.message.contains("expands beyond the limit"));
     assert_eq!(rows(&mut cluster, "DELETE FROM t RETURNING v"), ["1"]);
 }
+
+#[test]
+fn now_stands_still_within_a_transaction_of_postgresqls() {
+    for (settings, stands_still) in
+        [("", true), ("SET shardlab.profile = polardbx;", false), ("SET shardlab.compatibility = 1;", false)]
+    {
+        let mut cluster = cluster(&format!("{settings} BEGIN"));
+        let mut after_a_while = |sql: &str| {
+            std::thread::sleep(std::time::Duration::from_millis(3));
+            rows(&mut cluster, sql)
+        };
+        let first = after_a_while("SELECT now(6)");
+        assert_eq!(after_a_while("SELECT now(6)") == first, stands_still, "{settings}");
+        if stands_still {
+            assert_eq!(after_a_while("SELECT count(*) WHERE statement_timestamp() > now()"), ["1"]);
+            assert_ne!(after_a_while("ROLLBACK; SELECT now(6)"), first);
+        }
+    }
+}

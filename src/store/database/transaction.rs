@@ -14,6 +14,8 @@ use std::sync::Arc;
 #[derive(Clone, Default)]
 pub struct TransactionState {
     pub modes: TransactionModes,
+    /// The time of BEGIN, if `now()` is to give that until the transaction ends.
+    pub stopped_clock: Option<i64>,
     /// Each setting that SET LOCAL has changed, with the settings as they were before.
     pub local_settings: BTreeMap<String, Arc<Settings>>,
     /// A function that changes something and has run ahead of its query, with its rows.

@@ -31,6 +31,8 @@ const MAX_TEXT_BYTES: u64 = 1 << 30;
 #[derive(Clone)]
 pub struct EvalContext {
     /// When the statement began, as a timestamp. A workspace records it, so that a replay agrees.
+    pub statement_start: i64,
+    /// What `now()` gives. In PostgreSQL that is when the transaction began.
     pub now: i64,
     pub seed: u64,
     /// Tells this statement's generated values from another's.
@@ -47,7 +49,7 @@ impl EvalContext {
         let runtime = Runtime::default();
         runtime.limit_memory(MEMORY_LIMIT, 0);
         runtime.start_afresh();
-        Self { now, seed: 0, statement: 0, runtime, keeps_first_release: false }
+        Self { statement_start: now, now, seed: 0, statement: 0, runtime, keeps_first_release: false }
     }
 
     /// Fails unless a column with `bytes` of text would fit.

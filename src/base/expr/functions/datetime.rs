@@ -11,7 +11,8 @@ use chrono::Datelike;
 
 pub(super) const FUNCTIONS: &[Builtin] = &[
     returning("now", &[BigInt], TimestampTz, now).optional(1).reading_clock(),
-    returning("clock_timestamp", &[], TimestampTz, now).reading_clock(),
+    returning("clock_timestamp", &[], TimestampTz, statement_start).reading_clock(),
+    returning("statement_timestamp", &[], TimestampTz, statement_start).reading_clock(),
     returning("localtimestamp", &[BigInt], Timestamp, now).optional(1).reading_clock(),
     returning("localtime", &[BigInt], Time, now).optional(1).reading_clock(),
     returning("current_date", &[], Date, |row| Ok(Value::Date(calendar::date_of(row.context.now))))
@@ -81,6 +82,10 @@ fn interval(interval: Option<Interval>) -> Result<Value> {
 
 pub(super) fn timestamp(micros: Option<i64>) -> Result<Value> {
     micros.and_then(calendar::finite_timestamp).map(Value::Timestamp).ok_or_else(|| out_of_range("timestamp"))
+}
+
+fn statement_start(row: &Row) -> Result<Value> {
+    Ok(Value::Timestamp(row.context.statement_start))
 }
 
 /// The argument, if any, is how many decimals of a second to keep.

@@ -70,7 +70,7 @@ const ALIASES: &[(&str, &[&str])] = &[
     ("array_length", &["array_upper"]),
     ("locate", &["charindex"]),
     ("lower", &["lcase"]),
-    ("now", &["current_timestamp", "transaction_timestamp", "statement_timestamp"]),
+    ("now", &["current_timestamp", "transaction_timestamp"]),
     ("power", &["pow", "^"]),
     ("random", &["rand"]),
     ("starts_with", &["^@"]),

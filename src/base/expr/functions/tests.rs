@@ -102,6 +102,7 @@ fn check(expr: Result<Expr>) {
         seed: 0,
         statement: 0,
         runtime: Runtime::default(),
+        statement_start: 0,
         keeps_first_release: false,
     };
     context.runtime.limit_memory(1 << 20, 0);
