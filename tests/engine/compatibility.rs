@@ -228,3 +228,14 @@ fn corrected_values_stay_as_the_first_release_gave_them() {
         assert_eq!(sorted_rows(&mut cluster, query), [expected], "{query}");
     }
 }
+
+#[test]
+fn cascade_does_not_reach_out_from_a_partition() {
+    let mut cluster = crate::support::cluster(
+        "SET shardlab.compatibility = 1; CREATE TABLE p (id int PRIMARY KEY) PARTITION BY LIST (id);
+         CREATE TABLE p1 PARTITION OF p FOR VALUES IN (1); CREATE TABLE r (id int REFERENCES p);
+         INSERT INTO r VALUES (2); TRUNCATE p1 CASCADE; DROP TABLE p1 CASCADE",
+    );
+    assert_eq!(sorted_rows(&mut cluster, "SELECT * FROM r"), ["2"]);
+    assert!(sorted_rows(&mut cluster, "TRUNCATE p CASCADE; SELECT * FROM r").is_empty());
+}

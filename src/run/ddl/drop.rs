@@ -106,7 +106,7 @@ async fn drop_relation(execution: &mut Execution, name: &Name, noun: &str, casca
     }
     if catalog.is_partition(&found) {
         partitions::postgres::refuse_if_referenced(execution, &found, cascade)?;
-        if cascade {
+        if cascade && !execution.database.settings.keeps_first_release() {
             release_references_to_root(execution, &found)?;
         }
         return Box::pin(partitions::postgres::drop_partition(execution, &found)).await.map(|()| true);
@@ -267,7 +267,8 @@ pub(super) async fn truncate(
             }
         }
     };
-    for partition in &emptied_partitions {
+    // In the first release, CASCADE did not reach out from a partition.
+    for partition in emptied_partitions.iter().filter(|_| !database.settings.keeps_first_release()) {
         cascade_from(database.catalog.root(partition), &mut tables, database);
     }
     let mut done = 0;
