@@ -239,3 +239,13 @@ fn cascade_does_not_reach_out_from_a_partition() {
     assert_eq!(sorted_rows(&mut cluster, "SELECT * FROM r"), ["2"]);
     assert!(sorted_rows(&mut cluster, "TRUNCATE p CASCADE; SELECT * FROM r").is_empty());
 }
+
+#[test]
+fn a_new_type_brings_no_domain_and_takes_none_away() {
+    let mut cluster = crate::support::cluster(
+        "SET shardlab.compatibility = 1; CREATE DOMAIN small AS int CHECK (VALUE < 3);
+         CREATE TABLE t (a int, b small); INSERT INTO t VALUES (7, 1);
+         ALTER TABLE t ALTER a TYPE small, ALTER b TYPE int; INSERT INTO t VALUES (8, 2)",
+    );
+    assert!(fail(&mut cluster, "INSERT INTO t VALUES (1, 9)").message.contains("check constraint"));
+}

@@ -105,7 +105,11 @@ impl PendingTable<'_> {
 
     /// ALTER COLUMN … TYPE. `using` computes the new values from the row as it is stored.
     pub fn set_type(&mut self, at: usize, name: &ast::DataType, using: Option<&ast::Expr>) -> Result<()> {
-        self.leave_domain(at);
+        // In the first release a column kept its old domain's constraints, and took only the new one's type.
+        let changes_domain = !self.execution.database.settings.keeps_first_release();
+        if changes_domain {
+            self.leave_domain(at);
+        }
         let (from, to) = (self.table.columns[at].ty, self.column_type(at, name, &TextOptions::default())?);
         let column = self.table.columns[at].clone();
         let converts = |value: Expr| typing::cast(value, to, Coercion::Assignment).is_ok();
@@ -141,20 +145,14 @@ impl PendingTable<'_> {
         Arc::make_mut(&mut column.attributes).written_type = Some(WrittenType::new(name.to_string()));
         self.take_precision_of(at, name);
         let column = &self.table.columns[at];
-        let database = &self.execution.database;
-        let joins_domain = database.domain_named(name).is_some() && !database.settings.keeps_first_release();
+        let joins_domain = changes_domain && self.execution.database.domain_named(name).is_some();
         if (column.attributes.narrows_type() || joins_domain && !column.is_generated())
             && let (ColumnOrigin::Kept(was), Some(stored)) = (&self.origins[at], &self.stored)
         {
             let stored = ast::Ident::with_quote('"', &stored.columns[*was].name);
             self.origins[at] = ColumnOrigin::Computed(Arc::new(ast::Expr::Identifier(stored)));
         }
-        // The first release took only the domain's type here.
-        if self.execution.database.settings.replays_first_release {
-            Ok(())
-        } else {
-            self.take_domain_of(at, name)
-        }
+        if changes_domain { self.take_domain_of(at, name) } else { Ok(()) }
     }
 
     pub(super) fn refuse_since_first_release(&mut self, error: Error) -> Result<()> {
