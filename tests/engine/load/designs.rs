@@ -146,6 +146,20 @@ fn a_self_join_looks_its_other_side_up_if_that_has_an_index() {
 }
 
 #[test]
+fn an_enforced_foreign_key_is_no_index() {
+    let setup =
+        "CREATE TABLE owners (id int PRIMARY KEY); INSERT INTO owners SELECT generate_series(0, 9999);"
+            .to_owned()
+            + &accounts_with("").replace("owner int", "owner int REFERENCES owners")
+            + "ALTER TABLE accounts SET SAMPLE OF 10000000;";
+    let by_owner =
+        |more: &str| max_tps("", &format!("{setup} {more}"), "SELECT * FROM accounts WHERE owner = $1");
+    let enforced = by_owner("SET shardlab.foreign_keys = on;");
+    assert_near(enforced, by_owner(""), 0.1);
+    assert!(by_owner("SET shardlab.foreign_keys = on; CREATE INDEX ON accounts (owner);") > 100.0 * enforced);
+}
+
+#[test]
 fn a_sample_has_the_lock_conflicts_of_the_real_table() {
     let few = "CREATE TABLE accounts (id int PRIMARY KEY, balance int) DISTRIBUTED BY (id);
         INSERT INTO accounts SELECT n, 0 FROM generate_series(1, 20) n;";

@@ -26,6 +26,8 @@ pub struct TableReading {
     /// The rows that a real system would read.
     pub examined: f64,
     pub is_scan: bool,
+    /// Whether the engine has used an index that a real system would lack.
+    pub lacks_index: bool,
     shards: usize,
     /// Whether the rows lie together, so that a page holds many of them.
     is_clustered: bool,
@@ -70,24 +72,28 @@ pub fn readings(
         let (known, counted) = (&registry.tables[table], access.rows as f64);
         let stored: usize =
             access.shards.iter().map(|&shard| database.storage.shard_rows(&known.table, shard)).sum();
+        let own = uses.iter().filter(|used| {
+            used.table == known.owner && !matches!(used.intent, Intent::Insert | Intent::Upsert)
+        });
+        let own: Vec<_> = own.collect();
+        let lacks_index =
+            yielded.is_some() && own.iter().any(|used| has_only_our_index(used, known, database));
         // The engine has used an index itself, or was checking a key.
-        let is_look_up = yielded.is_none() || 8.0 * counted <= stored as f64;
+        let is_look_up = !lacks_index && (yielded.is_none() || 8.0 * counted <= stored as f64);
+        let scanned = if lacks_index { counted.max(stored as f64) } else { counted };
         let mut reading = TableReading {
             stage,
             table,
             counted,
             yielded: yielded.unwrap_or(counted),
             found: yielded.unwrap_or(counted),
-            examined: if is_look_up { counted } else { counted * known.growth },
+            examined: if is_look_up { counted } else { scanned * known.growth },
             is_scan: !is_look_up,
+            lacks_index,
             shards: access.shards.len(),
             is_clustered: false,
             fan_out: None,
         };
-        let own = uses.iter().filter(|used| {
-            used.table == known.owner && !matches!(used.intent, Intent::Insert | Intent::Upsert)
-        });
-        let own: Vec<_> = own.collect();
         if !is_look_up {
             reading.use_indexes(&own, &yields, registry, database);
         }
@@ -201,6 +207,16 @@ impl TableReading {
             self.is_scan = false;
         }
     }
+}
+
+/// Whether `used` finds its rows by a foreign key alone. Our shards index an enforced one, as MySQL does, but
+/// PostgreSQL scans for it.
+fn has_only_our_index(used: &TableUse, known: &KnownTable, database: &Database) -> bool {
+    let is_pinned = |column: &usize| used.pin(&known.table.columns[*column].name).is_some();
+    database.storage.indexes_foreign_keys
+        && !database.settings.lexing().mysql_meaning
+        && known.table.foreign_keys.iter().any(|key| key.columns.iter().all(is_pinned))
+        && !indexes(known, database).iter().any(|index| index.first().is_some_and(is_pinned))
 }
 
 /// The columns of each index that a shard of the table has.

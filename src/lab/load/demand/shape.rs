@@ -64,7 +64,8 @@ impl<'a> Shaper<'a> {
         for (at, stage) in trace.stages.iter().enumerate() {
             let mut tasks = self.tasks(at, stage, round);
             let own: Vec<_> = readings.iter().filter(|reading| reading.stage == at).collect();
-            let work = self.work(at, &own, readings.iter().all(|reading| reading.is_scan));
+            let only_scans = readings.iter().all(|reading| reading.is_scan && !reading.lacks_index);
+            let work = self.work(at, &own, only_scans);
             let mut task_counts = vec![0.0; work.len()];
             let ran_on =
                 |task: &ShardTask| task.node.or(stage.tasks.first().map(|first| first.node)).unwrap_or(0);
