@@ -15,6 +15,7 @@ mod create;
 mod domains;
 pub mod draft;
 mod drop;
+mod dropped_columns;
 mod enum_labels;
 mod foreign_keys;
 mod indexes;
