@@ -42,6 +42,8 @@ impl ColumnAttributes {
 
 #[derive(Clone, Debug, Default)]
 pub struct TableAttributes {
+    /// Whether its columns are those of a query's result.
+    pub is_made_by_query: bool,
     /// The parts of the name in the case in which they were typed.
     pub spelling: Vec<String>,
     pub lifetime: TableLifetime,

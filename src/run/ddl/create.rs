@@ -106,6 +106,7 @@ impl PendingTable<'_> {
         global.into_iter().try_for_each(|constraint| self.add_constraint(constraint))?;
         self.start_auto_increment(definition.auto_increment)?;
         self.set_attributes(&definition.attributes, elements.like.is_some());
+        Arc::make_mut(&mut self.table.attributes).is_made_by_query = query.is_some();
         if let Some(model) = model.filter(|_| query.is_none()) {
             let options =
                 model.attributes.storage.iter().filter(|clause| first_word(clause) != "auto_increment");

@@ -257,3 +257,16 @@ fn a_foreign_key_to_a_reference_table_is_left_out_where_citus_cannot_manage_the_
     let (sql, notes) = export_of("citus", "", &format!("{script} CREATE TABLE c () INHERITS (b)"));
     assert!(!sql.contains("CONSTRAINT a_r_fkey") && notes.contains("Citus cannot manage b"), "{sql}");
 }
+
+#[test]
+fn what_a_written_script_implies_is_followed_or_named() {
+    let script = "CREATE FUNCTION f(int) RETURNS int LANGUAGE sql IMMUTABLE AS 'SELECT $1';
+        CREATE DOMAIN d AS int; CREATE TABLE t (id serial, kept serial, x d);
+        ALTER FUNCTION f(int) RENAME TO g; CREATE INDEX i ON t (g(id));
+        ALTER TABLE t ALTER id DROP DEFAULT; CREATE TABLE c AS SELECT x FROM t";
+    let output = Folder::new().with("setup.sql", script).shardlab("export --to citus setup.sql", "");
+    let sql = &output.succeeded().stdout;
+    assert!(sql.find("RENAME TO g").unwrap() < sql.find("CREATE INDEX i").unwrap(), "{sql}");
+    assert!(sql.contains("sequence t_id_seq: no column draws") && !sql.contains("t_kept_seq"), "{sql}");
+    assert!(sql.contains("c: it was made by a query") && !sql.contains("t: it was made"), "{sql}");
+}

@@ -54,6 +54,9 @@ pub fn stages<'s>(schema: &'s WrittenSchema) -> Vec<(ScriptStage, &'s KeptStatem
         .map(|part| &part.sql)
         .filter(|sql| sql.to_lowercase().starts_with("check"));
     let used_by_tables: HashSet<_> = texts.chain(checks).flat_map(|text| names_in(text)).collect();
+    let parts = catalog.tables().flat_map(|table| &table.written).map(|part| &part.sql);
+    let views = schema.statements.iter().filter(|kept| kept.is_view()).map(|kept| &kept.sql);
+    let used_by_indexes_or_views: HashSet<_> = parts.chain(views).flat_map(|text| names_in(text)).collect();
     let mut late = HashSet::new();
     let mut stage_of = |kept: &KeptStatement| {
         let is_on_partition = kept.relation.as_ref().is_some_and(|name| catalog.is_partition(name));
@@ -91,6 +94,16 @@ pub fn stages<'s>(schema: &'s WrittenSchema) -> Vec<(ScriptStage, &'s KeptStatem
                     || has_phrase(&kept.sql, "rename") && used_by_tables.contains(short)) =>
             {
                 ScriptStage::BeforeTables
+            }
+            // It comes as late as it can, since what was attached before it has the old name.
+            (DefinitionVerb::Alter, "function") if has_phrase(&kept.sql, "rename to") => {
+                match names_in(&kept.sql).pop().unwrap_or_default() {
+                    new if used_by_tables.contains(&new) && !late.contains(short) => {
+                        ScriptStage::BeforeTables
+                    }
+                    new if used_by_indexes_or_views.contains(&new) => ScriptStage::AfterTables,
+                    _ => ScriptStage::Attached,
+                }
             }
             _ if kept.verb == DefinitionVerb::Alter || kept.relation.is_some() => ScriptStage::Attached,
             _ if needs_tables(&late) => {

@@ -5,6 +5,7 @@ mod failures;
 mod heading;
 mod replay;
 mod session;
+mod undescribed;
 mod views;
 
 pub use heading::DefinitionVerb;

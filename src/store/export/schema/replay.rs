@@ -82,6 +82,7 @@ impl<'a> WrittenSchema<'a> {
         schema.forget_what_is_gone();
         schema.follow_changes_in_views();
         failed.iter().for_each(|statement| schema.take_failed(statement));
+        schema.note_what_no_statement_describes();
         let usual = schema.family();
         schema.statements.iter_mut().for_each(|kept| kept.family = family_of(kept, usual));
         schema
