@@ -43,7 +43,8 @@ pub(super) fn marks(function: &Function, operands: &[Arc<Column>], wanted: bool)
             combined(list.iter().map(|item| compare(comparison, needle, item)), wanted)
         }
         (Function::InList, [needle, list @ ..])
-            if list.iter().all(|item| item.len() == 1 && !item.is_null(0)) =>
+            if matches!(needle.data, Data::I32(_) | Data::I64(_))
+                && list.iter().all(|item| item.len() == 1 && !item.is_null(0)) =>
         {
             let mut items = Column::empty(needle.ty);
             list.iter().for_each(|item| items.append(item));
