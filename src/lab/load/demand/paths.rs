@@ -172,19 +172,17 @@ impl TableReading {
         let Some(fan_out) = unindexed.iter().copied().sum::<Option<f64>>().filter(|_| indexed > 0) else {
             return;
         };
-        let mut joined = 0.0;
-        if !unindexed.is_empty() {
-            if yields.len() != uses.len() {
-                return;
-            }
+        let examined = if unindexed.is_empty() {
+            candidates.max(self.yielded)
+        } else if yields.len() == uses.len() {
             // A self-join starts from the uses that an index serves, and looks the others up.
             let start = yields[..indexed].iter().sum::<u64>() as f64;
-            joined = start * fan_out;
-            (self.found, candidates) = (joined, candidates.max(start));
+            self.found = start * fan_out;
+            candidates.max(start) + self.found
         } else {
-            candidates = candidates.max(self.yielded);
-        }
-        let (known, examined) = (&registry.tables[self.table], candidates + joined);
+            return;
+        };
+        let known = &registry.tables[self.table];
         let grows = examined > (GROWING_SHARE * known.stored_rows).max(1.0);
         self.examined = examined.min(self.counted).max(1.0) * if grows { known.growth } else { 1.0 };
         self.is_scan = false;
