@@ -105,12 +105,10 @@ impl Running<'_> {
                 let database = &mut self.execution.database;
                 let read_only = modes.read_only.or(Some(database.settings.default_read_only));
                 database.transaction.modes = sql::TransactionModes { read_only, ..modes };
-                let lexing = database.settings.lexing();
-                let clock_runs_on = lexing.mysql_meaning
-                    || lexing.teradata_meaning
-                    || database.settings.keeps_first_release();
-                database.transaction.stopped_clock =
-                    (!clock_runs_on).then_some(self.execution.context.statement_start);
+                database.transaction.stopped_clock = database
+                    .settings
+                    .has_later_postgres_rules()
+                    .then_some(self.execution.context.statement_start);
             }
             SetModes(_) | SetConstraints { .. } if !is_open => {
                 self.execution.notices.push("this has no effect outside a transaction block".into())

@@ -86,9 +86,7 @@ impl PendingTable<'_> {
 
     /// The first release stored every decimal of a second, and any element. The other dialects have rules of their own.
     fn take_precision_of(&mut self, at: usize, ty: &ast::DataType) {
-        let settings = &self.execution.database.settings;
-        let lexing = settings.lexing();
-        let rounds = !(settings.keeps_first_release() || lexing.mysql_meaning || lexing.teradata_meaning);
+        let rounds = self.execution.database.settings.has_later_postgres_rules();
         let ty = &*self.execution.database.type_beneath_domains(ty);
         let attributes = Arc::make_mut(&mut self.table.columns[at].attributes);
         attributes.second_decimals = typing::second_decimals(ty).filter(|_| rounds);

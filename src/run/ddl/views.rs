@@ -75,11 +75,9 @@ pub(super) fn create_view(
 /// In PostgreSQL a view's replacement may only add columns at the end, so that its readers keep their meaning.
 /// MySQL, Teradata and the first release allow any change, so there only a view that another one reads is held to that.
 fn check_replacement(execution: &Execution, old: &View, names: &[String], types: &[DataType]) -> Result<()> {
-    let settings = &execution.database.settings;
-    let lexing = settings.lexing();
     let mut sources = execution.database.catalog.views().flat_map(|view| &view.sources);
     let is_read = sources.any(|source| source.relation == old.name);
-    if !is_read && (lexing.mysql_meaning || lexing.teradata_meaning || settings.keeps_first_release()) {
+    if !is_read && !execution.database.settings.has_later_postgres_rules() {
         return Ok(());
     }
     let old_columns = match binder(execution, &FieldFactory::default()).view(old) {

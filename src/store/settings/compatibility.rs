@@ -81,6 +81,12 @@ impl Settings {
         self.compatibility == Some(FIRST_RELEASE)
     }
 
+    /// Whether a rule holds that only PostgreSQL has, and that the first release lacked.
+    pub fn has_later_postgres_rules(&self) -> bool {
+        let lexing = self.lexing();
+        !(self.keeps_first_release() || lexing.mysql_meaning || lexing.teradata_meaning)
+    }
+
     /// Refuses a statement that the first release ran. Where that release is kept, the statement runs instead,
     /// and this returns the notice to give with it.
     pub fn refuse_since_first_release(&self, refusal: Error) -> Result<String> {
